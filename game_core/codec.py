@@ -1,0 +1,71 @@
+"""A game as plain JSON values, and back."""
+
+from typing import Any
+
+from game_core.state import UNDO_DEPTH, Figure, Game, PerFigure, Rules, Table, flaw
+
+FORMAT = 1
+
+
+class UnreadableGameError(ValueError):
+    """The data is damaged, or was written by a later release."""
+
+
+def to_json(game: Game) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "rules": game.rules.value,
+        "seed": game.seed,
+        **_table_to_json(game.table),
+        "history": [_table_to_json(table) for table in game.history],
+    }
+
+
+def from_json(data: Any) -> Game:
+    try:
+        if data["format"] != FORMAT:
+            raise ValueError(f"this release reads format {FORMAT} only")
+        rules = Rules(data["rules"])
+        history = tuple(_table_from_json(rules, table) for table in data["history"][-UNDO_DEPTH:])
+        return Game(rules, _whole(data["seed"]), _table_from_json(rules, data), history)
+    except (LookupError, TypeError, ValueError) as error:
+        raise UnreadableGameError(f"Not a saved game: {error!r}") from error
+
+
+def _table_to_json(table: Table) -> dict[str, Any]:
+    return {
+        "players": table.players,
+        "picks": [figure.value for figure in table.picks],
+        "turn": table.turn,
+        "rolls": table.rolls,
+        "die": table.die and table.die.value,
+        "positions": table.positions._asdict(),
+        "rides": table.rides._asdict(),
+        "driven": [[child, figure.value] for child, figure in sorted(table.driven)],
+    }
+
+
+def _table_from_json(rules: Rules, data: Any) -> Table:
+    table = Table(
+        players=_whole(data["players"]),
+        picks=tuple(map(Figure, data["picks"])),
+        turn=_whole(data["turn"]),
+        rolls=_whole(data["rolls"]),
+        die=None if data["die"] is None else Figure(data["die"]),
+        positions=_per_figure(data["positions"]),
+        rides=_per_figure(data["rides"]),
+        driven=frozenset((_whole(child), Figure(figure)) for child, figure in data["driven"]),
+    )
+    if reason := flaw(rules, table):
+        raise ValueError(reason)
+    return table
+
+
+def _per_figure(data: Any) -> PerFigure:
+    return PerFigure(*[_whole(data[figure]) for figure in PerFigure._fields])
+
+
+def _whole(value: Any) -> int:
+    if type(value) is not int:
+        raise TypeError("expected a whole number")
+    return value
