@@ -1,0 +1,1 @@
+"""The Alexa skill: the one dialogue, which the offline game runs too."""
