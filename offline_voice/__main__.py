@@ -1,0 +1,3 @@
+from offline_voice.cli import main
+
+raise SystemExit(main())

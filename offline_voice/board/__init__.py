@@ -1,0 +1,1 @@
+"""The picture board: the live game as a page on this computer."""

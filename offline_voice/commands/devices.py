@@ -1,0 +1,16 @@
+"""tractor devices"""
+
+from argparse import Namespace
+
+from offline_voice import settings
+from offline_voice.devices import Microphone, Speaker
+
+
+def run(options: Namespace) -> int:
+    chosen = settings.load()
+    for device, in_use in ((Microphone, chosen.microphone), (Speaker, chosen.speaker)):
+        print(f"{device.kind.capitalize()}s:")
+        for name in device.available() or ["(none found)"]:
+            print(f"  {name}{' (chosen)' * (name == in_use)}")
+    print("To choose: tractor settings --microphone NAME --speaker NAME")
+    return 0

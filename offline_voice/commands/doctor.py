@@ -1,0 +1,91 @@
+"""tractor doctor"""
+
+import contextlib
+import tempfile
+from argparse import Namespace
+
+import numpy as np
+
+from offline_voice import UserError, settings
+from offline_voice.audio import SPEAKING_RATE, frames
+from offline_voice.devices import Speaker
+from offline_voice.hearing import models
+from offline_voice.hearing.ears import MUTED
+from offline_voice.home import data_folder
+from offline_voice.recording import record, say_and_wait
+from offline_voice.settings import Settings
+from offline_voice.speaking.mouth import Mouth
+from offline_voice.speaking.piper_voices import engine_voice
+from offline_voice.speaking.voice import Voice, VoiceError
+
+TOO_QUIET_DB, CLIPPED_SHARE = -50, 0.01
+
+
+def run(options: Namespace) -> int:
+    chosen, status = settings.load(), 0
+    checks = {"Saving": _saving, "Model": _model, "Voice": _voice, "Speaker": _speaker}
+    for name, check in {**checks, "Microphone": _microphone}.items():
+        try:
+            print(f"ok       {name}: {check(chosen)}", flush=True)
+        except UserError as error:
+            print(f"PROBLEM  {name}: {error}", flush=True)
+            status = 1
+    return status
+
+
+def _saving(chosen: Settings) -> str:
+    try:
+        data_folder().mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=data_folder()) as file:
+            file.write(bytes(100_000))
+    except OSError as error:
+        raise UserError(
+            f"Cannot write to {data_folder()}: {error.strerror}. "
+            "Free some space, or set TRACTOR_HOME to another folder."
+        ) from error
+    return str(data_folder())
+
+
+def _model(chosen: Settings) -> str:
+    folder = models.chosen(chosen.model)
+    model = models.load(folder)
+    if any(model.vosk_model_find_word(word) < 0 for word in ("roll", "pig", "sheep", "farmer")):
+        raise UserError(
+            f"{folder.name} lacks the game's words. Run: tractor settings --model default"
+        )
+    return folder.name
+
+
+def _voice(chosen: Settings) -> str:
+    with contextlib.closing(Voice(engine_voice(chosen.voice), chosen.rate)) as voice:
+        try:
+            seconds = len(voice.render("Roll the die!")) / SPEAKING_RATE
+        except VoiceError as error:
+            raise UserError(
+                f"The {chosen.voice} voice does not speak. Run `tractor settings --voice default`, "
+                "or install Tractor Ride again."
+            ) from error
+    return f"{chosen.voice}, {seconds:.1f} s of speech made"
+
+
+def _speaker(chosen: Settings) -> str:
+    with contextlib.closing(Mouth(Speaker(chosen.speaker), chosen)) as mouth:
+        if not mouth.speaker.open():
+            raise UserError(
+                "No speaker found. Plug one in, or choose one that `tractor devices` lists."
+            )
+        say_and_wait(mouth, "Hello! This is Tractor Ride.")
+    return "I said hello. If you heard nothing, turn it up or see `tractor devices`."
+
+
+def _microphone(chosen: Settings) -> str:
+    print("         Say something now, from where the children sit.", flush=True)
+    audio = record(chosen.microphone, seconds=4)
+    if not audio.any():
+        raise UserError(MUTED)
+    decibels = 20 * np.log10(frames(audio).std(axis=1).max() + 1e-9)
+    if decibels < TOO_QUIET_DB:
+        raise UserError(f"Very quiet ({decibels:.0f} dB). Turn its level up, or move it closer.")
+    if np.mean(np.abs(audio) > 0.98) > CLIPPED_SHARE:
+        raise UserError("So loud that it distorts. Turn its level down.")
+    return f"your voice reached {decibels:.0f} dB"

@@ -1,0 +1,1 @@
+"""From microphone frames to what the family means."""

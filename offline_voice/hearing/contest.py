@@ -1,0 +1,52 @@
+"""Judges one child's tractor noise: longer, deeper and more chugging is better."""
+
+import numpy as np
+
+from offline_voice.audio import FRAME_SECONDS, HEARING_RATE, Audio, frames
+from offline_voice.hearing.detector import level
+
+ABOVE_ROOM, FAINTEST = 4, 0.002
+WAIT_SECONDS, PAUSE_SECONDS, LONGEST_SECONDS, SHORTEST_SECONDS = 6, 0.8, 8, 0.2
+RUMBLE_HZ, CHUG_HZ = 500, (3, 30)
+
+
+def score(noise: Audio) -> int:
+    """A hundred for each second, up to doubled by rumble and chug. Loudness earns nothing."""
+    power = np.abs(np.fft.rfft(noise - noise.mean())) ** 2
+    low = np.fft.rfftfreq(len(noise), 1 / HEARING_RATE) < RUMBLE_HZ
+    rumble = power[low].sum() / max(power.sum(), 1e-12)
+
+    envelope = frames(noise, HEARING_RATE // 100).std(axis=1) + 1e-9
+    swings = np.abs(np.fft.rfft(envelope / envelope.mean())) / len(envelope)
+    rates = np.fft.rfftfreq(len(envelope), 1 / 100)
+    chug = min(2 * np.linalg.norm(swings[(rates >= CHUG_HZ[0]) & (rates <= CHUG_HZ[1])]), 1)
+    return round(100 * len(noise) / HEARING_RATE * float(1 + (rumble + chug) / 2))
+
+
+class NoiseTurn:
+    """One child's go. An engine noise is no speech, so this listens for loudness alone."""
+
+    def __init__(self, room_level: float) -> None:
+        self._threshold = max(ABOVE_ROOM * room_level, FAINTEST)
+        self._noise: list[Audio] = []
+        self._waited = self._pause = self._sounding = 0
+
+    @property
+    def seconds(self) -> float:
+        return (len(self._noise) - self._pause) * FRAME_SECONDS
+
+    def hear(self, frame: Audio) -> int | None:
+        """The score once the go is over. A child who stays silent scores 0."""
+        loud = level(frame) > self._threshold
+        self._waited += 1
+        if not (loud or self._noise):
+            return 0 if self._waited * FRAME_SECONDS > WAIT_SECONDS else None
+        self._noise.append(frame)
+        self._sounding += loud
+        self._pause = 0 if loud else self._pause + 1
+        if self._pause * FRAME_SECONDS < PAUSE_SECONDS and self.seconds < LONGEST_SECONDS:
+            return None
+        if self._sounding * FRAME_SECONDS >= SHORTEST_SECONDS:
+            return score(np.concatenate(self._noise[: len(self._noise) - self._pause]))
+        self._noise, self._pause, self._sounding = [], 0, 0  # Only a spoon.
+        return None

@@ -1,0 +1,74 @@
+"""What the microphone's frames amount to: an answer, a tractor noise, or a silence."""
+
+import logging
+
+from offline_voice.audio import FRAME_SECONDS, Audio
+from offline_voice.echo import Reply
+from offline_voice.hearing.contest import NoiseTurn
+from offline_voice.hearing.judge import UNCLEAR, Heard
+from offline_voice.hearing.listener import Listener
+from offline_voice.hearing.patience import overdue
+from offline_voice.matcher import Meaning
+from skill.options import LocalIntent
+from skill.state import Question
+
+MUTED_SECONDS = 5
+LONGEST_WORDS_SECONDS = 2  # In the contest, anything longer is a tractor, whatever it sounds like.
+MUTED = (
+    "The microphone delivers only silence. "
+    "Unmute it, or let this terminal use it in the system's privacy settings."
+)
+
+log = logging.getLogger(__name__)
+
+
+class Ears:
+    """Tells time by counting frames, so it only runs while the microphone counts."""
+
+    def __init__(self, listener: Listener) -> None:
+        self._listener = listener
+        self._noise_turn: NoiseTurn | None = None
+        self._silent_for = self._unanswered_for = 0.0
+        self._muted_for: float | None = 0.0  # None once there has been a sound, or a warning.
+
+    def expect(self, reply: Reply) -> None:
+        assert reply.asking is not None
+        self._reply, self._noise_turn, self._silent_for = reply, None, 0.0
+        if not reply.state.talk.nudges:
+            self._unanswered_for = 0.0
+        self._listener.expect(reply.asking, reply.names_to_hear)
+
+    def overhear(self, frame: Audio) -> None:
+        """A frame from while the game speaks. Its pauses still tell how loud the room is."""
+        self._listener.room.add(frame)
+        self._check_muted(frame)
+
+    def hear(self, frame: Audio) -> Heard | None:
+        self._check_muted(frame)
+        if self._reply.asking is Question.STARTER and self._noise_turn is None:
+            self._noise_turn = NoiseTurn(self._listener.room.level)
+        heard = self._listener.hear(frame)
+        if self._noise_turn:
+            return self._contest(self._noise_turn, frame, heard)
+        self._unanswered_for += FRAME_SECONDS
+        self._silent_for = 0.0 if self._listener.hears_voice else self._silent_for + FRAME_SECONDS
+        due = overdue(self._reply, silent_for=self._silent_for, unanswered_for=self._unanswered_for)
+        return heard or (Heard("", due) if due else None)
+
+    def _contest(self, turn: NoiseTurn, frame: Audio, heard: Heard | None) -> Heard | None:
+        if heard and heard.meaning != UNCLEAR and turn.seconds < LONGEST_WORDS_SECONDS:
+            return heard
+        score = turn.hear(frame)
+        if score is None:
+            return None
+        return Heard(
+            "(engine noise)" if score else "",
+            Meaning(LocalIntent.TRACTOR_NOISE, "score", str(score)),
+        )
+
+    def _check_muted(self, frame: Audio) -> None:
+        if self._muted_for is not None:
+            self._muted_for = None if frame.any() else self._muted_for + FRAME_SECONDS
+        if self._muted_for and self._muted_for > MUTED_SECONDS:
+            log.warning(MUTED)
+            self._muted_for = None
