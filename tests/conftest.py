@@ -1,0 +1,53 @@
+import contextlib
+
+import pytest
+from hypothesis import settings
+
+from offline_voice.hearing import models
+from skill.sqlite_adapter import SqliteAdapter
+from tests.support.command import Tractor
+from tests.support.room import Room
+from tests.support.speech import Talkers
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test touches the real user's saves, or a sound server that it didn't start."""
+    monkeypatch.setenv("TRACTOR_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path}/no-server")
+    monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "no-cards"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def saves(tmp_path):
+    with contextlib.closing(SqliteAdapter(tmp_path / "saves.sqlite3")) as adapter:
+        yield adapter
+
+
+@pytest.fixture
+def start():
+    """Starts `tractor` with the given arguments, and stops it after the test."""
+    with contextlib.ExitStack() as stack:
+        yield lambda *arguments, **options: stack.enter_context(Tractor(*arguments, **options))
+
+
+@pytest.fixture(scope="session")
+def model():
+    return models.load(models.BUILT_IN)
+
+
+@pytest.fixture(scope="session")
+def speech():
+    with contextlib.closing(Talkers()) as talkers:
+        yield talkers
+
+
+@pytest.fixture
+def room(monkeypatch):
+    with Room() as room:
+        monkeypatch.setenv("PULSE_SERVER", room.address)
+        yield room

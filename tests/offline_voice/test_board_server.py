@@ -1,0 +1,68 @@
+import socket
+
+import pytest
+
+from offline_voice.board.server import Board, create_app
+from offline_voice.echo import Echo
+from offline_voice.host import End, Host, Inputs
+from offline_voice.views import Exchange
+from skill.options import Die, Options
+from tests.support.command import run
+
+
+@pytest.fixture
+def inputs():
+    return Inputs()
+
+
+@pytest.fixture
+def board(inputs):
+    return Board(inputs)
+
+
+@pytest.fixture
+def client(board):
+    return create_app(board).test_client()
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [{"Host": "elsewhere.example"}, {"Origin": "http://elsewhere.example"}, {"Origin": "null"}],
+)
+def test_other_sites_can_neither_look_nor_tap(client, board, inputs, saves, headers):
+    board.show(Exchange(None, None, Echo(saves, Options(local=True)).launch()))
+    tap = {"step": client.get("/state").json["step"], "say": "two"}
+    for path in ("/", "/state"):
+        assert client.get(path, headers=headers).status_code in (400, 403)
+    assert client.post("/tap", json=tap, headers=headers).status_code in (400, 403)
+    assert client.post("/tap", data=tap).status_code == 415  # As a form on another site sends it.
+    assert inputs.empty()
+    assert client.post("/tap", json=tap, headers={"Origin": "http://localhost"}).status_code == 204
+
+
+@pytest.mark.parametrize("body", [[], {}, {"step": "x", "say": 5}])
+def test_a_malformed_tap_is_refused(client, body):
+    assert client.post("/tap", json=body).status_code == 400
+
+
+def test_taps_on_one_question_count_once(client, board, inputs, saves):
+    class Toddler:
+        tap = None
+
+        def show(self, exchange):
+            if self.tap is None:
+                self.tap = {"step": client.get("/state").json["step"], "say": "pig"}
+                assert [client.post("/tap", json=self.tap).status_code for _ in "ab"] == [204, 204]
+                inputs.put(End.OF_INPUT)
+
+    toddler, echo = Toddler(), Echo(saves, Options(local=True, players=1, die=Die.REAL))
+    Host(echo, [board, toddler], talker=None).run(inputs)
+    assert client.post("/tap", json=toddler.tap).status_code == 409
+    assert client.get("/state").json["game"]["positions"]["pig"] == 1
+
+
+def test_a_busy_port_is_named():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = run("play", "--text", "--board", "--port", taken.getsockname()[1])
+    assert result.returncode == 1
+    assert "--port" in result.stderr

@@ -1,0 +1,151 @@
+"""The whole product, in real time, on a real sound server."""
+
+import queue
+import shutil
+import time
+
+import psutil
+import pytest
+
+from offline_voice import settings
+from offline_voice.hearing import models
+from offline_voice.speaking.mouth import sentences
+from tests.support.command import run, wait_until
+from tests.support.speech import in_a_quiet_room, likeness
+
+pytestmark = pytest.mark.room
+
+BRISK = 220
+ONE_CHILD = ("play", "--json", "--players", "1", "--seed", "1")
+SHORT_GAME = [
+    ("Pig!", "figure"),
+    ("The pig!", "yes_no"),  # Straight after its name was said, so it gets the check.
+    ("Yes!", "figure"),
+    ("Sheep!", "figure"),
+    *[("I rolled the pig.", "figure")] * 3,
+    ("I got the pig.", "ride"),
+    ("Drive the tractor!", "ride"),
+    ("We're done.", "yes_no"),
+    ("No, thank you.", None),
+]
+
+
+@pytest.fixture(autouse=True)
+def brisk_voice(home):
+    settings.save(settings.Settings(rate=BRISK))
+
+
+@pytest.fixture
+def answer(room, speech):
+    def say(game, words):
+        game.await_listening()
+        room.say(in_a_quiet_room(speech(words))[4000:])
+        return game.reply()
+
+    return say
+
+
+@pytest.mark.parametrize("feedback", [False, True], ids=["plain", "speaker feeds microphone"])
+def test_a_short_game_by_voice(start, room, speech, answer, feedback):
+    if feedback:
+        room.feed_speaker_into_microphone()
+    with room.tape() as tape:
+        game = start(*ONE_CHILD, "--rules", "race", "--die", "real")
+        replies = [game.reply()]
+        for words, asking in SHORT_GAME:
+            replies.append(answer(game, words))
+            assert replies[-1]["asking"] == asking, replies[-1]
+        assert game.process.wait() == 0
+    assert (replies[-1]["game"]["over"], replies[-1]["game"]["winner"]) == (True, 0)
+    recording = tape.audio
+    for reply in replies:
+        longest = max(sentences([reply["say"]]), key=len)
+        assert likeness(speech(longest, "default", BRISK), recording) > 0.8, longest
+
+
+def test_it_does_not_answer_its_own_questions(start, room, answer):
+    room.feed_speaker_into_microphone()
+    game = start(*ONE_CHILD)
+    game.reply()
+    assert answer(game, "Roll the die!")["asking"] == "figure"
+    for nudge in (game.reply(), game.reply()):
+        assert (nudge["heard"], nudge["means"], nudge["asking"]) == (None, None, "figure")
+    with pytest.raises(queue.Empty):
+        game.reply(timeout=10)
+
+
+def test_what_is_said_while_it_speaks_does_not_count(start, room, speech, answer):
+    game = start(*ONE_CHILD)
+    game.reply()
+    game.type("how do we set up")
+    room.say(in_a_quiet_room(speech("I rolled the pig.")))
+    assert answer(game, "I rolled the sheep.")["game"]["positions"] == {
+        "farmer": 0,
+        "sheep": 1,
+        "pig": 0,
+    }
+
+
+def test_the_sound_server_dies_and_returns(start, room, speech, answer):
+    game = start(*ONE_CHILD, "--die", "real")
+    game.reply()
+    answer(game, "Pig!")
+    room.stop()
+    wait_until(lambda: "microphone has gone" in game.stderr and "speaker has gone" in game.stderr)
+    assert game.type("farmer")["game"]["positions"]["farmer"] == 1
+    room.start()
+    wait_until(lambda: game.stderr.count("works now") == 2)
+    with room.tape() as tape:
+        assert answer(game, "Sheep!")["game"]["positions"] == {"farmer": 1, "sheep": 1, "pig": 1}
+        game.await_listening()
+    assert len(tape.sounding(since=0)) > 100
+
+
+def test_the_speech_engine_hangs(start, room, speech, answer):
+    game = start(*ONE_CHILD)
+    game.reply()
+    game.await_listening()
+    [engine] = psutil.Process(game.process.pid).children()
+    engine.suspend()
+    with room.tape() as tape:
+        game.type("where is everyone")
+        assert answer(game, "Roll the die!")["asking"] == "figure"
+    assert likeness(speech("Everyone is on the start.", "default", BRISK), tape.audio) > 0.8
+
+
+def test_the_doctor_tells_a_muted_microphone_from_a_working_one(start, room, speech):
+    muted = run("doctor")
+    assert (muted.returncode, muted.stdout.count("PROBLEM")) == (1, 1)
+    assert "Unmute" in muted.stdout
+    doctor = start("doctor")
+    while "Say something" not in doctor.line():
+        pass
+    room.say(in_a_quiet_room(speech("Hello, tractor!")))
+    assert doctor.process.wait() == 0
+
+
+def test_a_chosen_speaker_is_used(start, room):
+    assert "Radio" in run("devices").stdout
+    assert "speaker: Table" in run("settings", "--speaker", "table").stdout
+    with room.tape("room") as chosen, room.tape("speaker") as default:
+        game = start(*ONE_CHILD)
+        game.reply()
+        game.await_listening()
+    assert chosen.sounding(since=0)
+    assert not default.sounding(since=0)
+
+
+def test_the_voice_check_remembers_the_better_model_and_no_audio(start, room, speech, home):
+    deaf = shutil.copytree(models.BUILT_IN, home / "models" / "deaf")
+    with open(deaf / "conf" / "fbank.conf", "a") as options:
+        options.write("--low-freq=3000\n")
+    settings.save(settings.Settings(rate=BRISK, model="deaf"))
+    before = set(home.rglob("*"))
+    check = start("voice-check")
+    while "understood" not in (line := check.line()):
+        if line.startswith("Say: "):
+            time.sleep(0.2)
+            room.say(in_a_quiet_room(speech(line.removeprefix("Say: "))))
+    assert check.process.wait() == 0
+    assert settings.load().model == "farm-en"
+    assert set(home.rglob("*")) == before

@@ -1,0 +1,41 @@
+import json
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+import soundfile
+
+from offline_voice.audio import HEARING_RATE
+from tests.support.command import play, run
+from tests.support.speech import in_a_quiet_room
+
+PROJECT = Path(__file__).parents[1]
+PIP = (sys.executable, "-m", "pip", "--quiet")
+
+
+def wheel(folder):
+    subprocess.run([*PIP, "wheel", "--no-deps", "--wheel-dir", folder, PROJECT], check=True)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(folder):
+    return f"git+{PROJECT.as_uri()}"
+
+
+@pytest.mark.online
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_it_plays_when_installed_outside_the_checkout(tmp_path, speech, source):
+    venv.create(tmp_path / "venv", symlinks=True)
+    install = ("--python", tmp_path / "venv", "install", "--no-compile", source(tmp_path))
+    subprocess.run([*PIP, *install], check=True)
+    there = {"command": [tmp_path / "venv" / "bin" / "tractor"], "cwd": tmp_path}
+
+    replies = play(typed=["one", "I rolled the pig"], **there)
+    assert replies[-1]["game"]["positions"]["pig"] == 1
+    soundfile.write(tmp_path / "roll.wav", in_a_quiet_room(speech("Roll the die!")), HEARING_RATE)
+    heard = run("hear", "--json", "--asking", "roll", "roll.wav", **there)
+    assert json.loads(heard.stdout)["means"] == "roll"
+    assert "ok       Voice" in run("doctor", **there).stdout
+    assert run("bundle", **there).returncode == 0
