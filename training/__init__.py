@@ -1,0 +1,1 @@
+"""The recipe that rebuilds the built-in speech model. See docs/model.md."""

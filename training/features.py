@@ -1,0 +1,40 @@
+"""Kaldi's log mel filter bank in PyTorch, with two knobs for making one voice into many."""
+
+from functools import cache
+
+import numpy as np
+import torch
+
+BANDS, WINDOW, HOP, LOWEST_HZ, HIGHEST_HZ = 40, 400, 160, 20, 7600
+KALDI_OPTIONS = [
+    "--sample-frequency=16000",
+    f"--num-mel-bins={BANDS}",
+    f"--low-freq={LOWEST_HZ}",
+    f"--high-freq={HIGHEST_HZ}",
+    "--dither=1",
+]
+_POVEY_WINDOW = torch.hann_window(WINDOW, periodic=False) ** 0.85
+
+
+@cache
+def _filters(warp: float) -> torch.Tensor:
+    knee = 4800 / max(warp, 1)
+    hertz = np.interp(np.arange(257) * 16_000 / 512, (0, knee, 8000), (0, knee * warp, 8000))
+    edges = np.linspace(np.log1p(LOWEST_HZ / 700), np.log1p(HIGHEST_HZ / 700), BANDS + 2)
+    triangles = [
+        np.interp(np.log1p(hertz / 700), edges[band : band + 3], (0, 1, 0)) for band in range(BANDS)
+    ]
+    return torch.tensor(np.transpose(triangles), dtype=torch.float32)
+
+
+def log_mel(audio: torch.Tensor, hop: int = HOP, warp: float = 1.0) -> torch.Tensor:
+    """Frames by bands, for samples on the 16-bit scale.
+
+    A shorter hop sounds like slower speech, and a larger warp like a smaller speaker.
+    """
+    frames = audio.unfold(0, WINDOW, hop)
+    frames = frames - frames.mean(1, keepdim=True)
+    frames = frames - 0.97 * torch.cat([frames[:, :1], frames[:, :-1]], 1)
+    spectrum = torch.fft.rfft(frames * _POVEY_WINDOW, 512)
+    power: torch.Tensor = spectrum.real**2 + spectrum.imag**2
+    return (power @ _filters(warp)).clamp_min(1e-7).log()

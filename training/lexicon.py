@@ -1,0 +1,119 @@
+"""The words that the model knows, and how adults and toddlers pronounce them."""
+
+import itertools
+import re
+from collections import defaultdict
+from functools import cache
+
+import pocketsphinx
+
+from interaction_model import language_model
+
+COMMON_WORDS = 6000
+VOWEL = "(?:AA|AE|AH|AO|AW|AY|EH|ER|EY|IH|IY|OW|OY|UH|UW)"
+
+# Words that CMUdict lacks, and other ways to say some that it has.
+EXTRA = {
+    "baa": ["B AA", "B AE"],
+    "brum": ["B R AH M", "B R UH M"],
+    "fahmuh": ["F AA M AH"],
+    "fama": ["F AA M AH", "F AE M AH"],
+    "lambie": ["L AE M IY"],
+    "oink": ["OY NG K"],
+    "piggie": ["P IH G IY"],
+    "piglet": ["P IH G L AH T"],
+    "sheepie": ["SH IY P IY"],
+    "sheepy": ["SH IY P IY"],
+    "wiggy": ["W IH G IY"],
+    "roll": ["R AO L", "R AA L"],
+    "vroom": ["V R UW M"],
+}
+
+NO_R_AFTER_VOWEL = [(rf"({VOWEL}) R(?! {VOWEL})", r"\1"), (r"(?<=\w )ER$", "AH")]
+# Sound changes that are usual between two and four. Each is a list of substitutions.
+TODDLER_HABITS = [
+    NO_R_AFTER_VOWEL,
+    [(rf"\bR(?= {VOWEL})", "W")],  # twactor, woll
+    [(rf"^L(?= {VOWEL})", "W")],  # wamb
+    [(r"\bSH\b", "S")],  # seep
+    [(r"\bDH\b", "D"), (r"\bTH\b", "F")],  # da, fwee
+    [(r"^(T|D|TH) [RW]\b", r"\1"), (r"^S T\b", "T"), (r"^P L\b", "P")],  # tactor, top
+    [(r"\bK T\b", "T"), (r"\bG IY$", "D IY")],  # tratter, piddy
+]
+# Only these get toddler forms: on a small word such as "red" they would collide with other words.
+TODDLER_WORDS = {
+    *("roll", "rolled", "the", "throw", "three", "drive", "tractor", "farmer", "sheep", "sheepy"),
+    *("sheepie", "piggy", "piggie", "lamb", "lambie", "little", "green", "play", "finished"),
+}
+
+
+@cache
+def dictionary() -> dict[str, list[str]]:
+    entries = defaultdict(list)
+    with open(pocketsphinx.get_model_path("en-us/cmudict-en-us.dict"), encoding="utf-8") as lines:
+        for line in lines:
+            word, phones = line.strip().split(" ", 1)
+            entries[word.split("(")[0]].append(phones)
+    for word, extra in EXTRA.items():
+        entries[word] = list(dict.fromkeys(entries[word] + extra))
+    return dict(entries)
+
+
+@cache
+def phones() -> list[str]:
+    return sorted({phone for forms in dictionary().values() for phone in forms[0].split()})
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[a-z']+", text.lower())
+
+
+def _apply(habit: list[tuple[str, str]], form: str) -> str:
+    for pattern, replacement in habit:
+        form = re.sub(pattern, replacement, form)
+    return form
+
+
+@cache
+def pronunciations(word: str) -> list[str]:
+    """The dictionary's forms first, then British ones, then a toddler's."""
+    forms = dictionary()[word]
+    for habit in TODDLER_HABITS if word in TODDLER_WORDS else [NO_R_AFTER_VOWEL]:
+        forms = forms + [_apply(habit, form) for form in forms]
+    return list(dict.fromkeys(forms))
+
+
+def slot_phrases() -> dict[str, list[str]]:
+    return {
+        slot["name"].lower(): [
+            phrase.lower()
+            for value in slot["values"]
+            for phrase in (value["name"]["value"], *value["name"]["synonyms"])
+        ]
+        for slot in language_model()["types"]
+    }
+
+
+def game_words() -> set[str]:
+    samples = (sample for intent in language_model()["intents"] for sample in intent["samples"])
+    return set(words_of(" ".join(itertools.chain(samples, *slot_phrases().values()))))
+
+
+@cache
+def word_costs() -> dict[str, float]:
+    """Negative log frequency of every dictionary word, commonest first."""
+    model = pocketsphinx.NGramModel(
+        pocketsphinx.Config(),
+        pocketsphinx.LogMath(),
+        pocketsphinx.get_model_path("en-us/en-us.lm.bin"),
+    )
+    costs = {
+        word: min(-model.prob([word]) * 1e-4, 16.0)  # PocketSphinx counts in logs to base 1.0001.
+        for word in dictionary()
+        if words_of(word) == [word]
+    }
+    return dict(sorted(costs.items(), key=lambda entry: entry[1]))
+
+
+def common_words(count: int = COMMON_WORDS) -> list[str]:
+    return list(word_costs())[:count]

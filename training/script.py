@@ -1,0 +1,59 @@
+"""What the synthetic voices say."""
+
+import random
+from functools import cache
+from pathlib import Path
+
+from interaction_model import language_model
+from training import lexicon
+
+# How often a family says each, against 1 for any other intent.
+FAVOURITES = {
+    "FigureIntent": 24,
+    "RollIntent": 10,
+    "DriveTractorIntent": 6,
+    "NumberIntent": 4,
+    "DoneIntent": 3,
+    "AMAZON.YesIntent": 2,
+}
+TODDLER_INTENTS = ["FigureIntent"] * 4 + ["RollIntent"] * 2 + ["DriveTractorIntent"] * 2
+
+
+@cache
+def table_talk() -> list[str]:
+    return Path(__file__).with_name("table_talk.txt").read_text(encoding="utf-8").splitlines()
+
+
+@cache
+def _samples() -> dict[str, list[str]]:
+    return {i["name"]: i["samples"] for i in language_model()["intents"] if i["samples"]}
+
+
+def _short_first(rng: random.Random, phrases: list[str]) -> str:
+    return rng.choices(phrases, [len(phrase.split()) ** -2.5 for phrase in phrases])[0]
+
+
+def _command(rng: random.Random, intent: str) -> str:
+    slots = {slot: _short_first(rng, said) for slot, said in lexicon.slot_phrases().items()}
+    if rng.random() < 0.5:
+        slots["figure"] = rng.choice(["pig", "sheep", "farmer", "farmer tim", "piggy"])
+    return _short_first(rng, _samples()[intent]).format(**slots)
+
+
+def _sentence(rng: random.Random, toddler: bool) -> str:
+    chance = rng.random()
+    if toddler:
+        text = _command(rng, rng.choice(TODDLER_INTENTS))
+    elif chance < 0.12:
+        return rng.choice(table_talk())
+    elif chance < 0.35:
+        text = " ".join(rng.sample(lexicon.common_words(2500), rng.choice([1, 1, 2, 4])))
+    else:
+        intents = list(_samples())
+        text = _command(rng, rng.choices(intents, [FAVOURITES.get(i, 1) for i in intents])[0])
+    return text.capitalize() + rng.choice("!!..?")
+
+
+def passage(rng: random.Random, toddler: bool) -> str:
+    """One short sentence, or several: a synthesiser pads each call with costly silence."""
+    return " ".join(_sentence(rng, toddler) for _ in range(rng.choice([1, 1, 3, 4])))
