@@ -1,5 +1,6 @@
 """A game as plain JSON values, and back."""
 
+import json
 from typing import Any
 
 from game_core.state import UNDO_DEPTH, Figure, Game, PerFigure, Rules, Table, flaw
@@ -17,7 +18,8 @@ def to_json(game: Game) -> dict[str, Any]:
         "rules": game.rules.value,
         "seed": game.seed,
         **_table_to_json(game.table),
-        "history": [_table_to_json(table) for table in game.history],
+        # As one string: Alexa's SDK walks every nested value several times in each request.
+        "history": json.dumps(list(map(_table_to_json, game.history)), separators=(",", ":")),
     }
 
 
@@ -26,9 +28,10 @@ def from_json(data: Any) -> Game:
         if data["format"] != FORMAT:
             raise ValueError(f"this release reads format {FORMAT} only")
         rules = Rules(data["rules"])
-        history = tuple(_table_from_json(rules, table) for table in data["history"][-UNDO_DEPTH:])
+        earlier = json.loads(data["history"])[-UNDO_DEPTH:]
+        history = tuple(_table_from_json(rules, table) for table in earlier)
         return Game(rules, _whole(data["seed"]), _table_from_json(rules, data), history)
-    except (LookupError, TypeError, ValueError) as error:
+    except (LookupError, TypeError, ValueError, RecursionError) as error:
         raise UnreadableGameError(f"Not a saved game: {error!r}") from error
 
 

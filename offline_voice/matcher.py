@@ -95,16 +95,21 @@ class Matcher:
         if len(words) > MOST_WORDS:
             return None
         bare = _once([word for word in words if word not in FILLERS])
-        if bare:
-            return self._meanings.get(words) or self._meanings.get(bare) or self._repeated(bare)
-        return next(filter(None, (self._meanings.get((word,)) for word in words)), None)
+        if not bare:  # "Yes" and "okay" are fillers, unless they are all there is.
+            return next(filter(None, (self._meanings.get((word,)) for word in words)), None)
+        if {"yes", "no"} <= {*words}:
+            return None
+        meaning = self._meanings.get(words) or self._repeated(bare)
+        return meaning or (self._meanings.get(bare[1:]) if bare[0] in ("the", "a") else None)
 
     def is_unfinished(self, text: str) -> bool:
         """Whether more words could make a phrase of it, as with "roll the"."""
         return _once([word for word in tidy(text) if word not in FILLERS]) in self._beginnings
 
     def _repeated(self, words: Words) -> Meaning | None:
-        """Several phrases that all mean the same: "pig, the piggy, oink oink"."""
+        """One phrase, or several that all mean the same: "pig, the piggy, oink oink"."""
+        if words in self._meanings:
+            return self._meanings[words]
         reaching: list[list[Meaning]] = [[] for _ in range(len(words) + 1)]
         for start in range(len(words)):
             for end, meaning in self._phrases_from(words, start):

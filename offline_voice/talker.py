@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 class Talker:
     def __init__(self, settings: Settings, model: Path, inputs: Inputs) -> None:
-        self._ears = Ears(Listener(models.load(model)))
+        listener = Listener(models.load(model))
         self._mouth = Mouth(Speaker(settings.speaker), settings)
         self.microphone = Microphone(
             settings.microphone, lambda audio: inputs.put(Frame(audio, time.monotonic()))
@@ -34,6 +34,7 @@ class Talker:
                 " or ".join(missing),
                 " and ".join({"microphone": "keyboard", "speaker": "screen"}[m] for m in missing),
             )
+        self._ears = Ears(listener, judges_noises=self.microphone.working)
 
     def say(self, reply: Reply) -> None:
         self._mouth.say(reply.parts)

@@ -67,14 +67,14 @@ class Talk:
 
     check: Check | None = None
     next_rules: Rules | None = None  # For the restart that is being checked.
+    next_face: Figure | None = None  # For the new roll that is being checked.
     paused: bool = False
     wrong_figures: int = 0
     unclear_tries: int = 0
     nudges: int = 0
     driving: bool = False
     roll_turned_aside: bool = False
-    just_named: Figure | None = None  # The figure that a toddler may now echo.
-    just_named_at: int = 0
+    last_face: Figure | None = None
     last_reply: str = ""
 
 

@@ -45,7 +45,7 @@ class Board:
                 children=children(reply),
                 picks=reply.state.setup.picks,
                 driving=reply.state.talk.driving,
-                last_face=reply.state.talk.just_named,
+                last_face=reply.state.talk.last_face,
                 sounds=[part.name for part in reply.parts if not isinstance(part, str)],
             )
 
@@ -105,8 +105,7 @@ def create_app(board: Board) -> Flask:
         match request.get_json():
             case {"step": step, "say": str(words)}:
                 return "", 204 if board.tap(step, words) else 409
-            case _:
-                abort(400)
+        return "", 400
 
     return app
 

@@ -25,8 +25,8 @@ log = logging.getLogger(__name__)
 class Ears:
     """Tells time by counting frames, so it only runs while the microphone counts."""
 
-    def __init__(self, listener: Listener) -> None:
-        self._listener = listener
+    def __init__(self, listener: Listener, *, judges_noises: bool = True) -> None:
+        self._listener, self._judges_noises = listener, judges_noises
         self._noise_turn: NoiseTurn | None = None
         self._silent_for = self._unanswered_for = 0.0
         self._muted_for: float | None = 0.0  # None once there has been a sound, or a warning.
@@ -36,7 +36,7 @@ class Ears:
         self._reply, self._noise_turn, self._silent_for = reply, None, 0.0
         if not reply.state.talk.nudges:
             self._unanswered_for = 0.0
-        self._listener.expect(reply.asking, reply.names_to_hear)
+        self._listener.expect(reply.asking, reply.names_to_hear, after_speaking=True)
 
     def overhear(self, frame: Audio) -> None:
         """A frame from while the game speaks. Its pauses still tell how loud the room is."""
@@ -45,7 +45,8 @@ class Ears:
 
     def hear(self, frame: Audio) -> Heard | None:
         self._check_muted(frame)
-        if self._reply.asking is Question.STARTER and self._noise_turn is None:
+        contest = self._judges_noises and self._reply.asking is Question.STARTER
+        if contest and self._noise_turn is None:
             self._noise_turn = NoiseTurn(self._listener.room.level)
         heard = self._listener.hear(frame)
         if self._noise_turn:

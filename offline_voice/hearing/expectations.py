@@ -11,7 +11,8 @@ class Chance(IntEnum):
     NONE = 0
     RARE = 8  # Needs two words, because one stray word is too easily misheard.
     USUAL = 40
-    EXPECTED = 300
+    EXPECTED = 1000
+    DIRECT = 3000  # The one-word answer to a plain question.
 
 
 _ALWAYS = {
@@ -30,7 +31,7 @@ _ALWAYS = {
 }
 _ANSWERS = {
     Question.PLAYERS: {
-        "NumberIntent": Chance.EXPECTED,
+        "NumberIntent": Chance.DIRECT,
         "PlayersIntent": Chance.USUAL,
         "ChooseRulesIntent": Chance.USUAL,
     },
@@ -44,11 +45,11 @@ _ANSWERS = {
     Question.FIGURE: {"FigureIntent": Chance.EXPECTED, "YouChooseIntent": Chance.RARE},
     Question.RIDE: {"DriveTractorIntent": Chance.EXPECTED, "DoneIntent": Chance.EXPECTED},
     Question.YES_NO: {
-        "AMAZON.YesIntent": Chance.EXPECTED,
-        "AMAZON.NoIntent": Chance.EXPECTED,
+        "AMAZON.YesIntent": Chance.DIRECT,
+        "AMAZON.NoIntent": Chance.DIRECT,
         "AMAZON.ResumeIntent": Chance.RARE,
         "DriveTractorIntent": Chance.RARE,
-        "FigureIntent": Chance.USUAL,  # Another face answers "the same again?"
+        "FigureIntent": Chance.USUAL,  # Another face answers "was that a new roll?"
     },
 }
 

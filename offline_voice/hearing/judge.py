@@ -1,17 +1,28 @@
-"""Whether an utterance was meant for the game. Uses words, ranks and times, never model scores."""
+"""Whether an utterance was meant for the game."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from offline_voice.audio import FRAME_SECONDS
 from offline_voice.hearing.expectations import Chance, chance
 from offline_voice.hearing.grammar import UNKNOWN
-from offline_voice.hearing.recogniser import Guess
+from offline_voice.hearing.recogniser import Guess, Word
 from offline_voice.matcher import Matcher, Meaning
 from skill.options import LocalIntent
 from skill.state import Question
 
-BLIP_SECONDS = 0.15  # An unknown sound this short is a breath or a clink, not a word.
-SHORTEST_ANSWER_SECONDS = 0.12
+# The share of the likelihood that a meaning needs, and that earns a "say that again".
+SURE_ENOUGH = {Chance.DIRECT: 0.2, Chance.EXPECTED: 0.5, Chance.USUAL: 0.6, Chance.RARE: 0.9}
+WORTH_ASKING = 0.05
+AUDIBLE, LOUD = 3, 4  # Times the room's level.
+FAINT, BACKGROUND = (
+    0.1,
+    0.5,
+)  # Shares of the loudest word. The second applies near the room's level.
+LEAST_VOICE = 0.5
+BLIP_SECONDS, SHORTEST_ANSWER_SECONDS = 0.15, 0.12
 UNCLEAR = Meaning(LocalIntent.UNCLEAR)
 _CHECKED = {"AMAZON.StopIntent": LocalIntent.DOUBTFUL_STOP, "UndoIntent": LocalIntent.DOUBTFUL_UNDO}
 
@@ -20,6 +31,7 @@ _CHECKED = {"AMAZON.StopIntent": LocalIntent.DOUBTFUL_STOP, "UndoIntent": LocalI
 class Heard:
     text: str
     meaning: Meaning
+    share: float = 1.0
 
     @property
     def request(self) -> Meaning:
@@ -32,40 +44,66 @@ class Verdict(Enum):
     NOISE = auto()
     TABLE_TALK = auto()
     UNFINISHED = auto()
+    NEAR_MISS = auto()
 
 
-def _text(guess: Guess) -> str:
-    kept = (w for w in guess if w.text != UNKNOWN or w.end - w.start > BLIP_SECONDS)
-    return " ".join(word.text for word in kept)
+@dataclass(frozen=True)
+class Evidence:
+    """For each frame: its level over the room's, and its chance of being a voice."""
+
+    levels: Sequence[float]
+    voice: Sequence[float]
+
+    def spoken(self, guess: Guess) -> list[Word]:
+        """Without the words that the recogniser made out of a breath or a clink."""
+        return [word for word in guess.words if self._is_spoken(word)]
+
+    def _is_spoken(self, word: Word) -> bool:
+        if word.text == UNKNOWN and word.end - word.start <= BLIP_SECONDS:
+            return False
+        first, last = int(word.start / FRAME_SECONDS), int(word.end / FRAME_SECONDS)
+        peak, loudest = max(self.levels[first : last + 1], default=0), max(self.levels)
+        loud = peak > max(FAINT * loudest, min(BACKGROUND * loudest, AUDIBLE))
+        # The detector lags by a frame or three.
+        return loud and max(self.voice[first + 1 : last + 4], default=0) > LEAST_VOICE
+
+
+def _text(words: list[Word]) -> str:
+    return " ".join(word.text for word in words)
 
 
 class Judge:
     def __init__(self, question: Question, matcher: Matcher) -> None:
         self._question, self._matcher = question, matcher
 
-    def verdict(self, guesses: list[Guess]) -> Heard | Verdict:
-        best = _text(guesses[0])
-        if meaning := self._meaning(guesses[0]):
-            return Heard(best, meaning)
+    def verdict(self, guesses: list[Guess], evidence: Evidence) -> Heard | Verdict:
+        if max(evidence.levels) < AUDIBLE:
+            return Verdict.NOISE
+        shares: dict[str, float] = defaultdict(float)
+        wordings: dict[str, Heard] = {}
+        for guess in guesses:
+            if heard := self._command(evidence.spoken(guess)):
+                shares[heard.meaning.means] += guess.share
+                wordings.setdefault(heard.meaning.means, heard)
+        best = evidence.spoken(guesses[0])
+        if shares:
+            means = max(shares, key=lambda means: shares[means])
+            likely = chance(self._question, wordings[means].meaning.intent)
+            if shares[means] >= SURE_ENOUGH[likely]:
+                return replace(wordings[means], share=shares[means])
+            plain = len(best) <= 3 and max(evidence.levels) > LOUD
+            if best and plain and likely >= Chance.EXPECTED and shares[means] >= WORTH_ASKING:
+                return Verdict.NEAR_MISS
         if not best:
             return Verdict.NOISE
-        return Verdict.UNFINISHED if self._matcher.is_unfinished(best) else Verdict.TABLE_TALK
+        return (
+            Verdict.UNFINISHED if self._matcher.is_unfinished(_text(best)) else Verdict.TABLE_TALK
+        )
 
-    def near_miss(self, guesses: list[Guess]) -> Heard | None:
-        """A word or two that could have been the awaited answer deserves a "say that again"."""
-        best = _text(guesses[0])
-        if not best or len(best.split()) > 3 or self._matcher.match(best):
-            return None
-        for meaning in filter(None, map(self._meaning, guesses[1:])):
-            if chance(self._question, meaning.intent) is Chance.EXPECTED:
-                return Heard(best, UNCLEAR)
-        return None
-
-    def _meaning(self, guess: Guess) -> Meaning | None:
-        text = _text(guess)
-        meaning = self._matcher.match(text)
-        if meaning is None or sum(w.end - w.start for w in guess) < SHORTEST_ANSWER_SECONDS:
+    def _command(self, words: list[Word]) -> Heard | None:
+        meaning = self._matcher.match(_text(words))
+        if meaning is None or sum(w.end - w.start for w in words) < SHORTEST_ANSWER_SECONDS:
             return None
         likely = chance(self._question, meaning.intent)
-        enough = likely > Chance.RARE or (likely is Chance.RARE and len(text.split()) > 1)
-        return meaning if enough else None
+        enough = likely > Chance.RARE or (likely is Chance.RARE and len(words) > 1)
+        return Heard(_text(words), meaning) if enough else None

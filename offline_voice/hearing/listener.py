@@ -2,14 +2,16 @@
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import vosk
 
 from offline_voice.audio import FRAME_SECONDS, HEARING_RATE, Audio, frames, silence
 from offline_voice.hearing.detector import Room, VoiceDetector, level
-from offline_voice.hearing.judge import UNCLEAR, Heard, Judge, Verdict
-from offline_voice.hearing.recogniser import Guess, Recogniser
+from offline_voice.hearing.grammar import UNKNOWN
+from offline_voice.hearing.judge import UNCLEAR, Evidence, Heard, Judge, Verdict
+from offline_voice.hearing.recogniser import Recogniser
 from offline_voice.matcher import matcher
 from skill.state import Question
 
@@ -18,12 +20,21 @@ def _frames(seconds: float) -> int:
     return round(seconds / FRAME_SECONDS)
 
 
-VOICE_BEGINS, VOICE_GOES_ON = 0.3, 0.3
+VOICE_BEGINS, VOICE_GOES_ON = 0.4, 0.4
 LEAD_IN = _frames(0.45)  # The detector is late, and misses soft beginnings.
 # The pause that ends an utterance: a whole answer, table talk, and "roll the...".
 ANSWER_PAUSE, TALK_PAUSE, THINKING_PAUSE = _frames(0.22), _frames(0.7), _frames(1.3)
+BEYOND_DOUBT = 0.85  # A less likely answer waits, since it may be the start of table talk.
 LONGEST_ANSWER = _frames(5)
-ABOVE_ROOM = 4  # How much louder than the room an unclear word must be to be meant for the game.
+
+
+@dataclass
+class _Utterance:
+    frames: list[tuple[Audio, float]]  # Each with its chance of being a voice.
+    follows_the_game: bool  # Its first frame is the first since the game fell silent.
+    verdict: Heard | Verdict = Verdict.TABLE_TALK
+    pause: int = 0
+    patience: int = TALK_PAUSE
 
 
 class Listener:
@@ -31,36 +42,40 @@ class Listener:
         self.room = Room()
         self._detector = VoiceDetector(self.room)
         self._recogniser = Recogniser(model)
-        self._lead_in: deque[Audio] = deque(maxlen=LEAD_IN)
-        self._forget()
+        self._lead_in: deque[tuple[Audio, float]] = deque(maxlen=LEAD_IN)
+        self._utterance: _Utterance | None = None
 
     @property
     def hears_voice(self) -> bool:
-        return bool(self._utterance)
+        return self._utterance is not None
 
-    def expect(self, question: Question, names: tuple[str, ...] = ()) -> None:
+    def expect(
+        self, question: Question, names: tuple[str, ...] = (), *, after_speaking: bool = False
+    ) -> None:
         """Starts afresh: nothing from before counts."""
         self._judge = Judge(question, matcher(names))
         self._recogniser.expect(question, names)
         self._detector.reset()
         self._lead_in.clear()
-        self._forget()
+        self._utterance, self._just_spoke = None, after_speaking
 
     def hear(self, frame: Audio) -> Heard | None:
         self.room.add(frame)
         chance = self._detector.chance(frame)
-        self._lead_in.append(frame)
-        if not self._utterance:
+        self._just_spoke &= len(self._lead_in) < LEAD_IN
+        self._lead_in.append((frame, chance))
+        utterance = self._utterance
+        if utterance is None:
             if chance > VOICE_BEGINS:
-                self._utterance = list(self._lead_in)
+                self._utterance = _Utterance(list(self._lead_in), self._just_spoke)
             return None
-        if len(self._utterance) <= LONGEST_ANSWER:
-            self._utterance.append(frame)
-        self._pause = 0 if chance > VOICE_GOES_ON else self._pause + 1
-        if self._pause == ANSWER_PAUSE:
-            return self._at_short_pause()
-        if self._pause >= self._patience:
-            return self._give_up()
+        if len(utterance.frames) <= LONGEST_ANSWER:
+            utterance.frames.append((frame, chance))
+        utterance.pause = 0 if chance > VOICE_GOES_ON else utterance.pause + 1
+        if utterance.pause == ANSWER_PAUSE:
+            return self._at_short_pause(utterance)
+        if utterance.pause >= utterance.patience:
+            return self._give_up(utterance)
         return None
 
     def hear_all(self, audio: Audio) -> Iterator[Heard]:
@@ -68,31 +83,32 @@ class Listener:
         ending = silence((THINKING_PAUSE + LEAD_IN) * FRAME_SECONDS, HEARING_RATE)
         return filter(None, map(self.hear, frames(np.concatenate([audio, ending]))))
 
-    def _forget(self) -> None:
-        self._utterance: list[Audio] = []
-        self._guesses: list[Guess] = [[]]
-        self._pause, self._patience = 0, TALK_PAUSE
+    def _verdict(self, utterance: _Utterance) -> Heard | Verdict:
+        if len(utterance.frames) > LONGEST_ANSWER:
+            return Verdict.TABLE_TALK
+        audio, voice = zip(*utterance.frames, strict=True)
+        guesses = self._recogniser.guesses(np.concatenate(audio))
+        evidence = Evidence([level(frame) / self.room.level for frame in audio], voice)
+        # A word already under way is the game's own from a late speaker, or half of somebody's.
+        if utterance.follows_the_game and any(w.start < 0.02 for w in evidence.spoken(guesses[0])):
+            return Verdict.NOISE
+        return self._judge.verdict(guesses, evidence)
 
-    def _at_short_pause(self) -> Heard | None:
-        too_long = len(self._utterance) > LONGEST_ANSWER
-        self._guesses = (
-            [[]] if too_long else self._recogniser.guesses(np.concatenate(self._utterance))
-        )
-        verdict = Verdict.TABLE_TALK if too_long else self._judge.verdict(self._guesses)
-        if isinstance(verdict, Verdict) and verdict is not Verdict.NOISE:
-            self._patience = THINKING_PAUSE if verdict is Verdict.UNFINISHED else TALK_PAUSE
+    def _at_short_pause(self, utterance: _Utterance) -> Heard | None:
+        verdict = utterance.verdict = self._verdict(utterance)
+        certain = isinstance(verdict, Heard) and verdict.share >= BEYOND_DOUBT
+        if not (certain or verdict is Verdict.NOISE):
+            utterance.patience = THINKING_PAUSE if verdict is Verdict.UNFINISHED else TALK_PAUSE
             return None
-        self._forget()
-        if isinstance(verdict, Heard):
-            self._lead_in.clear()
-            return verdict
-        return None
+        self._utterance, self._just_spoke = None, False
+        self._lead_in = deque(utterance.frames[-ANSWER_PAUSE:], maxlen=LEAD_IN)
+        return verdict if isinstance(verdict, Heard) else None
 
-    def _give_up(self) -> Heard | None:
-        loud = max(map(level, self._utterance)) > ABOVE_ROOM * self.room.level
-        heard = self._judge.near_miss(self._guesses) if loud else None
-        self._forget()
-        return heard
+    def _give_up(self, utterance: _Utterance) -> Heard | None:
+        self._utterance = None
+        if isinstance(utterance.verdict, Heard):
+            return utterance.verdict
+        return Heard(UNKNOWN, UNCLEAR) if utterance.verdict is Verdict.NEAR_MISS else None
 
 
 def first_answer(model: vosk.Model, question: Question, recording: Audio) -> Heard | None:

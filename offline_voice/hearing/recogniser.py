@@ -1,6 +1,7 @@
 """Vosk, given one utterance at a time."""
 
 import json
+import math
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -11,7 +12,7 @@ from offline_voice.audio import HEARING_RATE, Audio, frames
 from offline_voice.hearing.grammar import grammar
 from skill.state import Question
 
-GUESSES = 5
+GUESSES = 12
 PEAK_LEVEL = 5000  # The loudest frame, on the 16-bit scale.
 
 
@@ -22,7 +23,10 @@ class Word:
     end: float
 
 
-Guess = list[Word]
+@dataclass(frozen=True)
+class Guess:
+    words: list[Word]
+    share: float  # Of the likelihood of all the guesses. Raw scores differ from model to model.
 
 
 class Recogniser:
@@ -49,10 +53,18 @@ class Recogniser:
         assert recogniser is not None
         gain = PEAK_LEVEL / max(frames(audio).std(axis=1).max(), 1e-5)
         recogniser.AcceptWaveform((audio * gain).clip(-32768, 32767).astype(np.int16).tobytes())
+        found = json.loads(recogniser.FinalResult()).get("alternatives") or [{"confidence": 0}]
+        odds = [math.exp(guess["confidence"] - found[0]["confidence"]) for guess in found]
         return [
-            [Word(word["word"], word["start"], word["end"]) for word in guess.get("result", [])]
-            for guess in json.loads(recogniser.FinalResult()).get("alternatives", [])
-        ] or [[]]
+            Guess(
+                [
+                    Word(word["word"], word["start"], word["end"])
+                    for word in guess.get("result", [])
+                ],
+                likelihood / sum(odds),
+            )
+            for guess, likelihood in zip(found, odds, strict=True)
+        ]
 
     def _write_grammar(self, question: Question, names: tuple[str, ...]) -> str:
         return json.dumps(grammar(question, names, self.knows), ensure_ascii=False)

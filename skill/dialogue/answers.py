@@ -54,8 +54,8 @@ def yes(chat: Conversation) -> None:
             setting_up.switch_rules(chat, chat.talk.next_rules)
         case Check.RESTART:
             setting_up.play_again(chat)
-        case Check.NEW_ROLL if chat.talk.just_named:
-            turns.take_face(chat, chat.talk.just_named)
+        case Check.NEW_ROLL if chat.talk.next_face:
+            turns.take_face(chat, chat.talk.next_face)
         case Check.UNDO:
             anytime.undo(chat)
         case Check.STOP:
@@ -94,7 +94,7 @@ def start_again(chat: Conversation) -> None:
 def figure(chat: Conversation) -> None:
     """A figure's name is no yes or no, but another face does settle the check for an echo."""
     if chat.talk.check is Check.NEW_ROLL:
-        if chat.said.figure is chat.talk.just_named and not chat.said.typed:
+        if chat.said.figure is chat.talk.next_face and not chat.said.typed:
             return
         chat.talk.check = None
     turns.name_figure(chat)

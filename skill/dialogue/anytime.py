@@ -12,15 +12,11 @@ MOST_NUDGES = 2
 def whose_turn(chat: Conversation) -> None:
     if not chat.playing:
         chat.say("game_is_over" if chat.state.game else "not_started")
-    elif (
-        chat.talk.check or chat.game.table.die or (chat.game.table.passenger and chat.talk.driving)
-    ):
-        # At any other moment, the prompt itself names the child.
-        table = chat.game.table
-        child = table.turn if table.driver is None else table.driver
-        chat.reply.append(chat.to_child("whose_turn", child))
-    elif chat.players == 1:
-        chat.reply.append(chat.to_child("whose_turn", 0))
+        return
+    table = chat.game.table
+    chat.reply.append(
+        chat.to_child("whose_turn", table.turn if table.driver is None else table.driver)
+    )
 
 
 def where(chat: Conversation) -> None:
@@ -41,7 +37,7 @@ def undo(chat: Conversation) -> None:
         undone = chat.game.table
         chat.act(Undo())
         chat.setup.players = chat.players
-        chat.talk.wrong_figures, chat.talk.just_named = 0, None
+        chat.talk.wrong_figures = 0
         chat.talk.driving = chat.talk.roll_turned_aside = False
         say_undone(chat, undone)
     elif chat.state.game is None and chat.setup.picks:

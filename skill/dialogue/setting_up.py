@@ -62,8 +62,6 @@ def set_rules(chat: Conversation) -> None:
 
 def switch_rules(chat: Conversation, rules: Rules) -> None:
     chat.say(f"rules_{rules}")
-    if chat.state.game and chat.game.table.rolls:
-        chat.say("back_to_start")
     _restart_set_up(chat, rules, chat.players or None)
     _advance(chat)
 
@@ -137,7 +135,6 @@ def play_again(chat: Conversation) -> None:
     table = chat.game.table
     _restart_set_up(chat, chat.rules, chat.players)
     chat.setup.picks = list(table.picks)
-    chat.say("back_to_start")
     _start(chat, table.turn)
 
 
@@ -147,6 +144,8 @@ def shelve_game(chat: Conversation, setup: Setup) -> None:
 
 
 def _restart_set_up(chat: Conversation, rules: Rules, players: int | None) -> None:
+    if chat.state.game and chat.game.table.rolls:
+        chat.say("back_to_start")
     seed = chat.setup.seed + (chat.state.game is not None)
     shelve_game(chat, Setup(seed, players, chat.setup.names, rules, chat.setup.die))
 
@@ -185,7 +184,5 @@ def _start(chat: Conversation, starter: int) -> None:
         chat.rules, chat.players, seed=setup.seed, picks=picks, starter=starter
     )
     setup.picks, setup.noise_scores = [], []
-    if picks:  # The last thing said may have been a figure's name.
-        chat.talk.just_named, chat.talk.just_named_at = picks[-1], chat.now
     if not chat.options.local:
         chat.say("how_to_come_back")

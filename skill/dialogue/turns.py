@@ -1,13 +1,13 @@
 """Rolling, naming the figure, and the ride."""
 
-from game_core import TARGET, Boarded, EndRide, Figure, Missed, Move, Moved, Roll
+from game_core import TARGET, Boarded, EndRide, Figure, Missed, Move, Moved, Roll, Rolled
 from skill.dialogue import setting_up
 from skill.dialogue.conversation import Conversation
 from skill.dialogue.reports import celebrate
 from skill.state import Check, Question
 
-# Counted from the request before, so it includes the five seconds or so of the reply.
-ECHO_SECONDS = 12
+# An echo comes soon after the reply and its question have been spoken.
+SECONDS_A_WORD, QUESTION_AND_ECHO_SECONDS = 0.5, 8
 
 
 def roll(chat: Conversation) -> None:
@@ -37,8 +37,8 @@ def name_figure(chat: Conversation) -> None:
         setting_up.pick(chat, figure)
     elif _awaits_guess(chat):
         guess(chat, figure)
-    elif question is Question.FIGURE and _may_be_echo(chat):
-        chat.talk.check = Check.NEW_ROLL
+    elif question is Question.FIGURE and _may_be_echo(chat, figure):
+        chat.talk.check, chat.talk.next_face = Check.NEW_ROLL, figure
     elif question is Question.FIGURE:
         take_face(chat, figure)
 
@@ -79,13 +79,11 @@ def _awaits_guess(chat: Conversation) -> bool:
     return chat.state.question is Question.FIGURE and chat.game.table.die is not None
 
 
-def _may_be_echo(chat: Conversation) -> bool:
-    recent = chat.now - chat.talk.just_named_at <= ECHO_SECONDS
-    return recent and chat.said.figure is chat.talk.just_named and not chat.said.typed
-
-
-def _just_named(chat: Conversation, figure: Figure) -> None:
-    chat.talk.just_named, chat.talk.just_named_at = figure, chat.now
+def _may_be_echo(chat: Conversation, figure: Figure) -> bool:
+    reply = chat.talk.last_reply.lower()
+    window = len(reply.split()) * SECONDS_A_WORD + QUESTION_AND_ECHO_SECONDS
+    recent = chat.now - chat.state.spoke_at <= window
+    return recent and chat.line(figure).lower() in reply and not chat.said.typed
 
 
 def _clear_the_way(chat: Conversation) -> bool:
@@ -105,9 +103,11 @@ def _clear_the_way(chat: Conversation) -> bool:
 
 def _roll(chat: Conversation, face: Figure | None) -> None:
     chat.talk.wrong_figures = 0
-    if isinstance(event := chat.act(Roll(face))[0], Missed):
+    [event] = chat.act(Roll(face))
+    assert isinstance(event, Rolled | Missed)
+    chat.talk.last_face = event.face
+    if isinstance(event, Missed):
         chat.say("missed", figure=chat.line(event.face))
-        _just_named(chat, event.face)
 
 
 def _move(chat: Conversation, cheer: str) -> None:
@@ -124,7 +124,6 @@ def _move(chat: Conversation, cheer: str) -> None:
         if event.to == TARGET - 1:
             chat.say("nearly_there")
     chat.state.shelved, chat.talk.wrong_figures = None, 0
-    _just_named(chat, event.figure)
 
 
 def _end_ride(chat: Conversation) -> None:
@@ -136,4 +135,3 @@ def _end_ride(chat: Conversation) -> None:
         celebrate(chat)
     else:
         chat.say("tidy_up", figure=chat.line(passenger))
-        _just_named(chat, passenger)

@@ -4,11 +4,9 @@ import pytest
 
 from offline_voice.audio import FRAME_SECONDS, HEARING_RATE, frames
 from offline_voice.echo import Echo
-from offline_voice.hearing.judge import UNCLEAR, Heard, Judge
 from offline_voice.hearing.listener import Listener, first_answer
-from offline_voice.hearing.recogniser import Word
 from offline_voice.matcher import matcher
-from skill.options import LocalIntent, Options
+from skill.options import Options
 from skill.state import Question
 from tests.support.command import next_words
 from tests.support.speech import in_a_quiet_room
@@ -91,32 +89,15 @@ def test_an_answer_after_table_talk_counts(model, speech):
     assert means(model, "figure", talk, 1.2, speech("Sheep!")) == "figure:sheep"
 
 
+def test_a_word_that_was_under_way_when_the_game_fell_silent_does_not_count(model, speech):
+    listener, oink = Listener(model), speech("Oink oink!")
+    for audio, answers in ((oink[400:], 0), (in_a_quiet_room(oink)[6400:], 1)):
+        listener.expect(Question.FIGURE, after_speaking=True)
+        assert len(list(listener.hear_all(audio))) == answers
+
+
 def test_a_name_that_the_model_knows_can_be_said(model, speech):
     listener = Listener(model)
     listener.expect(Question.STARTER, ("Xqzzy", "Tom"))
     [heard] = listener.hear_all(in_a_quiet_room(speech("Tom!")))
     assert heard.meaning.means == "number:2"
-
-
-def guesses(*texts):
-    return [[Word(w, n / 2, n / 2 + 0.4) for n, w in enumerate(t.split(), start=1)] for t in texts]
-
-
-def test_only_a_near_miss_of_the_awaited_answer_is_asked_about():
-    judge = Judge(Question.FIGURE, matcher())
-    assert judge.near_miss(guesses("big", "pig")).meaning == UNCLEAR
-    assert judge.near_miss(guesses("big", "bag")) is None
-    assert judge.near_miss(guesses("hello", "help")) is None
-    assert judge.near_miss(guesses("that is very big now", "that is the pig now")) is None
-
-
-@pytest.mark.parametrize(
-    ("text", "intent"),
-    [
-        ("stop", LocalIntent.DOUBTFUL_STOP),
-        ("go back", LocalIntent.DOUBTFUL_UNDO),
-        ("stop the game", "AMAZON.StopIntent"),
-    ],
-)
-def test_a_short_stop_or_undo_is_doubtful(text, intent):
-    assert Heard(text, matcher().match(text)).request.intent == intent

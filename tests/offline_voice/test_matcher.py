@@ -40,6 +40,7 @@ def test_words_as_people_say_and_type_them(text, means):
         "pig sheep",
         "stop kicking",
         "no stop",
+        "yes no",
         "do you want a bread roll",
         "the [unk] pig",
         "um",

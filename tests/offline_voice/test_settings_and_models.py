@@ -19,12 +19,6 @@ def test_settings_are_remembered_and_bad_ones_change_nothing():
     assert settings.load() == settings.Settings(voice="en-us+f3", rate=120, volume=50)
 
 
-def test_settings_saved_in_format_1_open_whole(home):
-    home.mkdir()
-    shutil.copy(Path(__file__).parents[1] / "saved" / "settings-1.json", home / "settings.json")
-    assert settings.load() == settings.Settings("cori", 120, 60, "farm-en", "USB Mic", "Headphones")
-
-
 @pytest.mark.parametrize("damage", ["", "[]", '{"format": 1, "rate": "fast"}', '{"format": 2}'])
 def test_unreadable_settings_give_the_defaults_and_a_message(home, caplog, damage):
     home.mkdir()

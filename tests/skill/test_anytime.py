@@ -8,8 +8,10 @@ def test_questions_are_answered_and_change_nothing(playing):
     playing.roll("pig", "pig", "sheep")
     before = playing.game
     assert "blue driver" in playing.say("whose turn is it").lower()
-    assert playing.say("where is the pig").startswith("The pig is two steps from the start.")
-    assert "Farmer Tim is on the start. The sheep is one step" in playing.say("where is everyone")
+    assert playing.say("where is the pig").startswith("The pig stands two steps from the start.")
+    assert "Farmer Tim is on the start. The sheep stands one step" in playing.say(
+        "where is everyone"
+    )
     assert "everyone wins" in playing.say("what are the rules")
     assert playing.game == before
 

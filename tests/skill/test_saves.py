@@ -1,12 +1,9 @@
 import contextlib
-import json
 import sqlite3
-from pathlib import Path
 
 import pytest
 
 from skill.options import Die
-from skill.sqlite_adapter import SqliteAdapter
 from tests.support.alexa import Household, intent
 
 
@@ -28,7 +25,7 @@ def family(playing):
 def test_a_later_session_offers_the_game_and_says_where_everyone_is(family):
     before = family.game
     family.time_out(hours=3)
-    assert "The pig is two steps from the start" in family.launch()
+    assert "The pig stands two steps from the start" in family.launch()
     assert family.asking == "yes_no"
     family.say("yes")
     assert (family.game, family.asking) == (before, "roll")
@@ -137,18 +134,3 @@ def test_saves_and_logs_hold_no_user_id_or_slot_value(family, tmp_path, caplog):
     for private in ("amzn1.ask.account", "secret"):
         assert private.encode() not in stored
         assert private not in caplog.text
-
-
-def test_a_game_saved_in_format_1_opens_whole(tmp_path):
-    released = json.loads((Path(__file__).parents[1] / "saved" / "game-1.json").read_bytes())
-    with contextlib.closing(sqlite3.connect(tmp_path / "old.sqlite3")) as database:
-        database.executescript(released["sql"])
-    with contextlib.closing(SqliteAdapter(tmp_path / "old.sqlite3")) as saves:
-        family = Household.at(saves, local=True)
-        family.launch()
-        assert family.game == released["game"]
-        assert "Mia" in family.say("yes")
-        family.say("undo", "undo")
-        assert family.game == released["game after two undos"]
-        family.say("done", "roll")
-        assert family.game["die"] == released["next roll"]

@@ -58,6 +58,12 @@ def test_a_true_second_pig_counts(wooden, words):
     assert wooden.positions["pig"] == 2
 
 
+def test_any_reply_that_names_the_figure_may_be_echoed(wooden):
+    wooden.wait(minutes=1)
+    wooden.say("where is the sheep", "sheep")
+    assert (wooden.positions["sheep"], wooden.asking) == (0, "yes_no")
+
+
 def test_no_check_is_needed_later_or_when_typed_or_for_another_face(wooden):
     wooden.wait(seconds=20)
     wooden.say("pig")

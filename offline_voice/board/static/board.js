@@ -24,7 +24,7 @@ function isAsked(control) {
 }
 
 function drawControls() {
-  const hadFocus = one("#answers").contains(document.activeElement);
+  const focused = document.activeElement.closest("#answers button");
   for (const control of all("[data-say]")) {
     control.setAttribute("aria-disabled", resting || !isAsked(control));
     if (control.matches(".answer")) control.hidden = !isAsked(control);
@@ -32,8 +32,7 @@ function drawControls() {
   const die = one("#die");
   die.classList.toggle("ready", isAsked(die));
   die.hidden = !(isAsked(die) || (connected && state.asking === "figure" && state.game.die));
-  const first = all("#answers button").find(isAsked);
-  if (hadFocus && !isAsked(document.activeElement)) first?.focus();
+  if (focused && !isAsked(focused)) all("#answers button").find(isAsked)?.focus();
 }
 
 function drawChildren({ children, picks, game }) {
