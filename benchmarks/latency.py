@@ -76,7 +76,7 @@ def measure_cpu(room: Room, noise: Audio) -> float:
             game.type("pig")
         game.await_listening()
         before, began = sum(sum(p.cpu_times()[:2]) for p in processes(game)), time.monotonic()
-        room.say(noise[: 30 * HEARING_RATE])
+        room.say(noise[: 20 * HEARING_RATE])
         used = sum(sum(p.cpu_times()[:2]) for p in processes(game)) - before
         return 100 * used / (time.monotonic() - began)
 
@@ -104,14 +104,14 @@ def spread(seconds: list[float]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="holds speech/test and model/farm-en")
-    parser.add_argument("--answers", type=int, default=36)
+    parser.add_argument("--answers", type=int, default=16)
     parser.add_argument("--voice", default="default")
     options = parser.parse_args()
     folder = options.shared / "speech" / "test"
     figures = [c for c in clips.read(folder) if c.means.startswith("figure:")]
     shuffled = (figures[i] for i in np.random.default_rng(0).permutation(len(figures)))
     answers = list(itertools.islice(shuffled, options.answers))
-    hiss = np.random.default_rng(0).normal(0, 0.001, 30 * HEARING_RATE)
+    hiss = np.random.default_rng(0).normal(0, 0.001, 20 * HEARING_RATE)
 
     with tempfile.TemporaryDirectory() as home, Room() as room:
         os.environ.update(TRACTOR_HOME=home, PULSE_SERVER=room.address)

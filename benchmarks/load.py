@@ -5,6 +5,7 @@ import contextlib
 import json
 import sys
 import tempfile
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection, HTTPException
@@ -25,7 +26,7 @@ from tests.support.alexa import SKILL_ID, Household
 from tests.support.authority import amazon
 from tests.support.command import Tractor, free_port, is_open, wait_until
 
-HOUSEHOLDS, HELLO_REQUESTS = 200, 45
+HOUSEHOLDS, HELLO_REQUESTS = 200, 30
 
 
 def hello_world() -> CustomSkill:
@@ -52,7 +53,8 @@ class Run:
         root, self._alexa = amazon()
         (folder / "root.pem").write_bytes(root.pem)
         (folder / "chain.pem").write_bytes(self._alexa.chain)
-        self.latencies, self.resumed = [], 0
+        self.latencies, self.resumed = [], []
+        self._restarted = threading.Event()
 
     def start(self) -> Tractor:
         command = (sys.executable, "-m", "benchmarks.load", "--serve")
@@ -94,12 +96,12 @@ class Run:
     def come_back(self, family: Household) -> None:
         """The session died with the server. The save must be this game, at most one step on."""
         before = family.attributes
-        wait_until(lambda: is_open(self._port))
+        assert self._restarted.wait(30), "a connection broke with no kill"
         family.launch()
         after = family.attributes
         assert after["setup"]["seed"] == before["setup"]["seed"], "a lost or crossed game"
         assert before["game"] is None or _progress(after) - _progress(before) in (0, 1)
-        self.resumed += 1
+        self.resumed.append(family)
 
     def measure(self, kill_after: int | None = None) -> str:
         with contextlib.ExitStack() as stack, ThreadPoolExecutor(HOUSEHOLDS) as pool:
@@ -110,6 +112,7 @@ class Run:
                 wait_until(lambda: len(self.latencies) > kill_after)
                 server.kill()
                 server, cpu = stack.enter_context(self.start()), None
+                self._restarted.set()
             for game in games:
                 game.result()
             count = len(self.latencies)
@@ -156,7 +159,9 @@ def main() -> None:
     game = report("The game, 1,000 saves", "game", saved=1000)
     report("The game, 10,000 saves", "game", saved=10_000)
     killed = report("The game, killed midway", "game", saved=1000, kill_after=4000)
-    print(f"{killed.resumed} households came back after the kill. No game was lost or crossed.")
+    print(
+        f"{len(killed.resumed)} households came back after the kill. No game was lost or crossed."
+    )
     print(f"Throughput over hello world's: {game.throughput / hello.throughput:.2f}")
 
 

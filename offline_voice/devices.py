@@ -129,7 +129,7 @@ class Speaker(Device):
     """Stays open and plays silence between replies, because opening it takes too long."""
 
     kind, listing = "speaker", "get_playbacks"
-    PERIOD_MS, PERIODS = 20, 3
+    PERIOD_MS, PERIODS = 32, 2
 
     def __init__(self, name: str | None) -> None:
         super().__init__(name)

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ask_sdk_core.skill import CustomSkill
+from cheroot.wsgi import Server
 from flask import Flask, request
 from flask.typing import ResponseReturnValue
-from waitress.server import create_server
 
 from skill.envelope import BadRequestError, identity, invoke
 from skill.verify import Verifier
@@ -56,14 +56,15 @@ def _parse(body: bytes) -> Any:
 
 def listen(app: Flask, host: str, port: int) -> Callable[[], None]:
     """Binds the port, and returns the function that serves until interrupted."""
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A short queue is normal.
-    server = create_server(
-        app,
-        host=host,
-        port=port,
-        connection_limit=900,
-        asyncore_use_poll=True,
-        channel_timeout=30,
-        max_request_body_size=MOST_BODY_BYTES,
-    )
-    return server.run
+    server = Server((host, port), app, numthreads=8, request_queue_size=1024, timeout=10)
+    server.max_request_header_size = MOST_BODY_BYTES
+    server.keep_alive_conn_limit = 500
+    server.prepare()
+
+    def serve() -> None:
+        try:
+            server.serve()
+        finally:
+            server.stop()
+
+    return serve

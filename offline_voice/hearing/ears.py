@@ -28,6 +28,7 @@ class Ears:
     def __init__(self, listener: Listener, *, judges_noises: bool = True) -> None:
         self._listener, self._judges_noises = listener, judges_noises
         self._noise_turn: NoiseTurn | None = None
+        self._has_listened = False
         self._silent_for = self._unanswered_for = 0.0
         self._muted_for: float | None = 0.0  # None once there has been a sound, or a warning.
 
@@ -39,11 +40,14 @@ class Ears:
         self._listener.expect(reply.asking, reply.names_to_hear, after_speaking=True)
 
     def overhear(self, frame: Audio) -> None:
-        """A frame from while the game speaks. Its pauses still tell how loud the room is."""
-        self._listener.room.add(frame)
+        """A frame from while the game speaks. Its own voice must not pass for the room's level,
+        but until it has listened, the pauses in the greeting are all there is to go by."""
+        if not self._has_listened:
+            self._listener.room.add(frame)
         self._check_muted(frame)
 
     def hear(self, frame: Audio) -> Heard | None:
+        self._has_listened = True
         self._check_muted(frame)
         contest = self._judges_noises and self._reply.asking is Question.STARTER
         if contest and self._noise_turn is None:

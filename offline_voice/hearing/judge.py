@@ -17,10 +17,8 @@ from skill.state import Question
 SURE_ENOUGH = {Chance.DIRECT: 0.2, Chance.EXPECTED: 0.5, Chance.USUAL: 0.6, Chance.RARE: 0.9}
 WORTH_ASKING = 0.05
 AUDIBLE, LOUD = 3, 4  # Times the room's level.
-FAINT, BACKGROUND = (
-    0.1,
-    0.5,
-)  # Shares of the loudest word. The second applies near the room's level.
+# Shares of the loudest word. The second applies to words that are near the room's level.
+FAINT, BACKGROUND = 0.1, 0.5
 LEAST_VOICE = 0.5
 BLIP_SECONDS, SHORTEST_ANSWER_SECONDS = 0.15, 0.12
 UNCLEAR = Meaning(LocalIntent.UNCLEAR)
@@ -96,9 +94,8 @@ class Judge:
                 return Verdict.NEAR_MISS
         if not best:
             return Verdict.NOISE
-        return (
-            Verdict.UNFINISHED if self._matcher.is_unfinished(_text(best)) else Verdict.TABLE_TALK
-        )
+        unfinished = self._matcher.is_unfinished(_text(best))
+        return Verdict.UNFINISHED if unfinished else Verdict.TABLE_TALK
 
     def _command(self, words: list[Word]) -> Heard | None:
         meaning = self._matcher.match(_text(words))

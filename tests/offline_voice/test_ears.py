@@ -78,6 +78,15 @@ def test_a_clink_is_no_go_and_a_grown_up_can_name_the_starter(model, saves, spee
     assert table.reply.game["turn"] == 1
 
 
+def test_a_soft_voice_is_heard_straight_after_a_loud_speaker(model, saves, speech):
+    table = Table(model, saves, 1)
+    table.next_reply(speech("Roll the die!"))
+    for frame in frames(tone(6, 200) * 5):
+        table.ears.overhear(frame)
+    table.next_reply(speech("Where is the pig?") / 3)
+    assert table.reply.text.startswith("The pig is on the start.")
+
+
 def test_a_muted_microphone_is_reported_once(model, caplog):
     muted, quiet = Ears(Listener(model)), Ears(Listener(model))
     for _ in range(1000):

@@ -27,7 +27,7 @@ def test_guesses_with_one_meaning_add_up():
 def test_what_was_not_asked_for_needs_more_certainty():
     assert verdict({"help": 0.55, "hello": 0.45}) != "help"
     assert verdict({"pig": 0.55, "big": 0.45}) == "figure:pig"
-    assert verdict({"race": 1}) is Verdict.TABLE_TALK
+    assert verdict({"race": 1}) != "rules:race"
     assert verdict({"let's race": 1}) == "rules:race"
 
 

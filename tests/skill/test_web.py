@@ -108,7 +108,7 @@ def test_the_real_server_verifies_by_default_and_limits_the_body(start):
     server = start("serve", "--port", port, "--skill-id", SKILL_ID)
     wait_until(lambda: is_open(port))
     url = f"http://127.0.0.1:{port}"
-    assert requests.get(f"{url}/health").headers["Server"] == "waitress"
+    assert requests.get(f"{url}/health").headers["Server"].startswith("Cheroot")
     unsigned = requests.post(url, json=envelope(intent("FigureIntent", "figure", "secret")))
     assert (unsigned.status_code, unsigned.json()) == (400, {"error": "the request is not signed"})
     too_long = {"Content-Length": str(MOST_BODY_BYTES + 1)}
