@@ -7,7 +7,6 @@ import ctypes
 import io
 import json
 import os
-import signal
 import sys
 import tempfile
 import threading
@@ -34,11 +33,12 @@ def _system_voice(voice: str, rate: int, folder: Path) -> Render:
         voice = "en-us" if voice == DEFAULT_VOICE else voice
 
     finished, path = threading.Event(), folder / "speech.wav"
+    errors: list[Exception] = []  # pyttsx3 would carry on in another voice.
 
     def new_engine() -> Any:
         engine = pyttsx3.Engine()
         engine.connect("finished-utterance", lambda **_: finished.set())
-        engine.connect("error", lambda **_: os.kill(os.getpid(), signal.SIGINT))  # A wrong voice.
+        engine.connect("error", lambda exception, **_: errors.append(exception))
         engine.setProperty("rate", rate)
         if voice != DEFAULT_VOICE:
             engine.setProperty("voice", voice)
@@ -53,6 +53,8 @@ def _system_voice(voice: str, rate: int, folder: Path) -> Render:
         engine.save_to_file(text, str(path))
         engine.runAndWait()
         finished.wait()  # On Linux, runAndWait returns early.
+        if errors:
+            raise errors[0]
         return path.read_bytes()
 
     return render
