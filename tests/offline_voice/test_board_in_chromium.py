@@ -77,6 +77,7 @@ def family(browser, start):
 
 
 def test_a_whole_game_by_taps_on_a_computer_with_no_microphone(family):
+    family.page.emulate_media(reduced_motion="reduce")  # Or the die is measured in mid-tumble.
     family.open()
     family.game.process.stdin.close()
     family.tap("2 children")
