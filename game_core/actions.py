@@ -21,15 +21,55 @@ class EndRide:
 
 
 @dataclass(frozen=True)
-class Reseat:
-    """Corrects the number of children. In the variations, newcomers get the free figures."""
-
-    players: int
+class Undo:
+    """Takes back one step: a roll with its move, the end of a ride, or any of the repairs below."""
 
 
 @dataclass(frozen=True)
-class Undo:
-    """Takes back one step: a roll with its move, the end of a ride, or a reseating."""
+class DropRoll:
+    """Forgets the roll that is waiting to be moved."""
+
+
+@dataclass(frozen=True)
+class CorrectRoll:
+    """The wooden die really showed this face. Replaces the latest roll and its move."""
+
+    face: Figure
+
+
+@dataclass(frozen=True)
+class Place:
+    figure: Figure
+    piece: int
+
+
+@dataclass(frozen=True)
+class GiveTurn:
+    """A child who was sitting out is back."""
+
+    child: int
+
+
+@dataclass(frozen=True)
+class Skip:
+    """The child misses this turn, if it is theirs, or else their next one."""
+
+    child: int
+
+
+@dataclass(frozen=True)
+class SitOut:
+    child: int
+
+
+@dataclass(frozen=True)
+class ComeBack:
+    child: int
+
+
+@dataclass(frozen=True)
+class Join:
+    """A new child takes the next seat, and in the variations a free figure."""
 
 
 @dataclass(frozen=True)
@@ -65,5 +105,6 @@ class Finished:
     winner: int | None
 
 
-Action = Roll | Move | EndRide | Reseat | Undo
+Repair = DropRoll | CorrectRoll | Place | GiveTurn | Skip | SitOut | ComeBack | Join
+Action = Roll | Move | EndRide | Undo | Repair
 Event = Rolled | Missed | Moved | Boarded | RideEnded | Finished

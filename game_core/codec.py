@@ -36,6 +36,13 @@ def from_json(data: Any) -> Game:
 
 
 def _table_to_json(table: Table) -> dict[str, Any]:
+    usually_empty = {
+        "driver": table.driver,
+        "away": sorted(table.away),
+        "skipping": sorted(table.skipping),
+        "reported": table.reported and table.reported.value,
+        "over": table.over or None,
+    }
     return {
         "players": table.players,
         "picks": [figure.value for figure in table.picks],
@@ -45,6 +52,7 @@ def _table_to_json(table: Table) -> dict[str, Any]:
         "positions": table.positions._asdict(),
         "rides": table.rides._asdict(),
         "driven": [[child, figure.value] for child, figure in sorted(table.driven)],
+        **{key: value for key, value in usually_empty.items() if value not in (None, [])},
     }
 
 
@@ -58,10 +66,16 @@ def _table_from_json(rules: Rules, data: Any) -> Table:
         positions=_per_figure(data["positions"]),
         rides=_per_figure(data["rides"]),
         driven=frozenset((_whole(child), Figure(figure)) for child, figure in data["driven"]),
+        away=frozenset(map(_whole, data.get("away", ()))),
+        skipping=frozenset(map(_whole, data.get("skipping", ()))),
+        reported=Figure(data["reported"]) if "reported" in data else None,
+        over=data.get("over") is True,
     )
+    if table.passenger:
+        table = table._replace(driver=_whole(data.get("driver", table.driver_for(table.passenger))))
     if reason := flaw(rules, table):
         raise ValueError(reason)
-    return table
+    return table._replace(over=True, die=None) if table.is_finished(rules) else table
 
 
 def _per_figure(data: Any) -> PerFigure:

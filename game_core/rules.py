@@ -1,25 +1,33 @@
 """How an action changes a game."""
 
 import hashlib
+from dataclasses import replace
 
 from game_core.actions import (
     Action,
     Boarded,
+    ComeBack,
+    CorrectRoll,
+    DropRoll,
     EndRide,
     Event,
     Finished,
+    GiveTurn,
+    Join,
     Missed,
     Move,
     Moved,
-    Reseat,
+    Place,
     RideEnded,
     Roll,
     Rolled,
+    SitOut,
+    Skip,
     Undo,
 )
 from game_core.state import MAX_PLAYERS, START, TARGET, UNDO_DEPTH, Figure, Game, Rules, Table, flaw
 
-Outcome = tuple[Game, list[Event]]
+Change = tuple[Table, list[Event]]
 
 
 class IllegalActionError(ValueError):
@@ -27,43 +35,100 @@ class IllegalActionError(ValueError):
 
 
 def new_game(
-    rules: Rules, players: int, *, seed: int, picks: tuple[Figure, ...] = (), starter: int = 0
+    rules: Rules,
+    players: int,
+    *,
+    seed: int,
+    picks: tuple[Figure, ...] = (),
+    starter: int = 0,
+    away: frozenset[int] = frozenset(),
 ) -> Game:
-    table = Table(players, picks, turn=starter)
+    table = Table(players, picks, turn=starter, away=away)
     if reason := flaw(rules, table):
         raise ValueError(f"Cannot start this game: {reason}.")
     return Game(rules, seed, table)
 
 
 def is_legal(game: Game, action: Action) -> bool:
+    table = game.table
+    between_rides = not (table.over or table.passenger)
     match action:
         case Roll():
-            return not (game.over or game.table.die or game.table.passenger)
-        case Move():
-            return game.table.die is not None
+            return between_rides and table.die is None
+        case Move() | DropRoll():
+            return table.die is not None
         case EndRide():
-            return game.table.passenger is not None
-        case Reseat(players):
-            return not game.over and 1 <= players <= MAX_PLAYERS
+            return table.passenger is not None
         case Undo():
             return bool(game.history)
+        case CorrectRoll():
+            return table.reported is not None and _before_the_roll(game) is not None
+        case Place(figure, piece) if piece == TARGET:
+            in_play = game.rules is not Rules.RACE or table.owner(figure) in table.present
+            return between_rides and in_play
+        case Place(_, piece):
+            return not table.over and START <= piece < TARGET
+        case GiveTurn(child):
+            return between_rides and child in range(table.players)
+        case Skip(child):
+            return not table.over and child in table.present
+        case SitOut(child):
+            return child in table.present and len(table.present) > 1
+        case ComeBack(child):
+            return child in table.away
+        case Join():
+            return table.players < MAX_PLAYERS
 
 
-def apply(game: Game, action: Action) -> Outcome:
+def apply(game: Game, action: Action) -> tuple[Game, list[Event]]:
     if not is_legal(game, action):
         raise IllegalActionError(f"{action} is not allowed now.")
+    if isinstance(action, Undo):
+        return replace(game, table=game.history[-1], history=game.history[:-1]), []
+    table, events = _change(game, action)
+    if table.is_finished(game.rules):
+        table = table._replace(over=True, die=None)
+    if table.turn in table.away and not (table.die or table.passenger):
+        table = _next_child(table)
+    with_its_roll = isinstance(action, Move) and game.history[-1:] == (_before_the_roll(game),)
+    history = game.history if with_its_roll else (*game.history, game.table)[-UNDO_DEPTH:]
+    after = replace(game, table=table, history=history)
+    return after, [*events, Finished(after.winner)] if after.over and not game.over else events
+
+
+def _change(game: Game, action: Action) -> Change:
+    table = game.table._replace(reported=None)
     match action:
         case Roll(face):
-            game, events = _roll(game, face or _throw(game))
+            return _roll(game.rules, table._replace(reported=face), face or _throw(game))
         case Move():
-            game, events = _move(game)
+            return _move(game.table)
         case EndRide():
-            game, events = _end_ride(game)
-        case Reseat(players):
-            game, events = _reseat(game, players), []
-        case Undo():
-            return Game(game.rules, game.seed, game.history[-1], game.history[:-1]), []
-    return game, [*events, Finished(game.winner)] if game.over else events
+            return _end_ride(table)
+        case CorrectRoll(face):
+            before = _before_the_roll(game)
+            assert before is not None
+            table, events = _roll(game.rules, before._replace(reported=face), face)
+            return _move(table) if table.die else (table, events)
+        case Place(figure, piece):
+            return _place(table, figure, piece)
+        case DropRoll():
+            table = table._replace(die=None)
+        case GiveTurn(child):
+            away, skipping = table.away - {child}, table.skipping - {child}
+            table = table._replace(turn=child, die=None, away=away, skipping=skipping)
+        case Skip(child) if child == table.turn and not table.passenger:
+            table = _next_child(table._replace(die=None))
+        case Skip(child):
+            table = table._replace(skipping=table.skipping | {child})
+        case SitOut(child):
+            table = table._replace(away=table.away | {child}, skipping=table.skipping - {child})
+        case ComeBack(child):
+            table = table._replace(away=table.away - {child})
+        case Join():
+            free = [figure for figure in Figure if table.picks and figure not in table.picks]
+            table = table._replace(players=table.players + 1, picks=(*table.picks, *free[:1]))
+    return table, []
 
 
 def _throw(game: Game) -> Figure:
@@ -72,52 +137,46 @@ def _throw(game: Game) -> Figure:
     return list(Figure)[int.from_bytes(digest) % len(Figure)]
 
 
-def _step(game: Game, table: Table) -> Game:
-    return Game(game.rules, game.seed, table, (*game.history, game.table)[-UNDO_DEPTH:])
+def _before_the_roll(game: Game) -> Table | None:
+    return next((table for table in game.history[::-1] if table.rolls < game.table.rolls), None)
 
 
 def _next_child(table: Table) -> Table:
-    return table._replace(turn=(table.turn + 1) % table.players)
+    child = (table.turn + 1) % table.players
+    passed = table._replace(turn=child, skipping=table.skipping - {child})
+    return _next_child(passed) if child in table.away | table.skipping else passed
 
 
-def _roll(game: Game, face: Figure) -> Outcome:
-    table = game.table._replace(rolls=game.table.rolls + 1)
-    if game.rules is Rules.RACE and table.owner(face) != table.turn:
-        return _step(game, _next_child(table)), [Missed(face)]
-    return _step(game, table._replace(die=face)), [Rolled(face)]
+def _roll(rules: Rules, table: Table, face: Figure) -> Change:
+    table = table._replace(rolls=table.rolls + 1)
+    if rules is Rules.RACE and table.owner(face) != table.turn:
+        return _next_child(table), [Missed(face)]
+    return table._replace(die=face), [Rolled(face)]
 
 
-def _move(game: Game) -> Outcome:
-    figure = game.table.die
+def _move(table: Table) -> Change:
+    figure = table.die
     assert figure is not None
-    piece = game.table.positions.of(figure) + 1
-    table = game.table._replace(die=None, positions=game.table.positions.changed(figure, piece))
-    event = Boarded(figure) if piece == TARGET else Moved(figure, piece)
-    if piece != TARGET:
-        table = _next_child(table)
-    return Game(game.rules, game.seed, table, game.history), [event]  # One step with its roll.
+    table, events = _place(table._replace(die=None), figure, table.positions.of(figure) + 1)
+    return table if table.passenger else _next_child(table), events
 
 
-def _end_ride(game: Game) -> Outcome:
-    table, figure, driver = game.table, game.table.passenger, game.table.driver
+def _place(table: Table, figure: Figure, piece: int) -> Change:
+    placed = table._replace(positions=table.positions.changed(figure, piece))
+    if piece == TARGET:
+        return placed._replace(die=None, driver=table.driver_for(figure)), [Boarded(figure)]
+    if figure is table.passenger:  # There is no ride after all, but the roll has been used.
+        placed = _next_child(placed._replace(driver=None))
+    return placed, [Moved(figure, piece)]
+
+
+def _end_ride(table: Table) -> Change:
+    figure, driver = table.passenger, table.driver
     assert figure is not None and driver is not None
     table = table._replace(
         positions=table.positions.changed(figure, START),
         rides=table.rides.changed(figure, table.rides.of(figure) + 1),
         driven=table.driven | {(driver, figure)},
+        driver=None,
     )
-    return _step(game, _next_child(table)), [RideEnded(figure)]
-
-
-def _reseat(game: Game, players: int) -> Game:
-    table = game.table
-    free = [figure for figure in Figure if figure not in table.picks]
-    table = table._replace(
-        players=players,
-        picks=() if game.rules is Rules.BASIC else (*table.picks, *free)[:players],
-        driven=frozenset(ride for ride in table.driven if ride[0] < players),
-    )
-    if table.turn >= players:
-        table = table._replace(turn=0, die=None)
-    reseated = _step(game, table)
-    return _step(game, table._replace(die=None)) if reseated.over else reseated
+    return _next_child(table), [RideEnded(figure)]

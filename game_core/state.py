@@ -38,12 +38,17 @@ class Table(NamedTuple):
 
     players: int
     picks: tuple[Figure, ...]  # Each child's own figure. Empty in the basic game.
-    turn: int
+    turn: int  # A child who leaves during their own move or ride keeps the turn until it ends.
     rolls: int = 0
     die: Figure | None = None  # The face that is waiting to be moved.
     positions: PerFigure = PerFigure()
     rides: PerFigure = PerFigure()
     driven: frozenset[tuple[int, Figure]] = frozenset()  # Which child has driven which figure.
+    driver: int | None = None  # Settled on boarding, so that nobody's leaving can change it.
+    away: frozenset[int] = frozenset()
+    skipping: frozenset[int] = frozenset()  # Who misses their next turn.
+    reported: Figure | None = None  # The wooden die's face, until anything else happens.
+    over: bool = False
 
     def owner(self, figure: Figure) -> int | None:
         return self.picks.index(figure) if figure in self.picks else None
@@ -54,16 +59,29 @@ class Table(NamedTuple):
         return list(Figure)[self.positions.index(TARGET)] if TARGET in self.positions else None
 
     @property
-    def driver(self) -> int | None:
-        if self.passenger is None:
-            return None
-        owner = self.owner(self.passenger)
-        return self.turn if owner is None else owner
+    def present(self) -> list[int]:
+        return [child for child in range(self.players) if child not in self.away]
 
     @property
     def never_drove(self) -> list[int]:
         drivers = {child for child, _ in self.driven}
-        return [child for child in range(self.players) if child not in drivers]
+        return [child for child in self.present if child not in drivers]
+
+    def driver_for(self, figure: Figure) -> int:
+        owner = self.owner(figure)
+        return self.turn if owner is None or owner in self.away else owner
+
+    def awaited(self, rules: Rules) -> list[Figure]:
+        """The figures that the end waits for. In the race, any one of them will do."""
+        if rules is Rules.BASIC:
+            return [figure for figure in Figure if not self.rides.of(figure)]
+        if rules is Rules.RACE and self.driven:
+            return []
+        own = ((child, self.picks[child]) for child in self.present)
+        return [figure for child, figure in own if (child, figure) not in self.driven]
+
+    def is_finished(self, rules: Rules) -> bool:
+        return self.over or not (self.passenger or self.awaited(rules))
 
 
 @dataclass(frozen=True)
@@ -75,15 +93,11 @@ class Game:
 
     @property
     def over(self) -> bool:
-        if self.table.passenger:
-            return False
-        match self.rules:
-            case Rules.BASIC:
-                return all(self.table.rides)
-            case Rules.OWN_FIGURE:
-                return self.table.driven.issuperset(enumerate(self.table.picks))
-            case Rules.RACE:
-                return any(self.table.rides)
+        return self.table.over
+
+    @property
+    def begun(self) -> bool:
+        return bool(self.table.rolls or any(self.table.positions) or any(self.table.rides))
 
     @property
     def winner(self) -> int | None:
@@ -95,15 +109,18 @@ class Game:
 
 def flaw(rules: Rules, table: Table) -> str | None:
     """Why no game could ever look like this, if so."""
-    children = range(table.players)
     if not 1 <= table.players <= MAX_PLAYERS:
         return f"the game is for 1 to {MAX_PLAYERS} children"
     if not len(table.picks) == len(set(table.picks)) == (rules != Rules.BASIC) * table.players:
         return "each child has a different figure in the variations, and none in the basic game"
-    if table.turn not in children or any(child not in children for child, _ in table.driven):
+    drivers = {child for child, _ in table.driven} | {table.driver or 0}
+    if not {table.turn, *drivers, *table.away, *table.skipping} <= set(range(table.players)):
         return "there is no such child"
     if min(table.rolls, *table.positions, *table.rides) < 0 or max(table.positions) > TARGET:
         return "a count is out of range"
-    if table.positions.count(TARGET) + (table.die is not None) > 1:
-        return "only one move or ride can be under way"
+    under_way = table.positions.count(TARGET) + (table.die is not None)
+    if under_way > (0 if table.over else 1) or (table.driver is None) != (table.passenger is None):
+        return "only one move or ride can be under way, and a ride has a driver"
+    if not table.present or (table.turn in table.away and not under_way):
+        return "the turn belongs to a child who is playing"
     return None

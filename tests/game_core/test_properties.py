@@ -8,13 +8,20 @@ from hypothesis import strategies as st
 
 from game_core import (
     UNDO_DEPTH,
+    ComeBack,
+    CorrectRoll,
+    DropRoll,
     EndRide,
     Figure,
+    GiveTurn,
     IllegalActionError,
+    Join,
     Move,
-    Reseat,
+    Place,
     Roll,
     Rules,
+    SitOut,
+    Skip,
     Undo,
     UnreadableGameError,
     apply,
@@ -36,7 +43,13 @@ def next_action(game):
 
 
 games = st.builds(game_of, st.sampled_from(Rules), st.integers(1, 3), st.integers())
-surprises = st.sampled_from([Undo(), Move(), EndRide(), *map(Roll, Figure), *map(Reseat, range(5))])
+surprises = st.one_of(
+    st.sampled_from([Undo(), Move(), EndRide(), DropRoll(), Join()]),
+    st.builds(Place, st.sampled_from(Figure), st.integers(-1, 6)),
+    *(st.builds(action, st.sampled_from(Figure)) for action in (Roll, CorrectRoll)),
+    *(st.builds(action, st.integers(-1, 3)) for action in (GiveTurn, Skip, SitOut, ComeBack)),
+)
+SEATING = GiveTurn | Skip | SitOut | ComeBack | Join
 scripts = st.lists(st.one_of(st.none(), st.none(), st.none(), surprises), min_size=80, max_size=160)
 
 
@@ -67,10 +80,31 @@ def test_only_the_rolled_figure_moves_and_only_by_one(game, script):
         was, now = before.table, after.table
         if isinstance(action, Move):
             assert now.positions == was.positions.changed(was.die, was.positions.of(was.die) + 1)
-            assert now.turn == (was.turn if now.passenger else (was.turn + 1) % now.players)
+            if not (was.away or was.skipping):
+                assert now.turn == (was.turn if now.passenger else (was.turn + 1) % now.players)
             assert before.rules is not Rules.RACE or was.picks[was.turn] is was.die
-        elif isinstance(action, Roll | Reseat):
+        elif isinstance(action, Roll | DropRoll | SEATING):
             assert (now.positions, now.rides) == (was.positions, was.rides)
+
+
+@given(games, scripts)
+def test_nothing_but_undo_takes_away_what_was_earned(game, script):
+    for before, action, after in walk(game, script):
+        was, now = before.table, after.table
+        if not isinstance(action, Undo):
+            assert was.driven <= now.driven
+            assert now.picks[: len(was.picks)] == was.picks
+            assert not before.over or (after.over, after.winner) == (True, before.winner)
+        if isinstance(action, SEATING):
+            assert now.driver == was.driver
+        if after.winner is not None:
+            assert now.driven == {(after.winner, now.picks[after.winner])}
+
+
+@given(games, scripts)
+def test_every_game_can_still_be_finished(game, script):
+    *_, last = game, *(after for _, _, after in walk(game, script))
+    assert played_out(last).table.rolls < last.table.rolls + 1000
 
 
 @given(games, scripts)

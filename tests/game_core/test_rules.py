@@ -3,17 +3,25 @@ import pytest
 from game_core import (
     UNDO_DEPTH,
     Boarded,
+    ComeBack,
+    CorrectRoll,
+    DropRoll,
     EndRide,
     Figure,
     Finished,
+    GiveTurn,
     IllegalActionError,
+    Join,
     Missed,
     Move,
-    Reseat,
+    Place,
     Roll,
     Rules,
+    SitOut,
+    Skip,
     Undo,
     apply,
+    is_legal,
     new_game,
 )
 
@@ -88,11 +96,71 @@ def test_undo_has_a_limit():
         apply(game, Undo())
 
 
-def test_reseating_keeps_the_figures_where_they_are():
-    game = after(new_game(Rules.OWN_FIGURE, 1, seed=0, picks=(SHEEP,)), PIG, Reseat(3), PIG, PIG)
-    assert (game.table.picks, game.table.turn) == ((SHEEP, FARMER, PIG), 2)
-    table = after(game, Reseat(2)).table
-    assert (table.picks, table.turn, table.positions.pig) == ((SHEEP, FARMER), 0, 3)
+def test_newcomers_get_the_free_figures_and_nothing_moves():
+    game = after(new_game(Rules.OWN_FIGURE, 1, seed=0, picks=(SHEEP,)), PIG, Join(), Join())
+    table = after(game, PIG, PIG).table
+    assert (table.picks, table.turn, table.positions.pig) == ((SHEEP, FARMER, PIG), 2, 3)
+    assert not is_legal(game, Join())
+
+
+def own_figures(rules=Rules.OWN_FIGURE):
+    return new_game(rules, 3, seed=0, picks=(PIG, SHEEP, FARMER))
+
+
+def test_a_child_who_sits_out_misses_turns_and_keeps_seat_figure_and_rides():
+    game = after(own_figures(), *ride(SHEEP), SitOut(1))
+    assert [after(game, *[PIG] * rolls).table.turn for rolls in range(4)] == [2, 0, 2, 0]
+    table = after(game, ComeBack(1)).table
+    assert (table.picks, table.driven) == ((PIG, SHEEP, FARMER), {(1, SHEEP)})
+
+
+def test_the_mover_drives_for_an_absent_owner_and_the_end_waits_only_for_those_playing():
+    game = after(own_figures(), SitOut(1), *[SHEEP] * 5)
+    assert game.table.driver == game.table.turn == 0
+    game = after(game, EndRide(), *ride(PIG), *ride(FARMER))
+    assert game.over
+    assert after(game, ComeBack(1)).over
+
+
+def test_a_ride_and_a_win_stay_with_the_child_who_earned_them():
+    game = after(own_figures(Rules.RACE), *[PIG] * 12, Roll(PIG), SitOut(0), Move())
+    assert after(game, Skip(1), EndRide()).winner == 0
+
+
+def test_the_last_child_cannot_sit_out():
+    assert not is_legal(after(own_figures(), SitOut(0), SitOut(2)), SitOut(1))
+
+
+def test_a_skip_takes_this_turn_or_the_next_one_only():
+    assert after(own_figures(), Roll(PIG), Skip(0)).table[2:5] == (1, 1, None)
+    game = after(own_figures(), Skip(1))
+    assert [after(game, *[PIG] * rolls).table.turn for rolls in range(4)] == [0, 2, 0, 1]
+
+
+def test_a_given_turn_brings_the_child_back():
+    table = after(own_figures(), SitOut(2), GiveTurn(2)).table
+    assert (table.turn, table.away) == (2, set())
+
+
+def test_a_corrected_roll_replaces_the_move_even_a_boarding_and_twice_over():
+    boarded = after(own_figures(), *[PIG] * 5)
+    table = after(boarded, CorrectRoll(SHEEP), CorrectRoll(FARMER)).table
+    assert (table.positions, table.turn, table.driver, table.rolls) == ((1, 0, 4), 2, None, 5)
+    assert not is_legal(after(boarded, EndRide()), CorrectRoll(SHEEP))
+    assert not is_legal(after(own_figures(), Roll(), Move()), CorrectRoll(SHEEP))
+
+
+def test_a_figure_can_be_placed_into_and_out_of_the_trailer():
+    game = after(own_figures(), Place(SHEEP, 5))
+    assert game.table.driver == 1
+    assert not is_legal(game, Place(PIG, 5))
+    assert after(game, Place(SHEEP, 4)).table.driver is None
+
+
+def test_a_repair_between_a_roll_and_its_move_is_a_step_of_its_own():
+    game = after(own_figures(), Roll(PIG), Place(SHEEP, 2), Move(), Undo())
+    assert (game.table.positions, game.table.die) == ((0, 2, 0), PIG)
+    assert after(game, DropRoll()).table.die is None
 
 
 @pytest.mark.parametrize(
