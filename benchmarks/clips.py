@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from offline_voice.audio import HEARING_RATE, Audio, decode
-from skill.state import Question
+from offline_voice.commands.hear import question_for
+from skill.questions import Question
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ def read(folder: Path) -> list[Clip]:
         return [
             Clip(
                 row["group"],
-                Question(row["asking"]),
+                question_for(row["asking"]),
                 row["means"],
                 row["text"],
                 decode(folder / row["file"], HEARING_RATE),

@@ -1,14 +1,74 @@
-"""What people may say, as Alexa's own JSON. `phrases.toml` is the source of both locales."""
+"""What people may say. Alexa's models, the offline grammar and the matcher all come from here."""
 
-import json
+import re
+import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 FOLDER = Path(__file__).parent
 LOCALES = ("en-US", "en-GB")
+_CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 
 
-def language_model(locale: str = "en-US") -> dict[str, Any]:
-    """The invocation name, intents and slot types of one locale."""
-    document = json.loads((FOLDER / f"{locale}.json").read_text(encoding="utf-8"))
-    return dict(document["interactionModel"]["languageModel"])
+@cache
+def source(name: str) -> dict[str, Any]:
+    return tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def expand(*templates: str) -> list[str]:
+    """Every phrase that the templates allow, once each.
+
+    >>> expand("[the] (die|dice)")
+    ['die', 'dice', 'the die', 'the dice']
+    """
+    phrases = []
+    for template in templates:
+        if choice := _CHOICE.search(template):
+            options = choice[1].split("|") if choice[1] else ["", *choice[2].split("|")]
+            before, after = template[: choice.start()], template[choice.end() :]
+            phrases += expand(*(before + option + after for option in options))
+        else:
+            phrases.append(" ".join(template.split()))
+    return list(dict.fromkeys(phrases))
+
+
+@cache
+def samples() -> dict[str, list[str]]:
+    """Each intent's phrases, with their slots still empty."""
+    return {name: expand(*templates) for name, templates in source("phrases")["intents"].items()}
+
+
+def slots_in(sample: str) -> list[str]:
+    return re.findall(r"\{(\w+)\}", sample)
+
+
+def slot_type(slot: str) -> str:
+    return slot.removeprefix("other_")
+
+
+@cache
+def slot_values(names: tuple[str, ...] = ()) -> dict[str, dict[str, str]]:
+    """For each type of slot, the id that each wording stands for."""
+    values = {
+        kind: {said: value for value, templates in ids.items() for said in expand(*templates)}
+        for kind, ids in source("phrases")["slots"].items()
+    }
+    for seat, name in enumerate(names, start=1):
+        values["driver"] |= dict.fromkeys((name, f"{name}'s"), str(seat))
+    return values
+
+
+@cache
+def _word_list(name: str) -> list[str]:
+    lines = (FOLDER / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    return [word for line in lines if not line.startswith("#") for word in line.split()]
+
+
+def first_names() -> list[str]:
+    return _word_list("names")
+
+
+def decoys() -> list[str]:
+    """Words of table talk. Without them, a recogniser bends any speech into a command."""
+    return _word_list("decoys")

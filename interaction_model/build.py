@@ -1,38 +1,17 @@
 """Expands `phrases.toml` into one Alexa interaction model per locale."""
 
 import json
-import re
-import tomllib
 from typing import Any
 
-from interaction_model import FOLDER, LOCALES
-
-_CHOICE = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]")
+from interaction_model import FOLDER, LOCALES, expand, samples, slot_type, slots_in, source
 
 
-def expand(*templates: str) -> list[str]:
-    """Every phrase that the templates allow, once each.
-
-    >>> expand("[the] (die|dice)")
-    ['die', 'dice', 'the die', 'the dice']
-    """
-    phrases = []
-    for template in templates:
-        if choice := _CHOICE.search(template):
-            options = choice[1].split("|") if choice[1] else ["", *choice[2].split("|")]
-            before, after = template[: choice.start()], template[choice.end() :]
-            phrases += expand(*(before + option + after for option in options))
-        else:
-            phrases.append(" ".join(template.split()))
-    return list(dict.fromkeys(phrases))
-
-
-def _intent(name: str, templates: list[str]) -> dict[str, Any]:
-    slots = sorted(set(re.findall(r"\{(\w+)\}", " ".join(templates))))
+def _intent(name: str, phrases: list[str]) -> dict[str, Any]:
+    slots = sorted(set(slots_in(" ".join(phrases))))
     return {
         "name": name,
-        "slots": [{"name": slot, "type": slot.upper()} for slot in slots],
-        "samples": expand(*templates),
+        "slots": [{"name": slot, "type": slot_type(slot).upper()} for slot in slots],
+        "samples": phrases,
     }
 
 
@@ -42,13 +21,12 @@ def _slot_value(value_id: str, templates: list[str]) -> dict[str, Any]:
 
 
 def render() -> str:
-    source = tomllib.loads((FOLDER / "phrases.toml").read_text(encoding="utf-8"))
     model = {
-        "invocationName": source["invocation"],
-        "intents": [_intent(*intent) for intent in source["intents"].items()],
+        "invocationName": source("phrases")["invocation"],
+        "intents": [_intent(*intent) for intent in samples().items()],
         "types": [
-            {"name": slot.upper(), "values": [_slot_value(*value) for value in values.items()]}
-            for slot, values in source["slots"].items()
+            {"name": kind.upper(), "values": [_slot_value(*value) for value in values.items()]}
+            for kind, values in source("phrases")["slots"].items()
         ],
     }
     return json.dumps({"interactionModel": {"languageModel": model}}, indent=1) + "\n"

@@ -1,5 +1,5 @@
-"""Plays the part of the Echo on a laptop or Raspberry Pi. It holds no rules and no dialogue."""
+"""The game on a laptop or Raspberry Pi: hearing, speaking and showing. No rules, no dialogue."""
 
+from skill import UserError
 
-class UserError(Exception):
-    """A problem that the user can fix. The message names the cause and the fix."""
+__all__ = ["UserError"]

@@ -13,7 +13,7 @@ from pathlib import Path
 from offline_voice import UserError
 
 RULES = ("basic", "own-figure", "race")
-QUESTIONS = ("players", "choose", "starter", "roll", "figure", "ride", "yes_no", "paused")
+QUESTIONS = ("players", "choose", "starter", "roll", "figure", "ride", "yes_no", "who", "paused")
 
 
 def _word(text: str) -> str:
@@ -52,6 +52,9 @@ def _parser() -> argparse.ArgumentParser:
 
     hear = command("hear", "say what the game would make of recordings")
     hear.add_argument("--asking", type=_question, choices=QUESTIONS, required=True)
+    hear.add_argument(
+        "--die", type=_word, choices=("voice", "real"), help="voice: a figure is a guess at a clue"
+    )
     hear.add_argument("files", nargs="+", metavar="FILE", help="WAV, FLAC, MP3 or Ogg")
     for listens in (play, hear):
         listens.add_argument("--model", type=Path, metavar="DIR", help="another Vosk model")
@@ -62,7 +65,7 @@ def _parser() -> argparse.ArgumentParser:
     command("voice-check", "find the speech model that understands your family best")
 
     settings = command("settings", "show or change what is remembered")
-    settings.add_argument("--voice", help="default, ljspeech, cori, or a pyttsx3 voice id")
+    settings.add_argument("--voice", help="default, system, ljspeech, cori, or a pyttsx3 voice id")
     settings.add_argument("--rate", type=int, help="words a minute")
     settings.add_argument("--volume", type=int, help="1 to 100")
     settings.add_argument("--model", metavar="NAME", help="one that `tractor models` lists")

@@ -9,12 +9,13 @@ from offline_voice import UserError
 from offline_voice.audio import FRAME_SECONDS, Audio
 from offline_voice.devices import STALLED_SECONDS, Microphone
 from offline_voice.speaking.mouth import Mouth
+from skill.words import Cue, local_words
 
 NO_MICROPHONE = "No microphone found. Plug one in, or choose one that `tractor devices` lists."
 
 
-def say_and_wait(mouth: Mouth, text: str) -> None:
-    mouth.say([text])
+def say_and_wait(mouth: Mouth, cue: Cue) -> None:
+    mouth.say(local_words().render([cue]))
     while mouth.still_speaking():
         time.sleep(0.02)
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from offline_voice.audio import FRAME_SECONDS
 from offline_voice.devices import Microphone, Speaker
-from offline_voice.echo import Reply, Sound
+from offline_voice.events import Frame, Inputs
 from offline_voice.hearing import models
 from offline_voice.hearing.ears import Ears
 from offline_voice.hearing.judge import Heard
 from offline_voice.hearing.listener import Listener
-from offline_voice.host import Frame, Inputs
 from offline_voice.settings import Settings
 from offline_voice.speaking.mouth import Mouth
+from skill.reply import Reply
 
 log = logging.getLogger(__name__)
 
@@ -40,11 +40,14 @@ class Talker:
         self._mouth.say(reply.parts)
         self._spoke_until, self.listening = time.monotonic(), False
 
-    def get_ready(self, reply: Reply, likely_next: list[list[str | Sound]]) -> None:
+    def get_ready(self, reply: Reply, likely_next: list[Reply]) -> None:
         """Uses the time while the reply is being spoken."""
         self._ears.expect(reply)
-        for parts in likely_next:
-            self._mouth.prepare(parts)
+        for likely in likely_next:
+            self._mouth.prepare(likely.parts)
+
+    def adjust(self, settings: Settings) -> None:
+        self._mouth.adjust(settings)
 
     def still_speaking(self) -> bool:
         return self._mouth.still_speaking()

@@ -2,31 +2,29 @@
 
 import json
 import sys
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Protocol
 
-from offline_voice.echo import Reply
+from offline_voice.labels import LABELS
+from skill.reply import Reply, Scene
 
-FIGURES = {"farmer": "Farmer Tim", "sheep": "Sheep", "pig": "Pig"}
-COLOURS = ("red driver", "blue driver", "green driver")
 PIECES = 6
+WORDS = LABELS["terminal"]
 
 
 @dataclass(frozen=True)
 class Exchange:
-    """A reply, and what led to it. `heard` and `means` are None when nobody spoke."""
-
-    heard: str | None
-    means: str | None
+    heard: str | None  # None when nobody spoke, and empty for a tap.
     reply: Reply
 
     def as_json(self) -> dict[str, Any]:
+        reply = self.reply
         return {
             "heard": self.heard,
-            "means": self.means,
-            "say": self.reply.text,
-            "asking": self.reply.asking,
-            "game": self.reply.game,
+            "means": None if self.heard is None else reply.understood.means,
+            "say": reply.text,
+            "asking": reply.question and reply.question.asking,
+            "game": reply.scene.game and asdict(reply.scene.game),
         }
 
 
@@ -34,11 +32,6 @@ class View(Protocol):
     def show(self, exchange: Exchange) -> None: ...
 
     def show_listening(self, listening: bool) -> None: ...
-
-
-def children(reply: Reply) -> list[str]:
-    names = reply.state.setup.names
-    return [*names, *COLOURS[len(names) :]][: reply.state.setup.players or 0]
 
 
 class JsonLines:
@@ -69,36 +62,32 @@ class Terminal:
 
     def show(self, exchange: Exchange) -> None:
         if exchange.heard and self._show_heard:
-            print(f"You:  {exchange.heard.replace('[unk]', '...')}")
-        if (path := _path(exchange.reply)) != self._path:
+            print(WORDS["you"].format(heard=exchange.heard.replace("[unk]", "...")))
+        if (path := _path(exchange.reply.scene)) != self._path:
             print(path)
             self._path = path
-        print(f"Game: {exchange.reply.text}", flush=True)
+        print(WORDS["game"].format(text=exchange.reply.text), flush=True)
 
     def show_listening(self, listening: bool) -> None:
         if sys.stdout.isatty():  # A status that the next line replaces.
-            print("(listening) " if listening else "\r\033[K", end="", flush=True)
+            print(f"{WORDS['listening']} " if listening else "\r\033[K", end="", flush=True)
         elif listening:
-            print("(listening)", flush=True)
+            print(WORDS["listening"], flush=True)
 
 
-def _path(reply: Reply) -> str:
-    game = reply.game
+def _path(scene: Scene) -> str:
+    game = scene.game
     if game is None:
         return ""
-    names = children(reply)
-    rows = [f"{'':14}start{'':12}tractor"]
-    for figure, label in FIGURES.items():
-        pieces = [
-            label[0] if piece == game["positions"][figure] else "." for piece in range(PIECES)
-        ]
-        owner = game["owners"][figure]
-        notes = [names[owner]] if owner is not None else []
-        notes += ["has had a ride"] * bool(game["rides"][figure])
+    rows = [f"{'':14}{WORDS['start']:17}{WORDS['tractor']}"]
+    for figure, label in LABELS["figures"].items():
+        pieces = [label[0] if piece == game.positions[figure] else "." for piece in range(PIECES)]
+        owner = game.owners[figure]
+        notes = [scene.children[owner]] if owner is not None else []
+        notes += [WORDS["has_ridden"]] * bool(game.rides[figure])
         rows.append(f"  {label:12} " + " ".join(f"[{p}]" for p in pieces) + "  " + ", ".join(notes))
-    if not game["over"]:
-        driving = game["driver"] is not None
-        rows.append(
-            f"  {'Driving' if driving else 'Turn'}: {names[game['driver' if driving else 'turn']]}"
-        )
+    roles = [("away", child) for child in game.away]
+    if game.driver is not None or not game.over:
+        roles.append(("turn", game.turn) if game.driver is None else ("driving", game.driver))
+    rows += ["  " + WORDS[role].format(child=scene.children[child]) for role, child in roles]
     return "\n" + "\n".join(row.rstrip() for row in rows) + "\n"

@@ -1,14 +1,13 @@
-"""The Lambda entry. Only Alexa may trigger it, so its requests carry no signature."""
+"""The Lambda entry, which hosts' settings name. Only Alexa may trigger it, so nothing is signed."""
 
 import os
 from typing import Any
 
-from ask_sdk_dynamodb.adapter import DynamoDbAdapter
+from skill.alexa.envelope import invoke
+from skill.alexa.handlers import build_skill
+from skill.saves.dynamodb import DynamoStore
 
-from skill.envelope import invoke
-from skill.handlers import build_skill
-
-_skill = build_skill(DynamoDbAdapter(os.environ["TRACTOR_TABLE"]))
+_skill = build_skill(DynamoStore(os.environ["TRACTOR_TABLE"]))
 
 
 def handler(event: Any, context: object) -> dict[str, Any]:

@@ -1,11 +1,11 @@
-"""What only the offline game knows, and how it tells the skill."""
+"""What a front end knows before the first word is said."""
 
-from dataclasses import dataclass
+import secrets
+from dataclasses import dataclass, field
 from enum import StrEnum
 
-from game_core import MAX_PLAYERS, Rules
-
-__all__ = ["MAX_PLAYERS", "Die", "LocalIntent", "Options", "Rules"]
+from game_core import Rules
+from skill.words import Words, local_words
 
 
 class Die(StrEnum):
@@ -15,24 +15,12 @@ class Die(StrEnum):
 
 @dataclass(frozen=True)
 class Options:
-    """Given when the skill is built. The defaults describe an Echo."""
-
-    local: bool = False
+    words: Words = field(default_factory=local_words)
+    on_echo: bool = False  # Where a session ends by itself, and is soon opened again.
     can_hear_noises: bool = False
     fresh: bool = False  # Don't offer the saved game.
     players: int | None = None
     names: tuple[str, ...] = ()
     rules: Rules | None = None
     die: Die | None = None
-    seed: int | None = None
-
-
-class LocalIntent(StrEnum):
-    """Events at the table. Only a skill built with `local` takes them."""
-
-    SILENCE = "Local.Silence"
-    LONG_SILENCE = "Local.LongSilence"
-    UNCLEAR = "Local.Unclear"
-    DOUBTFUL_STOP = "Local.DoubtfulStop"
-    DOUBTFUL_UNDO = "Local.DoubtfulUndo"
-    TRACTOR_NOISE = "Local.TractorNoise"  # Its slot `score` is a whole number, and 0 for silence.
+    seed: int = field(default_factory=lambda: secrets.randbits(32))

@@ -1,55 +1,112 @@
-"""Turns the lines in `locales/` into SSML."""
+"""Turns what the dialogue wants to say into lines and sounds, with the wordings in `locales/`."""
 
+import itertools
 import re
 import tomllib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
 from functools import cache
 from pathlib import Path
-from xml.sax.saxutils import escape
+
+from game_core import MAX_PLAYERS, TARGET, Figure
 
 DEFAULT_LOCALE = "en-US"
-LOCAL_SOUND = "sound:"
 _FOLDER = Path(__file__).with_name("locales")
-_LOCALES = {path.stem for path in _FOLDER.glob("*.toml")}
-
-# Alexa's sound library has nothing for the other sounds, so an Echo leaves them out.
-_ECHO_SOUNDS = {
-    "die": "toys_games/board_games/board_games_08",
-    "sheep": "animals/amzn_sfx_sheep_baa_01",
-    "fanfare": "human/amzn_sfx_crowd_applause_01",
-    "engine": "vehicles/tractors/tractors_01",
-    "engine2": "vehicles/tractors/tractors_02",
-    "engine3": "vehicles/tractors/tractors_03",
-    "engine4": "vehicles/tractors/tractors_04",
-}
+_LOCALES = {path.stem for path in _FOLDER.glob("*-*.toml")}
+# A wording is cut into sounds, Farmer Tim's words, names, and sentences.
+_STANDS_ALONE = re.compile(r"(\[\w+\]|<[^>]+>|\{[Cc]hild\}\S*|(?<=[.!?])\s)")
 
 
-def _sound(name: str, *, local: bool) -> str:
-    if local:
-        return f'<audio src="{LOCAL_SOUND}{name}"/>'
-    clip = _ECHO_SOUNDS.get(name)
-    return f'<audio src="soundbank://soundlibrary/{clip}"/>' if clip else ""
+class Speaker(StrEnum):
+    NARRATOR = "narrator"
+    FARMER = "farmer"
 
 
-@cache
-def _templates(locale: str, *, local: bool) -> dict[str, list[str]]:
-    lines = {}
-    for name in (DEFAULT_LOCALE, locale):  # Other locales list only what differs.
-        lines.update(tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8")))
-    return {
-        key: [
-            re.sub(r"\[(\w+)\]", lambda sound: _sound(sound[1], local=local), escape(wording))
-            for wording in ([wordings] if isinstance(wordings, str) else wordings)
-        ]
-        for key, wordings in lines.items()
-    }
+@dataclass(frozen=True)
+class Cue:
+    """One thing to say, before it has words."""
+
+    key: str
+    variant: int = 0
+    figure: Figure | None = None
+    place: int | None = None
+    child: int | None = None
+    cuttable: bool = False  # A question may be cut short. What the family must do may not.
+
+
+@dataclass(frozen=True)
+class Line:
+    cue: Cue
+    text: str
+    speaker: Speaker = Speaker.NARRATOR
+    name: str | None = None  # If the line is a child's name alone.
+
+
+@dataclass(frozen=True)
+class Sound:
+    cue: Cue
+    name: str
+
+
+Part = Line | Sound
 
 
 class Words:
-    def __init__(self, locale: str, *, local: bool) -> None:
-        self._templates = _templates(locale if locale in _LOCALES else DEFAULT_LOCALE, local=local)
+    def __init__(self, *files: str) -> None:
+        """Each file after the first lists only what differs."""
+        self._values: dict[str, str] = {}
+        self.wordings: dict[str, list[list[str]]] = {}
+        for file in files:
+            source = tomllib.loads((_FOLDER / f"{file}.toml").read_text(encoding="utf-8"))
+            self._values |= source.get("values", {})
+            for key, wordings in source["lines"].items():
+                options = [wordings] if isinstance(wordings, str) else wordings
+                self.wordings[key] = [_pieces(wording) for wording in options]
 
-    def line(self, key: str, variant: int = 0, /, **values: str) -> str:
-        """One wording of a line. `values` are SSML already; `{Name}` capitalises `name`."""
-        wordings = self._templates[key]
-        capitals = {name.title(): text[:1].upper() + text[1:] for name, text in values.items()}
-        return " ".join(wordings[variant % len(wordings)].format(**values, **capitals).split())
+    def children(self, names: Sequence[str] = ()) -> list[str]:
+        """What to call the child in each seat."""
+        return [*names, *(self._values[f"child_{seat}"] for seat in range(len(names), MAX_PLAYERS))]
+
+    def render(self, cues: Sequence[Cue], names: Sequence[str] = ()) -> tuple[Part, ...]:
+        return tuple(part for cue in cues for part in self._parts(cue, names))
+
+    def every_part(self) -> Iterator[Part]:
+        """All that can be said without names. Many come more than once."""
+        for key, wordings in self.wordings.items():
+            ranges = (range(len(wordings)), Figure, range(TARGET + 1), range(MAX_PLAYERS))
+            for variant, figure, place, child in itertools.product(*ranges):
+                yield from self._parts(Cue(key, variant, figure, place, child), ())
+
+    def _parts(self, cue: Cue, names: Sequence[str]) -> Iterator[Part]:
+        values = {
+            "figure": self._values.get(cue.figure or "", ""),
+            "place": self._values.get(f"place_{cue.place}", ""),
+            "child": "" if cue.child is None else self.children(names)[cue.child],
+        }
+        values = {key: text for key, text in values.items() if text}  # So a missing one is a fault.
+        values |= {key.title(): text[0].upper() + text[1:] for key, text in values.items()}
+        wordings = self.wordings[cue.key]
+        for piece in wordings[cue.variant % len(wordings)]:
+            if piece.startswith("["):
+                yield Sound(cue, piece[1:-1])
+            elif piece.startswith("<"):
+                yield Line(cue, piece[1:-1], Speaker.FARMER)
+            else:
+                name = values["child"] if "hild}" in piece else None
+                yield Line(cue, piece.format_map(values), name=name)
+
+
+def _pieces(wording: str) -> list[str]:
+    return [" ".join(piece.split()) for piece in _STANDS_ALONE.split(wording) if piece.strip()]
+
+
+_loaded = cache(Words)
+
+
+def local_words() -> Words:
+    return _loaded(DEFAULT_LOCALE)
+
+
+def echo_words(locale: str) -> Words:
+    return _loaded(DEFAULT_LOCALE, locale if locale in _LOCALES else DEFAULT_LOCALE, "echo")

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import settings
 
 from offline_voice.hearing import models
-from skill.sqlite_adapter import SqliteAdapter
+from skill.saves.sqlite import SqliteStore
 from tests.support.command import Tractor
+from tests.support.family import Family
 from tests.support.room import Room
 from tests.support.speech import Talkers
 
@@ -24,8 +25,20 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def saves(tmp_path):
-    with contextlib.closing(SqliteAdapter(tmp_path / "saves.sqlite3")) as adapter:
-        yield adapter
+    with contextlib.closing(SqliteStore(tmp_path / "saves.sqlite3")) as store:
+        yield store
+
+
+@pytest.fixture
+def offline(saves):
+    """Launches the offline dialogue with the given options."""
+
+    def launch(**options):
+        family = Family(saves, **options)
+        family.launch()
+        return family
+
+    return launch
 
 
 @pytest.fixture

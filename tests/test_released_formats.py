@@ -18,9 +18,9 @@ def test_a_game_in_format_1_opens_whole(home):
     with contextlib.closing(sqlite3.connect(home / "game.sqlite3")) as database:
         database.executescript(released["sql"])
     offer, resumed, _, undone, _, rolled = play(typed=["yes", "undo", "undo", "done", "roll"])
-    assert offer["game"] == released["game"]
+    assert offer["game"] == released["game"] | {"away": []}
     assert "Mia" in resumed["say"]
-    assert undone["game"] == released["game after two undos"]
+    assert undone["game"] == released["game after two undos"] | {"away": []}
     assert rolled["game"]["die"] == released["next roll"]
 
 

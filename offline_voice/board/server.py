@@ -1,4 +1,4 @@
-"""Shows each reply to the page, and turns its taps into the words they stand for."""
+"""Shows each reply to the page, and turns its taps into commands."""
 
 import contextlib
 import logging
@@ -16,12 +16,17 @@ from flask.typing import ResponseReturnValue
 from werkzeug.serving import make_server
 
 from offline_voice import UserError
-from offline_voice.echo import Reply
-from offline_voice.host import Inputs, Typed
-from offline_voice.views import Exchange, children
+from offline_voice.events import Inputs, Tapped
+from offline_voice.labels import LABELS
+from offline_voice.views import Exchange
+from skill.command import Command, Intent, Via, from_slots
+from skill.questions import Question
+from skill.reply import Reply
+from skill.words import Sound
 
 HOST = "127.0.0.1"
 POLL_SECONDS = 20
+TAPPABLE = {intent.name.lower(): intent for intent in Intent if not intent.is_event}
 
 
 class Board:
@@ -42,11 +47,12 @@ class Board:
             self._publish(
                 **exchange.as_json(),
                 step=secrets.token_hex(8),
-                children=children(reply),
-                picks=reply.state.setup.picks,
-                driving=reply.state.talk.driving,
-                last_face=reply.state.talk.last_face,
-                sounds=[part.name for part in reply.parts if not isinstance(part, str)],
+                children=reply.scene.children,
+                picks=reply.scene.picks,
+                driving=reply.question is Question.DRIVING,
+                rolled=reply.scene.rolled,
+                current=reply.scene.current,
+                sounds=[part.name for part in reply.parts if isinstance(part, Sound)],
             )
 
     def show_listening(self, listening: bool) -> None:
@@ -62,12 +68,12 @@ class Board:
             self.collected.set()
             return self._state
 
-    def tap(self, step: object, words: str) -> bool:
+    def tap(self, step: object, command: Command) -> bool:
         """False if the page was showing an older question."""
         with self._changed:
             if self._reply is None or step != self._state["step"]:
                 return False
-            self._inputs.put(Typed(words, answers=self._reply))
+            self._inputs.put(Tapped(command, answers=self._reply))
             return True
 
     def _publish(self, **news: Any) -> None:
@@ -94,7 +100,7 @@ def create_app(board: Board) -> Flask:
 
     @app.get("/")
     def page() -> ResponseReturnValue:
-        return render_template("board.html")
+        return render_template("board.html", figures=LABELS["figures"], words=LABELS["board"])
 
     @app.get("/state")
     def state() -> ResponseReturnValue:
@@ -103,8 +109,11 @@ def create_app(board: Board) -> Flask:
     @app.post("/tap")
     def tap() -> ResponseReturnValue:
         match request.get_json():
-            case {"step": step, "say": str(words)}:
-                return "", 204 if board.tap(step, words) else 409
+            case {"step": step, "intent": str(name), **slots} if name in TAPPABLE:
+                command = from_slots(
+                    TAPPABLE[name], {str(k): str(v) for k, v in slots.items()}, Via.TAPPED
+                )
+                return "", 204 if board.tap(step, command) else 409
         return "", 400
 
     return app

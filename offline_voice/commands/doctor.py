@@ -9,14 +9,20 @@ import numpy as np
 from offline_voice import UserError, settings
 from offline_voice.audio import SPEAKING_RATE, frames
 from offline_voice.devices import Speaker
+from offline_voice.game import HOUSEHOLD, save_file
 from offline_voice.hearing import models
 from offline_voice.hearing.ears import MUTED
 from offline_voice.home import data_folder
 from offline_voice.recording import record, say_and_wait
 from offline_voice.settings import Settings
 from offline_voice.speaking.mouth import Mouth
-from offline_voice.speaking.piper_voices import engine_voice
-from offline_voice.speaking.voice import Voice, VoiceError
+from offline_voice.speaking.synthesiser import VoiceError
+from offline_voice.speaking.voice import Voice
+from skill.saves import form
+from skill.saves.keeper import key_of
+from skill.saves.sqlite import FamilyFile
+from skill.saves.store import DamagedError, StoreError
+from skill.words import Cue, local_words
 
 TOO_QUIET_DB, CLIPPED_SHARE = -50, 0.01
 
@@ -43,7 +49,22 @@ def _saving(chosen: Settings) -> str:
             f"Cannot write to {data_folder()}: {error.strerror}. "
             "Free some space, or set TRACTOR_HOME to another folder."
         ) from error
+    if save_file().exists():
+        _read_the_save()
     return str(data_folder())
+
+
+def _read_the_save() -> None:
+    try:
+        with contextlib.closing(FamilyFile(save_file())) as saves:
+            if (text := saves.peek(key_of(HOUSEHOLD))) is not None:
+                form.decode(text)
+    except (DamagedError, form.UnreadableSaveError) as error:
+        raise UserError(
+            f"{save_file()} is damaged. `tractor play` will set it aside, and start a new game."
+        ) from error
+    except StoreError as error:
+        raise UserError(str(error)) from error
 
 
 def _model(chosen: Settings) -> str:
@@ -57,9 +78,11 @@ def _model(chosen: Settings) -> str:
 
 
 def _voice(chosen: Settings) -> str:
-    with contextlib.closing(Voice(engine_voice(chosen.voice), chosen.rate)) as voice:
+    with contextlib.closing(Voice(chosen.voice, chosen.rate)) as voice:
         try:
-            seconds = len(voice.render("Roll the die!")) / SPEAKING_RATE
+            # An unusual name tries the synthesiser too.
+            parts = local_words().render([Cue("turn_given", child=0)], ["Tractor Ride"])
+            seconds = sum(len(voice.render(part)) for part in parts) / SPEAKING_RATE
         except VoiceError as error:
             raise UserError(
                 f"The {chosen.voice} voice does not speak. Run `tractor settings --voice default`, "
@@ -74,7 +97,7 @@ def _speaker(chosen: Settings) -> str:
             raise UserError(
                 "No speaker found. Plug one in, or choose one that `tractor devices` lists."
             )
-        say_and_wait(mouth, "Hello! This is Tractor Ride.")
+        say_and_wait(mouth, Cue("doctor_hello"))
     return "I said hello. If you heard nothing, turn it up or see `tractor devices`."
 
 

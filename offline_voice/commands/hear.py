@@ -11,19 +11,20 @@ from offline_voice import UserError, settings
 from offline_voice.audio import HEARING_RATE, Audio, decode
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import first_answer
-from skill.state import Question
+from skill.questions import Question, read
 
 LONGEST_MINUTES = 30
+QUESTIONS = {"figure": Question.FACE, "ride": Question.DRIVE, "yes_no": Question.AGAIN}
 
 
 def run(options: Namespace) -> int:
     model = models.load(options.model or models.chosen(settings.load().model))
-    status = 0
+    question, status = question_for(options.asking, options.die), 0
     for file in options.files:
         line = {"file": file, "heard": "", "means": "nothing"}
         try:
-            if heard := first_answer(model, Question(options.asking), _read(file)):
-                line |= {"heard": heard.text, "means": heard.meaning.means}
+            if heard := first_answer(model, question, _read(file)):
+                line |= {"heard": heard.text, "means": read(heard.command, question).means}
         except UserError as error:  # The other files still get their answers.
             print(error, file=sys.stderr)
             line["error"], status = str(error), 1
@@ -32,6 +33,12 @@ def run(options: Namespace) -> int:
         elif "error" not in line:
             print(f"{file}: {line['means']}" + f' ("{line["heard"]}")' * bool(line["heard"]))
     return status
+
+
+def question_for(asking: str, die: str | None = None) -> Question:
+    if (asking, die) == ("figure", "voice"):
+        return Question.CLUE
+    return QUESTIONS.get(asking) or Question(asking)
 
 
 def _read(file: str) -> Audio:

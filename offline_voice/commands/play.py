@@ -2,30 +2,33 @@
 
 import contextlib
 import os
-import re
 import signal
 import sys
 import threading
-import unicodedata
 from argparse import Namespace
+from dataclasses import replace
 
 import filelock
 
 from offline_voice import UserError, settings
-from offline_voice.echo import Echo
+from offline_voice.events import End, Inputs, Typed
+from offline_voice.game import Game, save_file
 from offline_voice.home import data_folder
-from offline_voice.host import End, Host, Inputs, Typed
-from offline_voice.matcher import matcher, tidy
+from offline_voice.host import Host
+from offline_voice.understanding import players
+from offline_voice.understanding.meaning import understand
 from offline_voice.views import JsonLines, PlainText, Terminal, View
-from skill.options import MAX_PLAYERS, Die, Options, Rules
-from skill.sqlite_adapter import SqliteAdapter
+from skill.command import MAX_PLAYERS, Rules, Via
+from skill.options import Die, Options
+from skill.questions import Question
+from skill.saves.sqlite import FamilyFile
 
-LONGEST_NAME, LONGEST_LINE = 40, 1000
+LONGEST_LINE = 1000
 
 
 def run(options: Namespace) -> int:
-    players, names = (None, ()) if options.players is None else parse_players(options.players)
-    inputs, views = Inputs(), [_view(options)]
+    count, names = (None, ()) if options.players is None else parse_players(options.players)
+    inputs, views, chosen = Inputs(), [_view(options)], settings.load()
     with contextlib.ExitStack() as stack:
         _be_the_only_copy(stack)
         talker = None
@@ -33,7 +36,6 @@ def run(options: Namespace) -> int:
             from offline_voice.hearing import models
             from offline_voice.talker import Talker
 
-            chosen = settings.load()
             model = options.model or models.chosen(chosen.model)
             talker = stack.enter_context(contextlib.closing(Talker(chosen, model, inputs)))
         if options.board:
@@ -42,40 +44,33 @@ def run(options: Namespace) -> int:
             views.append(stack.enter_context(serving(inputs, options.port)))
         can_hear = talker is not None and talker.microphone.working
         skill_options = Options(
-            local=True,
             can_hear_noises=can_hear,
             fresh=options.new,
-            players=players,
+            players=count,
             names=names,
             rules=options.rules and Rules(options.rules),
             die=options.die and Die(options.die),
-            seed=options.seed,
         )
-        saves = stack.enter_context(
-            contextlib.closing(SqliteAdapter(data_folder() / "game.sqlite3"))
-        )
+        if options.seed is not None:
+            skill_options = replace(skill_options, seed=options.seed)
+        saves = stack.enter_context(contextlib.closing(FamilyFile(save_file())))
         keyboard_only = options.text or not (can_hear or options.board)
         threading.Thread(target=_read_keyboard, args=(inputs, keyboard_only), daemon=True).start()
         # Ctrl-C waits its turn, so that it never lands in the middle of a move.
         signal.signal(signal.SIGINT, lambda *_: inputs.put(End.BY_CTRL_C))
-        Host(Echo(saves, skill_options), views, talker).run(inputs)
+        Host(Game(saves, skill_options), views, talker, chosen).run(inputs)
     return 0
 
 
 def parse_players(text: str) -> tuple[int, tuple[str, ...]]:
-    entries = re.split("[,;]", unicodedata.normalize("NFC", text))
-    names = tuple(" ".join(entry.split()) for entry in entries if entry.strip())
-    count = len(names)
-    number = matcher().match(text) if count == 1 and "-" not in text else None
-    if number and number.slot == "number":
-        count, names = int(number.value or 0), ()
-    if not 1 <= count <= MAX_PLAYERS or any(re.fullmatch(r"[-+.\d]+", name) for name in names):
-        raise UserError("--players takes 1, 2 or 3, or up to three names, as in Mia,Tom.")
-    if any(len(name) > LONGEST_NAME or not name.isprintable() or not tidy(name) for name in names):
-        raise UserError(f"Each name in --players needs letters, and {LONGEST_NAME} at most.")
-    if len(set(map(tidy, names))) < len(names):
-        raise UserError("Two names in --players are the same. Add an initial: 'Sam A,Sam B'.")
-    return count, names
+    names = players.split(text)
+    if len(names) == 1 and "-" not in text:
+        count = understand(text, Question.ROLL, (), Via.HEARD).number
+        if count and count <= MAX_PLAYERS:
+            return count, ()
+        names = () if count else names
+    players.check(names)
+    return len(names), names
 
 
 def _view(options: Namespace) -> View:
@@ -94,7 +89,7 @@ def _be_the_only_copy(stack: contextlib.ExitStack) -> None:
             "Tractor Ride is already running on this computer. Play there, or stop it with Ctrl-C."
         ) from error
     except OSError:
-        pass  # The folder can't be written, which the skill reports when it tries to save.
+        pass  # The folder can't be written, which the game reports when it tries to save.
 
 
 def _read_keyboard(inputs: Inputs, ends_game: bool) -> None:

@@ -9,27 +9,29 @@ from offline_voice import UserError, settings
 from offline_voice.devices import Microphone, Speaker
 from offline_voice.hearing import models
 from offline_voice.speaking import piper_voices
-from offline_voice.speaking.voice import Voice, VoiceError
+from offline_voice.speaking.synthesiser import VoiceError
+from offline_voice.speaking.voice import Voice
+from skill.words import Cue, local_words
 
 
 def run(options: Namespace) -> int:
-    chosen = before = settings.load()
-    if options.rate is not None:
-        chosen = replace(chosen, rate=options.rate)
-    if options.volume is not None:
-        chosen = replace(chosen, volume=options.volume)
-    if options.model is not None:
-        chosen = replace(chosen, model=_one_of(options.model, models.installed(), "model"))
-    if options.microphone is not None:
-        name = _one_of(options.microphone, Microphone.available(), "microphone")
-        chosen = replace(chosen, microphone=name)
-    if options.speaker is not None:
-        chosen = replace(chosen, speaker=_one_of(options.speaker, Speaker.available(), "speaker"))
+    changes = {
+        name: value for name in settings.RANGES if (value := vars(options)[name]) is not None
+    }
+    chosen = replace(settings.load(), **changes)
+    known = {
+        "model": models.installed,
+        "microphone": Microphone.available,
+        "speaker": Speaker.available,
+    }
+    for kind, names in known.items():
+        if vars(options)[kind] is not None:
+            changes[kind] = _one_of(vars(options)[kind], names(), kind)
     if options.voice is not None:
-        chosen = replace(chosen, voice=_working_voice(options.voice.strip(), chosen.rate))
-    if chosen != before:
-        settings.save(chosen)
-    for key, value in asdict(chosen).items():
+        changes["voice"] = _working_voice(options.voice.strip(), chosen.rate)
+    if changes:
+        settings.change(**changes)
+    for key, value in asdict(replace(chosen, **changes)).items():
         print(f"{key}: {value or 'default'}")
     return 0
 
@@ -48,16 +50,16 @@ def _one_of(wanted: str, names: Collection[str], kind: str) -> str | None:
 
 
 def _working_voice(name: str, rate: int) -> str:
-    if name.lower() in (*piper_voices.VOICES, settings.DEFAULT_VOICE):
+    if name.lower() in (*piper_voices.VOICES, settings.RECORDED_VOICE, settings.SYSTEM_VOICE):
         name = name.lower()
     if name in piper_voices.VOICES:
         piper_voices.install(name)
-    with contextlib.closing(Voice(piper_voices.engine_voice(name), rate)) as voice:
+    with contextlib.closing(Voice(name, rate)) as voice:
         try:
-            voice.render("Hello!")
+            voice.render(*local_words().render([Cue("okay")]))
         except VoiceError as error:
             raise UserError(
-                f"The voice {name!r} does not speak here. Choose default, ljspeech or cori, "
-                "or an eSpeak voice such as en-us+f3."
+                f"The voice {name!r} does not speak here. Choose default, system, ljspeech, "
+                "cori, or an eSpeak voice such as en-us+f3."
             ) from error
     return name

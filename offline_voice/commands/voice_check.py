@@ -3,26 +3,26 @@
 import contextlib
 from argparse import Namespace
 from collections import Counter
-from dataclasses import replace
 
 from offline_voice import UserError, settings
 from offline_voice.devices import Speaker
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import first_answer
-from offline_voice.matcher import matcher
 from offline_voice.recording import record, say_and_wait
 from offline_voice.speaking.mouth import Mouth
-from skill.state import Question
+from skill.command import Figure
+from skill.questions import Question
+from skill.reply import Reply
+from skill.words import Cue, local_words
 
 SECONDS_TO_ANSWER = 3
-WORDS = {
-    "pig": Question.FIGURE,
-    "sheep": Question.FIGURE,
-    "Farmer Tim": Question.FIGURE,
-    "roll the die": Question.ROLL,
-    "drive the tractor": Question.RIDE,
-    "yes": Question.YES_NO,
-}
+# What the family is asked to say, at which question, and what it should be taken for.
+TRIALS = [
+    *((Cue("voice_check_figure", figure=f), Question.FACE, f"figure:{f}") for f in Figure),
+    (Cue("voice_check_roll"), Question.ROLL, "roll"),
+    (Cue("voice_check_drive"), Question.DRIVE, "drive"),
+    (Cue("voice_check_yes"), Question.CHECK, "yes"),
+]
 
 
 def run(options: Namespace) -> int:
@@ -32,19 +32,18 @@ def run(options: Namespace) -> int:
     print("Let the children take turns. Nothing is recorded to disk.")
     with contextlib.closing(Mouth(Speaker(chosen.speaker), chosen)) as mouth:
         mouth.speaker.open()
-        for words, question in WORDS.items():
-            say_and_wait(mouth, f"Can you say: {words}?")
-            print(f"Say: {words}", flush=True)
+        for cue, question, means in TRIALS:
+            say_and_wait(mouth, cue)
+            print(Reply(local_words().render([cue]), question).text, flush=True)
             audio = record(chosen.microphone, SECONDS_TO_ANSWER)
-            wanted = matcher().match(words)
             for name, model in candidates.items():
                 heard = first_answer(model, question, audio)
-                understood[name] += bool(heard and wanted and heard.meaning.means == wanted.means)
+                understood[name] += bool(heard and heard.command.means == means)
     for name, count in understood.items():
-        print(f"{name} understood {count} of {len(WORDS)}.")
+        print(f"{name} understood {count} of {len(TRIALS)}.")
     [(best, most)] = understood.most_common(1)  # A tie goes to the built-in model, listed first.
     if not most:
         raise UserError("No word was understood, so nothing changes. Run `tractor doctor`.")
-    settings.save(replace(chosen, model=best))
+    settings.change(model=best)
     print(f"From now on the game listens with {best}.")
     return 0

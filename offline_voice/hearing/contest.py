@@ -1,5 +1,7 @@
 """Judges one child's tractor noise: longer, deeper and more chugging is better."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from offline_voice.audio import FRAME_SECONDS, HEARING_RATE, Audio, frames
@@ -8,6 +10,8 @@ from offline_voice.hearing.detector import level
 ABOVE_ROOM, FAINTEST = 4, 0.002
 WAIT_SECONDS, PAUSE_SECONDS, LONGEST_SECONDS, SHORTEST_SECONDS = 6, 0.8, 8, 0.2
 RUMBLE_HZ, CHUG_HZ = 500, (3, 30)
+BANDS_HZ, STRETCH_FRAMES = np.array([120, 480, 800, 1200, 1800, 2600, 3800, 5400]), 6
+TALK_DB = 4.5  # Nine in ten spoken sentences change by more than this.
 
 
 def score(noise: Audio) -> int:
@@ -23,10 +27,30 @@ def score(noise: Audio) -> int:
     return round(100 * len(noise) / HEARING_RATE * float(1 + (rumble + chug) / 2))
 
 
+def keeps_changing(noise: Audio) -> bool:
+    """An engine is one sound, held or repeated. In talk, most stretches are like no other."""
+    pieces = frames(noise, HEARING_RATE // 40)
+    pieces = pieces[pieces.std(axis=1) > pieces.std(axis=1).max() / 12]
+    count = len(pieces) - STRETCH_FRAMES + 1
+    if count <= 2 * STRETCH_FRAMES:
+        return False
+    power = np.abs(np.fft.rfft(pieces * np.hanning(pieces.shape[1]))) ** 2
+    bands = np.add.reduceat(power, BANDS_HZ // 40, axis=1)
+    shapes = 10 * np.log10(bands / bands.sum(axis=1, keepdims=True) + 1e-4)
+    apart = np.sqrt(((shapes[:, None] - shapes) ** 2).mean(axis=2))
+    stretches = np.mean(
+        [apart[n : n + count, n : n + count] for n in range(STRETCH_FRAMES)], axis=0
+    )
+    places = np.arange(count)
+    stretches[np.abs(places[:, None] - places) < STRETCH_FRAMES] = np.inf
+    return bool(np.median(stretches.min(axis=1)) > TALK_DB)
+
+
 class NoiseTurn:
     """One child's go. An engine noise is no speech, so this listens for loudness alone."""
 
-    def __init__(self, room_level: float) -> None:
+    def __init__(self, room_level: float, is_talk: Callable[[Audio], bool]) -> None:
+        self._is_talk = is_talk
         self._threshold = max(ABOVE_ROOM * room_level, FAINTEST)
         self._noise: list[Audio] = []
         self._waited = self._pause = self._sounding = 0
@@ -47,6 +71,9 @@ class NoiseTurn:
         if self._pause * FRAME_SECONDS < PAUSE_SECONDS and self.seconds < LONGEST_SECONDS:
             return None
         if self._sounding * FRAME_SECONDS >= SHORTEST_SECONDS:
-            return score(np.concatenate(self._noise[: len(self._noise) - self._pause]))
-        self._noise, self._pause, self._sounding = [], 0, 0  # Only a spoon.
+            noise = np.concatenate(self._noise[: len(self._noise) - self._pause])
+            if not (keeps_changing(noise) and self._is_talk(noise)):
+                return score(noise)
+            self._waited = 0
+        self._noise, self._pause, self._sounding = [], 0, 0  # Only talk, or a spoon.
         return None

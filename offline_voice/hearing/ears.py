@@ -3,16 +3,14 @@
 import logging
 
 from offline_voice.audio import FRAME_SECONDS, Audio
-from offline_voice.echo import Reply
 from offline_voice.hearing.contest import NoiseTurn
 from offline_voice.hearing.judge import UNCLEAR, Heard
 from offline_voice.hearing.listener import Listener
-from offline_voice.hearing.patience import overdue
-from offline_voice.matcher import Meaning
-from skill.options import LocalIntent
-from skill.state import Question
+from skill.command import Command, Intent
+from skill.questions import Question
+from skill.reply import Reply
 
-MUTED_SECONDS = 5
+MUTED_SECONDS, GIVE_UP_SECONDS = 5, 10 * 60
 LONGEST_WORDS_SECONDS = 2  # In the contest, anything longer is a tractor, whatever it sounds like.
 MUTED = (
     "The microphone delivers only silence. "
@@ -33,11 +31,11 @@ class Ears:
         self._muted_for: float | None = 0.0  # None once there has been a sound, or a warning.
 
     def expect(self, reply: Reply) -> None:
-        assert reply.asking is not None
+        assert reply.question is not None
         self._reply, self._noise_turn, self._silent_for = reply, None, 0.0
-        if not reply.state.talk.nudges:
+        if reply.understood.intent is not Intent.SILENCE:
             self._unanswered_for = 0.0
-        self._listener.expect(reply.asking, reply.names_to_hear, after_speaking=True)
+        self._listener.expect(reply.question, reply.scene.names, after_speaking=True)
 
     def overhear(self, frame: Audio) -> None:
         """A frame from while the game speaks. Its own voice must not pass for the room's level,
@@ -49,27 +47,34 @@ class Ears:
     def hear(self, frame: Audio) -> Heard | None:
         self._has_listened = True
         self._check_muted(frame)
-        contest = self._judges_noises and self._reply.asking is Question.STARTER
+        contest = self._judges_noises and self._reply.question is Question.STARTER
         if contest and self._noise_turn is None:
-            self._noise_turn = NoiseTurn(self._listener.room.level)
+            self._noise_turn = NoiseTurn(self._listener.room.level, self._listener.is_talk)
         heard = self._listener.hear(frame)
         if self._noise_turn:
             return self._contest(self._noise_turn, frame, heard)
         self._unanswered_for += FRAME_SECONDS
         self._silent_for = 0.0 if self._listener.hears_voice else self._silent_for + FRAME_SECONDS
-        due = overdue(self._reply, silent_for=self._silent_for, unanswered_for=self._unanswered_for)
-        return heard or (Heard("", due) if due else None)
+        return heard or self._overdue()
+
+    def _overdue(self) -> Heard | None:
+        """Table talk ends a silence, but is no answer: a television must not keep us awake."""
+        if self._unanswered_for > GIVE_UP_SECONDS:
+            return Heard("", Command(Intent.LONG_SILENCE))
+        nudge = self._silent_for > (self._reply.nudge_after or GIVE_UP_SECONDS)
+        return Heard("", Command(Intent.SILENCE)) if nudge else None
 
     def _contest(self, turn: NoiseTurn, frame: Audio, heard: Heard | None) -> Heard | None:
-        if heard and heard.meaning != UNCLEAR and turn.seconds < LONGEST_WORDS_SECONDS:
+        if (
+            heard
+            and heard.command.intent not in (Intent.UNCLEAR, Intent.ENGINE_NOISE)
+            and turn.seconds < LONGEST_WORDS_SECONDS
+        ):
             return heard
         score = turn.hear(frame)
         if score is None:
             return None
-        return Heard(
-            "(engine noise)" if score else "",
-            Meaning(LocalIntent.TRACTOR_NOISE, "score", str(score)),
-        )
+        return Heard("(engine noise)" if score else "", Command(Intent.TRACTOR_NOISE, number=score))
 
     def _check_muted(self, frame: Audio) -> None:
         if self._muted_for is not None:

@@ -2,7 +2,8 @@
 
 from enum import IntEnum
 
-from skill.state import Question
+from skill.command import Intent
+from skill.questions import Question
 
 
 class Chance(IntEnum):
@@ -11,50 +12,62 @@ class Chance(IntEnum):
     NONE = 0
     RARE = 8  # Needs two words, because one stray word is too easily misheard.
     USUAL = 40
+    URGENT = 120
     EXPECTED = 1000
     DIRECT = 3000  # The one-word answer to a plain question.
 
 
+def _usual(*intents: Intent) -> dict[Intent, Chance]:
+    return dict.fromkeys(intents, Chance.USUAL)
+
+
+def _rare(*intents: Intent) -> dict[Intent, Chance]:
+    return dict.fromkeys(intents, Chance.RARE)
+
+
 _ALWAYS = {
-    **dict.fromkeys(
-        ("RollIntent", "WhoseTurnIntent", "WhereIntent", "UndoIntent", "RolledIntent"), Chance.USUAL
-    ),
-    **dict.fromkeys(
-        ("AMAZON.HelpIntent", "AMAZON.RepeatIntent", "AMAZON.StopIntent", "AMAZON.PauseIntent"),
-        Chance.USUAL,
-    ),
-    **dict.fromkeys(
-        ("ExplainRulesIntent", "SetUpIntent", "ChooseRulesIntent", "PlayersIntent", "ForgetIntent"),
-        Chance.RARE,
-    ),
-    **dict.fromkeys(("RealDieIntent", "VoiceDieIntent", "AMAZON.StartOverIntent"), Chance.RARE),
+    **_usual(Intent.ROLL, Intent.ROLLED, Intent.WHOSE_TURN, Intent.WHERE, Intent.UNDO),
+    **_usual(Intent.HELP, Intent.REPEAT, Intent.PAUSE),
+    **dict.fromkeys((Intent.STOP, Intent.WAIT), Chance.URGENT),
+    **_usual(Intent.LOUDER, Intent.QUIETER, Intent.SLOWER),
+    **_rare(Intent.EXPLAIN_RULES, Intent.SET_UP, Intent.RULES, Intent.PLAYERS, Intent.FORGET),
+    **_rare(Intent.REAL_DIE, Intent.VOICE_DIE, Intent.START_OVER, Intent.FASTER, Intent.ENOUGH),
+    **_rare(Intent.WINNING, Intent.STEPS_LEFT, Intent.RIDES_LEFT, Intent.JOIN),
+    # These are confirmed before anything happens.
+    **_usual(Intent.PLACE, Intent.GIVE_TURN, Intent.SKIP, Intent.SIT_OUT, Intent.COME_BACK),
 }
+_A_CHILD = {Intent.DRIVER: Chance.EXPECTED, Intent.NUMBER: Chance.EXPECTED}
+_A_FIGURE = {Intent.FIGURE: Chance.EXPECTED, **_usual(Intent.MOVE, Intent.PICK, Intent.YOU_CHOOSE)}
+_YES_OR_NO = {Intent.YES: Chance.DIRECT, Intent.NO: Chance.DIRECT}
+_RIDE = {Intent.DONE: Chance.EXPECTED, **_usual(Intent.FINISHED, Intent.AGAIN, Intent.CORRECT)}
 _ANSWERS = {
     Question.PLAYERS: {
-        "NumberIntent": Chance.DIRECT,
-        "PlayersIntent": Chance.USUAL,
-        "ChooseRulesIntent": Chance.USUAL,
+        Intent.NUMBER: Chance.DIRECT,
+        **_usual(Intent.PLAYERS, Intent.RULES, Intent.YES, Intent.NO),
     },
-    Question.CHOOSE: {"FigureIntent": Chance.EXPECTED, "YouChooseIntent": Chance.USUAL},
-    Question.STARTER: {
-        "DriverIntent": Chance.EXPECTED,
-        "NumberIntent": Chance.EXPECTED,
-        "YouChooseIntent": Chance.USUAL,
+    Question.CHOOSE: _A_FIGURE | _usual(Intent.OTHER_ANIMAL),
+    Question.STARTER: _A_CHILD | _usual(Intent.YOU_CHOOSE, Intent.ENGINE_NOISE),
+    Question.ROLL: {Intent.ROLL: Chance.EXPECTED, **_usual(Intent.GO, Intent.AGAIN)},
+    Question.CLUE: _A_FIGURE,
+    Question.FACE: _A_FIGURE | _usual(Intent.CORRECT) | _rare(Intent.YOU_CHOOSE, Intent.PICK),
+    Question.DRIVE: {
+        **_RIDE,
+        **_usual(Intent.GO, Intent.ENGINE_NOISE, Intent.YES),
+        Intent.DRIVE: Chance.EXPECTED,
     },
-    Question.ROLL: {"RollIntent": Chance.EXPECTED},
-    Question.FIGURE: {"FigureIntent": Chance.EXPECTED, "YouChooseIntent": Chance.RARE},
-    Question.RIDE: {"DriveTractorIntent": Chance.EXPECTED, "DoneIntent": Chance.EXPECTED},
-    Question.YES_NO: {
-        "AMAZON.YesIntent": Chance.DIRECT,
-        "AMAZON.NoIntent": Chance.DIRECT,
-        "AMAZON.ResumeIntent": Chance.RARE,
-        "DriveTractorIntent": Chance.RARE,
-        "FigureIntent": Chance.USUAL,  # Another face answers "was that a new roll?"
+    Question.DRIVING: _RIDE | _rare(Intent.DRIVE),
+    Question.AGAIN: {
+        **_YES_OR_NO,
+        **_usual(Intent.AGAIN, Intent.FINISHED, Intent.ENOUGH),
+        **_rare(Intent.RESUME, Intent.DRIVE),
     },
+    Question.CHECK: _YES_OR_NO | _rare(Intent.RESUME),
+    Question.GUIDE: _YES_OR_NO | _usual(Intent.GO, Intent.DONE, Intent.FINISHED),
+    Question.WHO: _A_CHILD | _usual(Intent.NO),
+    Question.PAUSED: _usual(Intent.RESUME, Intent.ROLL, Intent.ROLLED, Intent.GO, Intent.DONE),
 }
 
 
-def chance(question: Question, intent: str) -> Chance:
-    if question is Question.PAUSED:
-        return Chance.USUAL if intent == "AMAZON.ResumeIntent" else Chance.NONE
-    return _ANSWERS[question].get(intent) or _ALWAYS.get(intent, Chance.NONE)
+def chance(question: Question, intent: Intent) -> Chance:
+    always = {} if question is Question.PAUSED else _ALWAYS
+    return _ANSWERS[question].get(intent) or always.get(intent, Chance.NONE)

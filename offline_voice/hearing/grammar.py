@@ -1,52 +1,57 @@
 """The grammar for one question. Vosk counts its word pairs, so a phrase's copies are its weight."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from functools import cache
-from pathlib import Path
+import itertools
+from collections.abc import Callable, Iterator
 
+from interaction_model import decoys, expand, samples, slot_type, slot_values, slots_in, source
 from offline_voice.hearing.expectations import chance
-from offline_voice.matcher import FILLERS, Phrase, phrases
-from skill.state import Question
+from skill.command import Intent
+from skill.questions import Question
 
 UNKNOWN = "[unk]"
 UNKNOWN_COPIES = 60
 LENGTH_PENALTY = 2.0  # People mostly say the short forms.
+# Every word pair needs one line. All else is copied, so that those lines count for less.
+COPIES = 3
 
 
-@cache
-def decoys() -> list[str]:
-    """Words of table talk. Without them, any speech is bent into the nearest command."""
-    lines = Path(__file__).with_name("decoys.txt").read_text(encoding="utf-8").splitlines()
-    return [word for line in lines if not line.startswith("#") for word in line.split()]
+def filled(sample: str, values: dict[str, list[str]]) -> Iterator[str]:
+    """Each slot takes each of its wordings. Word pairs don't need every combination."""
+    options = {slot: values[slot_type(slot)] for slot in slots_in(sample)}
+    for turn in range(max(map(len, options.values()), default=1)):
+        yield sample.format_map({slot: said[turn % len(said)] for slot, said in options.items()})
 
 
-def _weighted(options: list[Phrase], total: int) -> list[str]:
-    """About `total` lines, and more where that leaves a sample or a slot value unmentioned."""
-    weights = [len(phrase.text.split()) ** -LENGTH_PENALTY for phrase in options]
+def _weighted(phrases: list[str], total: int) -> list[str]:
+    """About `total` lines, and more where that leaves a pair of words unmentioned."""
+    weights = [len(phrase.split()) ** -LENGTH_PENALTY for phrase in phrases]
     scale, owed = total / sum(weights), 0.0
-    lines, mentioned = [], set[str]()
-    for phrase, weight in zip(options, weights, strict=True):
+    lines, mentioned = [], set[tuple[str, str]]()
+    for phrase, weight in zip(phrases, weights, strict=True):
         owed += weight * scale
-        copies = max(int(owed), not {phrase.sample, phrase.filling} <= mentioned)
+        pairs = set(itertools.pairwise(phrase.split()))
+        copies = max(int(owed), not pairs <= mentioned)
         owed %= 1
         if copies:
-            mentioned |= {phrase.sample, phrase.filling}
-            lines += [phrase.text] * copies
+            mentioned |= pairs
+            lines += [phrase] * copies
     return lines
 
 
 def grammar(question: Question, names: tuple[str, ...], knows: Callable[[str], bool]) -> list[str]:
-    by_intent = defaultdict(list)
-    game_words = set()
-    for phrase in phrases(names):
-        words = phrase.text.split()
-        if all(map(knows, words)):
-            game_words.update(words)
-            by_intent[phrase.meaning.intent].append(phrase)
-    lines = [UNKNOWN] * UNKNOWN_COPIES
-    lines += sorted(filter(knows, {*decoys(), *FILLERS, *game_words}))
-    for intent, options in by_intent.items():
-        if weight := chance(question, intent):
-            lines += _weighted(options, weight)
-    return lines
+    def is_known(phrase: str) -> bool:
+        return all(map(knows, phrase.split()))
+
+    values = {
+        kind: [wording.lower() for wording in wordings if is_known(wording.lower())] or [UNKNOWN]
+        for kind, wordings in slot_values(names).items()
+    }
+    lines = [UNKNOWN] * UNKNOWN_COPIES * COPIES
+    words = {*decoys(), *" ".join(expand(*source("leeway")["fillers"])).split()}
+    for name, templates in samples().items():
+        phrases = [phrase for sample in templates for phrase in filled(sample, values)]
+        phrases = list(filter(is_known, phrases))
+        words.update(" ".join(phrases).split())
+        if phrases and (weight := chance(question, Intent(name))):
+            lines += _weighted(phrases, weight * COPIES)
+    return lines + sorted(filter(knows, words)) * COPIES

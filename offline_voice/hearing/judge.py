@@ -9,33 +9,38 @@ from offline_voice.audio import FRAME_SECONDS
 from offline_voice.hearing.expectations import Chance, chance
 from offline_voice.hearing.grammar import UNKNOWN
 from offline_voice.hearing.recogniser import Guess, Word
-from offline_voice.matcher import Matcher, Meaning
-from skill.options import LocalIntent
-from skill.state import Question
+from offline_voice.understanding.matcher import matcher
+from offline_voice.understanding.meaning import understand
+from offline_voice.understanding.spelling import plain
+from skill.command import Command, Intent, Via
+from skill.questions import Question, read
 
 # The share of the likelihood that a meaning needs, and that earns a "say that again".
-SURE_ENOUGH = {Chance.DIRECT: 0.2, Chance.EXPECTED: 0.5, Chance.USUAL: 0.6, Chance.RARE: 0.9}
+SURE_ENOUGH = {
+    Chance.DIRECT: 0.2,
+    Chance.EXPECTED: 0.5,
+    Chance.URGENT: 0.45,  # A brief "stop" is checked before anything happens.
+    Chance.USUAL: 0.6,
+    Chance.RARE: 0.9,
+    Chance.NONE: 1.0,
+}
 WORTH_ASKING = 0.05
 AUDIBLE, LOUD = 3, 4  # Times the room's level.
 # Shares of the loudest word. The second applies to words that are near the room's level.
 FAINT, BACKGROUND = 0.1, 0.5
 LEAST_VOICE = 0.5
 BLIP_SECONDS, SHORTEST_ANSWER_SECONDS = 0.15, 0.12
-UNCLEAR = Meaning(LocalIntent.UNCLEAR)
-_CHECKED = {"AMAZON.StopIntent": LocalIntent.DOUBTFUL_STOP, "UndoIntent": LocalIntent.DOUBTFUL_UNDO}
+FIGURE_AT_A_CLUE, LONGEST_TRY_SECONDS = 0.3, 2.5  # There, a mistake is harmless.
 
 
 @dataclass(frozen=True)
 class Heard:
     text: str
-    meaning: Meaning
+    command: Command
     share: float = 1.0
 
-    @property
-    def request(self) -> Meaning:
-        """A short "stop" or "go back" may have been said to a child, so the skill asks first."""
-        checked = _CHECKED.get(self.meaning.intent)
-        return Meaning(checked) if checked and len(self.text.split()) < 3 else self.meaning
+
+UNCLEAR = Heard(UNKNOWN, Command(Intent.UNCLEAR))
 
 
 class Verdict(Enum):
@@ -70,37 +75,60 @@ def _text(words: list[Word]) -> str:
     return " ".join(word.text for word in words)
 
 
+def _seconds(words: list[Word]) -> float:
+    return sum(word.end - word.start for word in words)
+
+
 class Judge:
-    def __init__(self, question: Question, matcher: Matcher) -> None:
-        self._question, self._matcher = question, matcher
+    def __init__(self, question: Question, names: tuple[str, ...]) -> None:
+        self._question, self._names = question, names
 
     def verdict(self, guesses: list[Guess], evidence: Evidence) -> Heard | Verdict:
         if max(evidence.levels) < AUDIBLE:
             return Verdict.NOISE
+        best, loud = evidence.spoken(guesses[0]), max(evidence.levels) > LOUD
+        heard = self._likeliest(guesses, evidence)
+        likely = chance(self._question, heard.command.intent) if heard else Chance.NONE
+        at_a_clue = self._question is Question.CLUE
+        needed = (
+            FIGURE_AT_A_CLUE if at_a_clue and likely >= Chance.EXPECTED else SURE_ENOUGH[likely]
+        )
+        if heard and heard.share >= needed:
+            return heard
+        if not best:
+            return Verdict.NOISE
+        if at_a_clue and loud and self._is_a_try(best):
+            return Heard(_text(best), Command(Intent.ATTEMPT), share=0)
+        short = len(best) <= 3 and loud
+        if heard and short and likely >= Chance.EXPECTED and heard.share >= WORTH_ASKING:
+            return Verdict.NEAR_MISS
+        unfinished = matcher(self._names, loose=False).is_unfinished(plain(_text(best)))
+        return Verdict.UNFINISHED if unfinished else Verdict.TABLE_TALK
+
+    def _likeliest(self, guesses: list[Guess], evidence: Evidence) -> Heard | None:
+        """Guesses that mean the same add up."""
         shares: dict[str, float] = defaultdict(float)
         wordings: dict[str, Heard] = {}
         for guess in guesses:
             if heard := self._command(evidence.spoken(guess)):
-                shares[heard.meaning.means] += guess.share
-                wordings.setdefault(heard.meaning.means, heard)
-        best = evidence.spoken(guesses[0])
-        if shares:
-            means = max(shares, key=lambda means: shares[means])
-            likely = chance(self._question, wordings[means].meaning.intent)
-            if shares[means] >= SURE_ENOUGH[likely]:
-                return replace(wordings[means], share=shares[means])
-            plain = len(best) <= 3 and max(evidence.levels) > LOUD
-            if best and plain and likely >= Chance.EXPECTED and shares[means] >= WORTH_ASKING:
-                return Verdict.NEAR_MISS
-        if not best:
-            return Verdict.NOISE
-        unfinished = self._matcher.is_unfinished(_text(best))
-        return Verdict.UNFINISHED if unfinished else Verdict.TABLE_TALK
+                means = read(heard.command, self._question).means
+                shares[means] += guess.share
+                wordings.setdefault(means, heard)
+        means = max(shares, key=lambda means: shares[means], default="")
+        return replace(wordings[means], share=shares[means]) if shares else None
+
+    def _understand(self, words: list[Word]) -> Command:
+        return understand(_text(words), self._question, self._names, Via.HEARD)
 
     def _command(self, words: list[Word]) -> Heard | None:
-        meaning = self._matcher.match(_text(words))
-        if meaning is None or sum(w.end - w.start for w in words) < SHORTEST_ANSWER_SECONDS:
+        if _seconds(words) < SHORTEST_ANSWER_SECONDS:
             return None
-        likely = chance(self._question, meaning.intent)
+        command = self._understand(words)
+        likely = chance(self._question, command.intent)
         enough = likely > Chance.RARE or (likely is Chance.RARE and len(words) > 1)
-        return Heard(_text(words), meaning) if enough else None
+        meant = read(command, self._question).intent is not Intent.NOTHING
+        return Heard(_text(words), command) if enough and meant else None
+
+    def _is_a_try(self, words: list[Word]) -> bool:
+        brief = SHORTEST_ANSWER_SECONDS <= _seconds(words) <= LONGEST_TRY_SECONDS
+        return brief and self._understand(words).intent is not Intent.TABLE_TALK

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 import vosk
 
+from interaction_model import samples
 from offline_voice.audio import FRAME_SECONDS, HEARING_RATE, Audio, frames, silence
 from offline_voice.hearing.detector import Room, VoiceDetector, level
-from offline_voice.hearing.grammar import UNKNOWN
 from offline_voice.hearing.judge import UNCLEAR, Evidence, Heard, Judge, Verdict
 from offline_voice.hearing.recogniser import Recogniser
-from offline_voice.matcher import matcher
-from skill.state import Question
+from skill.command import Intent
+from skill.questions import Question
 
 
 def _frames(seconds: float) -> int:
@@ -53,7 +53,7 @@ class Listener:
         self, question: Question, names: tuple[str, ...] = (), *, after_speaking: bool = False
     ) -> None:
         """Starts afresh: nothing from before counts."""
-        self._judge = Judge(question, matcher(names))
+        self._judge = Judge(question, names)
         self._recogniser.expect(question, names)
         self._detector.reset()
         self._lead_in.clear()
@@ -83,6 +83,11 @@ class Listener:
         ending = silence((THINKING_PAUSE + LEAD_IN) * FRAME_SECONDS, HEARING_RATE)
         return filter(None, map(self.hear, frames(np.concatenate([audio, ending]))))
 
+    def is_talk(self, audio: Audio) -> bool:
+        """Words, with no "brum" or "vroom" among them."""
+        words = {word.text for word in self._recogniser.guesses(audio)[0].words}
+        return bool(words) and words.isdisjoint(samples()[Intent.ENGINE_NOISE])
+
     def _verdict(self, utterance: _Utterance) -> Heard | Verdict:
         if len(utterance.frames) > LONGEST_ANSWER:
             return Verdict.TABLE_TALK
@@ -108,11 +113,11 @@ class Listener:
         self._utterance = None
         if isinstance(utterance.verdict, Heard):
             return utterance.verdict
-        return Heard(UNKNOWN, UNCLEAR) if utterance.verdict is Verdict.NEAR_MISS else None
+        return UNCLEAR if utterance.verdict is Verdict.NEAR_MISS else None
 
 
 def first_answer(model: vosk.Model, question: Question, recording: Audio) -> Heard | None:
     """The first thing in a recording that the game would act on."""
     listener = Listener(model)
     listener.expect(question)
-    return next((heard for heard in listener.hear_all(recording) if heard.meaning != UNCLEAR), None)
+    return next((heard for heard in listener.hear_all(recording) if heard != UNCLEAR), None)

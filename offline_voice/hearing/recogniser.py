@@ -10,7 +10,7 @@ import vosk
 
 from offline_voice.audio import HEARING_RATE, Audio, frames
 from offline_voice.hearing.grammar import grammar
-from skill.state import Question
+from skill.questions import Question
 
 GUESSES = 12
 PEAK_LEVEL = 5000  # The loudest frame, on the 16-bit scale.
@@ -29,11 +29,15 @@ class Guess:
     share: float  # Of the likelihood of all the guesses. Raw scores differ from model to model.
 
 
+@lru_cache(len(Question))
+def _grammar(model: vosk.Model, question: Question, names: tuple[str, ...]) -> str:
+    knows = cache(lambda word: model.vosk_model_find_word(word) >= 0)
+    return json.dumps(grammar(question, names, knows), ensure_ascii=False)
+
+
 class Recogniser:
     def __init__(self, model: vosk.Model) -> None:
         self._model = model
-        self.knows = cache(lambda word: model.vosk_model_find_word(word) >= 0)
-        self._grammar = lru_cache(2 * len(Question))(self._write_grammar)
         self._question: tuple[Question, tuple[str, ...]] = (Question.ROLL, ())
         self._next: vosk.KaldiRecognizer | None = None
 
@@ -41,7 +45,9 @@ class Recogniser:
         """Gets ready now, so that no time is lost after the child has spoken."""
         self._question = (question, names)
         # A new recogniser each time keeps word times from zero, and its graph cache from growing.
-        self._next = vosk.KaldiRecognizer(self._model, HEARING_RATE, self._grammar(question, names))
+        self._next = vosk.KaldiRecognizer(
+            self._model, HEARING_RATE, _grammar(self._model, question, names)
+        )
         self._next.SetWords(True)
         self._next.SetMaxAlternatives(GUESSES)
 
@@ -65,6 +71,3 @@ class Recogniser:
             )
             for guess, likelihood in zip(found, odds, strict=True)
         ]
-
-    def _write_grammar(self, question: Question, names: tuple[str, ...]) -> str:
-        return json.dumps(grammar(question, names, self.knows), ensure_ascii=False)

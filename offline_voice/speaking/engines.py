@@ -16,7 +16,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from offline_voice.settings import DEFAULT_VOICE
+from offline_voice.settings import SYSTEM_VOICE
 
 PIPER_WORDS_A_MINUTE = 165
 Render = Callable[[str], bytes]
@@ -30,7 +30,7 @@ def _system_voice(voice: str, rate: int, folder: Path) -> Render:
 
         os.environ["ESPEAK_DATA_PATH"] = espeakng_loader.get_data_path()
         ctypes.CDLL(espeakng_loader.get_library_path())
-        voice = "en-us" if voice == DEFAULT_VOICE else voice
+        voice = "en-us" if voice == SYSTEM_VOICE else voice
 
     finished, path = threading.Event(), folder / "speech.wav"
     errors: list[Exception] = []  # pyttsx3 would carry on in another voice.
@@ -40,7 +40,7 @@ def _system_voice(voice: str, rate: int, folder: Path) -> Render:
         engine.connect("finished-utterance", lambda **_: finished.set())
         engine.connect("error", lambda exception, **_: errors.append(exception))
         engine.setProperty("rate", rate)
-        if voice != DEFAULT_VOICE:
+        if voice != SYSTEM_VOICE:
             engine.setProperty("voice", voice)
         return engine
 

@@ -1,4 +1,4 @@
-"""The optional natural voices, fetched once."""
+"""The optional Piper voices, which can say any name, fetched once."""
 
 import importlib.util
 import logging
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from offline_voice import UserError
 from offline_voice.home import data_folder
-from offline_voice.settings import DEFAULT_VOICE
+from offline_voice.settings import RECORDED_VOICE
 
 SOURCE = "https://huggingface.co/rhasspy/piper-voices/resolve/main/en"
 # Each voice's place there, and the SHA-256 of its network and of its description.
@@ -56,4 +56,4 @@ def engine_voice(name: str) -> str:
     log.warning(
         "The voice is missing, so I use the default. Run: tractor settings --voice %s", name
     )
-    return DEFAULT_VOICE
+    return RECORDED_VOICE

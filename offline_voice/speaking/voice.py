@@ -1,74 +1,64 @@
-"""Sentences as audio, from an engine that is restarted when it hangs."""
+"""Each part of a reply as audio: its recording, or else a synthesiser's reading."""
 
-import contextlib
-import io
-import json
-import subprocess
-import sys
-import threading
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
-import soundfile
+from audiotsm import wsola
+from audiotsm.io.array import ArrayReader, ArrayWriter
 
-from offline_voice.audio import SPEAKING_RATE, Audio, decode
-from offline_voice.speaking.sounds import at_speech_level
+from offline_voice.audio import SPEAKING_RATE, Audio, decode, silence, trimmed
+from offline_voice.settings import RECORDED_VOICE, SYSTEM_VOICE, USUAL_RATE
+from offline_voice.speaking.piper_voices import engine_voice
+from offline_voice.speaking.recordings import recording
+from offline_voice.speaking.synthesiser import Synthesiser
+from skill.words import Line, Part, Sound
 
-REMEMBERED_SENTENCES = 120
-FIRST_SENTENCE_SECONDS, SENTENCE_SECONDS = 20, 4
-
-
-class VoiceError(Exception):
-    """The engine gave no sound, even after a restart."""
+REMEMBERED_RECORDINGS = 40
+BREATH_SECONDS, COMMA_SECONDS = 0.25, 0.08
+STRETCH_WINDOW = 512
 
 
 class Voice:
-    def __init__(self, engine_voice: str, rate: int) -> None:
-        module = "offline_voice.speaking.engines"
-        self._command = [sys.executable, "-m", module, engine_voice, str(rate)]
-        self.render = lru_cache(REMEMBERED_SENTENCES)(self._render)
-        self._start()
+    def __init__(self, name: str, rate: int) -> None:
+        engine = engine_voice(name)
+        self._recorded = engine == RECORDED_VOICE
+        self._engine = SYSTEM_VOICE if self._recorded else engine
+        self._rate = rate
+        self._synthesiser: Synthesiser | None = None  # Most families never need one.
+
+    def set_rate(self, rate: int) -> None:
+        if rate != self._rate:
+            self._rate = rate
+            self.close()
+
+    def render(self, part: Part) -> Audio:
+        path = recording(part)
+        if isinstance(part, Sound):
+            return _played(path, 1)
+        if self._recorded and path.exists():
+            return _played(path, self._rate / USUAL_RATE)
+        self._synthesiser = self._synthesiser or Synthesiser(self._engine, self._rate)
+        return self._synthesiser.render(part.text)
 
     def close(self) -> None:
-        with contextlib.suppress(OSError, subprocess.TimeoutExpired):
-            self._engine.communicate(timeout=1)
-        self._engine.kill()
-
-    def _start(self) -> None:
-        self._seconds_allowed = FIRST_SENTENCE_SECONDS
-        self._engine = subprocess.Popen(
-            self._command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Out of Ctrl-C's reach. It leaves when its input closes.
-        )
-
-    def _render(self, sentence: str) -> Audio:
-        for _ in range(2):
-            try:
-                return _trimmed(decode(io.BytesIO(self._ask(sentence)), SPEAKING_RATE))
-            except (OSError, soundfile.SoundFileError):
-                self.close()
-                self._start()
-        raise VoiceError
-
-    def _ask(self, sentence: str) -> bytes:
-        engine = self._engine
-        assert engine.stdin and engine.stdout
-        watchdog = threading.Timer(self._seconds_allowed, engine.kill)
-        watchdog.start()
-        try:
-            engine.stdin.write(json.dumps(sentence).encode() + b"\n")
-            engine.stdin.flush()
-            sound = engine.stdout.read(int.from_bytes(engine.stdout.read(4)))
-        finally:
-            watchdog.cancel()
-        self._seconds_allowed = SENTENCE_SECONDS
-        return sound
+        if self._synthesiser:
+            self._synthesiser.close()
+        self._synthesiser = None
 
 
-def _trimmed(audio: Audio) -> Audio:
-    """Without the engine's padding, which would delay both the reply and the listening."""
-    sounding = np.flatnonzero(np.abs(audio) > 0.004)
-    return at_speech_level(audio[sounding[0] : sounding[-1] + 1]) if len(sounding) else audio[:0]
+def pause_between(before: Part, after: Part, rate: int) -> Audio:
+    ends_a_sentence = isinstance(before, Line) and before.text.endswith((".", "!", "?"))
+    seconds = BREATH_SECONDS if ends_a_sentence and isinstance(after, Line) else COMMA_SECONDS
+    return silence(seconds * USUAL_RATE / rate, SPEAKING_RATE)
+
+
+@lru_cache(REMEMBERED_RECORDINGS)
+def _played(path: Path, speed: float) -> Audio:
+    audio = decode(path, SPEAKING_RATE)
+    if speed == 1:
+        return audio
+    stretched = ArrayWriter(channels=1)  # It drops its last few windows, hence the padding.
+    padded = np.pad(audio, (STRETCH_WINDOW, 4 * STRETCH_WINDOW))
+    wsola(1, speed, STRETCH_WINDOW).run(ArrayReader(padded[None]), stretched)
+    return trimmed(stretched.data[0].astype(np.float32))

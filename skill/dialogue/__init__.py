@@ -1,1 +1,4 @@
-"""What the game does with each intent. A handler acts and speaks; `prompts` then asks what next."""
+"""The dialogue: `respond(state, command, now, options) -> (state, reply)`, with no I/O.
+
+`routes` picks the handler for a command. The handler acts and speaks, and `prompts` asks what next.
+"""

@@ -1,111 +1,107 @@
 """What may be said at any moment, and what the game does when nothing useful is."""
 
-from game_core import Figure, Undo
-from skill.dialogue import setting_up
+from dataclasses import replace
+
+from skill.dialogue import rides, setting_up, turns
 from skill.dialogue.conversation import Conversation
-from skill.dialogue.reports import say_positions, say_undone
-from skill.state import Check, Question
+from skill.questions import Question
 
-MOST_NUDGES = 2
-
-
-def whose_turn(chat: Conversation) -> None:
-    if not chat.playing:
-        chat.say("game_is_over" if chat.state.game else "not_started")
-        return
-    table = chat.game.table
-    chat.reply.append(
-        chat.to_child("whose_turn", table.turn if table.driver is None else table.driver)
-    )
-
-
-def where(chat: Conversation) -> None:
-    if chat.state.game:
-        say_positions(chat, chat.said.figure)
-    else:
-        chat.say("all_on_start")
+GUIDE_STEPS = 4
 
 
 def repeat(chat: Conversation) -> None:
     chat.repeating = True
-    if chat.talk.last_reply:  # Or "move the pig" would sound like a second move.
-        chat.reply += [chat.line("i_said"), chat.talk.last_reply]
+    if chat.talk.said:  # Or "move the pig" would sound like a second move.
+        chat.said += [chat.cue("i_said"), *chat.talk.said]
 
 
-def undo(chat: Conversation) -> None:
-    if chat.state.game and chat.game.history:
-        undone = chat.game.table
-        chat.act(Undo())
-        chat.setup.players = chat.players
-        chat.talk.wrong_figures = 0
-        chat.talk.driving = chat.talk.roll_turned_aside = False
-        say_undone(chat, undone)
-    elif chat.state.game is None and chat.setup.picks:
-        chat.setup.picks, chat.setup.noise_scores = [], []
-        chat.say("undone")
-    else:
-        chat.say("nothing_to_undo")
+def answer_again(chat: Conversation) -> None:
+    """The same request has come twice, so it gets the same reply, and nothing happens."""
+    talk = chat.talk
+    chat.said, chat.leaving, chat.repeating = list(talk.said), talk.left, True
+    chat.asked = None if talk.asked is None else list(talk.asked)
 
 
 def give_help(chat: Conversation) -> None:
-    chat.say(f"help_{chat.state.question}", options=chat.choices([chat.line(f) for f in Figure]))
+    _explain(chat, f"help_{chat.state.question.asking}")
 
 
 def explain_rules(chat: Conversation) -> None:
-    chat.say(f"explain_{chat.rules}")
-    chat.say("other_rules")
+    _explain(chat, f"explain_{chat.rules}")
+    _explain(chat, "other_rules")
 
 
-def explain_set_up(chat: Conversation) -> None:
-    chat.say("how_to_set_up")
+def start_guide(chat: Conversation) -> None:
+    chat.talk.guide_step = 0
 
 
-def start_again(chat: Conversation) -> None:
-    if chat.playing:
-        chat.talk.check, chat.talk.next_rules = Check.RESTART, None
-    elif chat.state.game:
-        setting_up.play_again(chat)
-    else:
-        chat.setup.players, chat.setup.picks, chat.setup.noise_scores = None, [], []
-        chat.say("okay")
+def next_guide_step(chat: Conversation) -> None:
+    step = (chat.talk.guide_step or 0) + 1
+    chat.talk.guide_step = step if step < GUIDE_STEPS else None
+    if step == GUIDE_STEPS:
+        chat.say("guide_done")
 
 
 def forget(chat: Conversation) -> None:
-    chat.talk.check = Check.FORGET
+    if chat.agreed("check_forget"):
+        chat.said.clear()  # Trouble with saving is beside the point now.
+        chat.say("forgotten" if chat.can_save else "not_forgotten")
+        chat.leaving = chat.forgetting = chat.can_save
+
+
+def wait(chat: Conversation) -> None:
+    """No question and no nudge, but the game goes on listening for the answer."""
+    chat.say("waiting")
+    chat.asked = []
 
 
 def pause(chat: Conversation) -> None:
-    chat.say("pause" if chat.options.local else "pause_echo")
-    chat.talk.paused, chat.leaving = chat.options.local, not chat.options.local
+    chat.say("pause")
+    chat.talk.paused, chat.leaving = not chat.options.on_echo, chat.options.on_echo
 
 
 def resume(chat: Conversation) -> None:
-    if chat.state.game and chat.game.over and not chat.talk.paused:
+    if chat.state.question is Question.AGAIN:
         setting_up.play_again(chat)
     else:
-        chat.say("resume" if chat.talk.paused else "okay")
+        chat.say("resume" if chat.talk.paused or chat.confirmed else "okay")
     chat.talk.paused = False
 
 
 def stop(chat: Conversation) -> None:
-    saved = chat.playing and not chat.state.warned_unsaved
+    finished = chat.state.game is not None and chat.game.over
+    if finished or not chat.command.brief or chat.agreed("check_stop"):
+        say_goodbye(chat)
+
+
+def fall_asleep(chat: Conversation) -> None:
+    chat.say("goodbye_quiet")
+    say_goodbye(chat)
+
+
+def say_goodbye(chat: Conversation) -> None:
+    saved = chat.playing and chat.game.begun and chat.can_save
     chat.say("goodbye_saved" if saved else "goodbye")
     chat.leaving = True
 
 
 def not_understood(chat: Conversation) -> None:
     chat.talk.unclear_tries += 1
-    chat.say("say_again" if chat.talk.unclear_tries == 1 else "grown_up")
+    if chat.talk.unclear_tries == 1:
+        chat.say("say_again")
+    elif chat.state.question is Question.DRIVE:  # No harm can come of a ride.
+        rides.drive(chat)
+    elif not chat.say_once("grown_up"):
+        chat.say("say_again")
 
 
 def nudge(chat: Conversation) -> None:
-    chat.talk.nudges += 1
-    if chat.talk.nudges == MOST_NUDGES and chat.state.question is not Question.PAUSED:
-        chat.say(f"hint_{chat.state.question}")
+    if chat.state.question is Question.CLUE:
+        turns.guess(chat)
     else:
+        chat.talk.nudges += 1
         chat.say("nudge")
 
 
-def fall_asleep(chat: Conversation) -> None:
-    chat.say("goodbye_quiet")
-    stop(chat)
+def _explain(chat: Conversation, key: str) -> None:
+    chat.said.append(replace(chat.cue(key), cuttable=True))

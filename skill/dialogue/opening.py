@@ -1,51 +1,52 @@
-"""How a session starts from the saved game."""
+"""How a sitting starts from the saved game."""
 
+from skill.command import Command, Intent
 from skill.dialogue import setting_up
 from skill.dialogue.conversation import Conversation
 from skill.dialogue.reports import say_positions
-from skill.dialogue.routes import NEED_A_GAME
-from skill.state import Check, State
+from skill.dialogue.state import Check, Setup
 
-# An Echo closes the session whenever a child takes 16 seconds. That is no new sitting.
-SAME_SITTING_SECONDS = 5 * 60
+# As a sitting's first words with no game to go on with, these start one with the defaults.
+NEED_A_GAME = (Intent.WHOSE_TURN, Intent.WHERE, Intent.FIGURE, Intent.DRIVE, Intent.DONE)
 
 
-def launch(chat: Conversation, saved: State | None) -> None:
-    if _same_sitting(chat, saved):
+def launch(chat: Conversation) -> None:
+    """An Echo that is opened again in the same sitting only repeats its question."""
+    if chat.state.opened:
         return
-    if not chat.options.fresh and _take_up(chat, saved):
-        chat.talk.check = Check.GO_ON
+    chat.state.opened = True
+    if not chat.options.fresh and _take_up(chat):
+        chat.talk.check = Check(chat.cue("check_go_on"), Command(Intent.RESUME))
         chat.say("welcome_back")
+        chat.say(f"were_playing_{chat.rules}")
         say_positions(chat)
         return
-    chat.reply.insert(0, chat.line("welcome"))
-    if saved is None:
+    chat.said.insert(0, chat.cue("hello_again" if chat.state.shelved else "welcome"))
+    chat.use_up(chat.said[0].key)
+    if chat.state.shelved is None:
         chat.say("first_welcome")
     setting_up.begin(chat)
 
 
-def one_shot(chat: Conversation, saved: State | None, intent: str) -> None:
-    """Gets ready for an intent that came with no launch: "ask tractor ride whose turn it is"."""
-    if not (_same_sitting(chat, saved) or _take_up(chat, saved)) and intent in NEED_A_GAME:
+def open_without_greeting(chat: Conversation) -> None:
+    """For a command that came with no launch: "ask tractor ride whose turn it is"."""
+    chat.state.opened = True
+    if not _take_up(chat) and chat.command.intent in NEED_A_GAME:
         setting_up.take_defaults(chat)
 
 
-def _same_sitting(chat: Conversation, saved: State | None) -> bool:
-    if saved is None or chat.options.local or chat.now - saved.spoke_at > SAME_SITTING_SECONDS:
-        chat.state.shelved = saved.worth_keeping if saved else None
-        return False
-    chat.state = saved
-    if chat.talk.check is not Check.GO_ON:  # A yes to a forgotten question could cost the game.
-        chat.talk.check = None
-    return True
+def leave_saved_game(chat: Conversation) -> None:
+    setting_up.shelve_game(chat, Setup.given(chat.options))
+    setting_up.begin(chat)
 
 
-def _take_up(chat: Conversation, saved: State | None) -> bool:
+def _take_up(chat: Conversation) -> bool:
     """Puts an unfinished game back on the table."""
-    kept = chat.state.shelved
-    if saved is None or kept is None or kept.game.over:
+    kept, state = chat.state.shelved, chat.state
+    if kept is None or kept.game.over:
         return False
-    chat.state = State(kept.setup, kept.game)
-    chat.setup.die = chat.options.die or chat.setup.die
-    chat.talk.driving = kept.game is saved.game and saved.talk.driving
+    state.game, state.shelved, state.talk.driving = kept.game, None, kept.driving
+    state.setup = Setup(kept.game.seed, chat.players, kept.names, chat.rules, kept.die)
+    if chat.options.die:
+        setting_up.choose_die(chat, chat.options.die)
     return True

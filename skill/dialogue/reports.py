@@ -1,37 +1,90 @@
 """Telling the family how the game stands."""
 
-from game_core import Figure, Rules, Table
+from game_core import TARGET, Figure, Rules
+from skill.command import Intent
 from skill.dialogue.conversation import Conversation
+from skill.questions import Question
+
+
+def whose_turn(chat: Conversation) -> None:
+    if chat.state.game is None:
+        chat.say("not_started")
+    elif chat.driver is None and chat.game.over:
+        chat.say("game_is_over")
+    else:
+        chat.say("whose_turn", child=chat.table.turn if chat.driver is None else chat.driver)
+        if chat.state.question in (Question.ROLL, Question.FACE):
+            chat.ask(f"ask_{chat.state.question}_first_you")
+
+
+def where(chat: Conversation) -> None:
+    say_positions(chat, chat.command.figure)
+
+
+def who_is_winning(chat: Conversation) -> None:
+    if chat.state.game is None:
+        chat.say("not_started")
+    elif chat.game.winner is not None:
+        chat.say("race_won", child=chat.game.winner)
+    elif chat.game.over:
+        chat.say("all_won")
+    else:
+        racing = chat.rules is Rules.RACE
+        chat.say("nobody_won_yet" if racing else "win_together")
+        pieces = {figure: chat.table.positions.of(figure) for figure in Figure}
+        leaders = [figure for figure in Figure if pieces[figure] == max(pieces.values())]
+        if len(leaders) == 1:
+            chat.say("in_front", figure=leaders[0])
+        elif racing:
+            chat.say("level")
+
+
+def steps_left(chat: Conversation) -> None:
+    if not chat.playing:
+        chat.say("game_is_over" if chat.state.game else "not_started")
+        return
+    asked = chat.command.figure
+    for figure in [asked] if asked else chat.table.awaited(chat.rules):
+        chat.say(f"steps_left_{TARGET - chat.table.positions.of(figure)}", figure=figure)
+
+
+def rides_left(chat: Conversation) -> None:
+    if chat.state.game is None:
+        chat.say("not_started")
+        return
+    if chat.playing:
+        say_who_needs_a_ride(chat)
+    else:
+        chat.say("all_rode" if all(chat.table.rides) else "game_is_over")
+    if waiting := chat.talk.laps if chat.game.over else chat.table.never_drove:
+        chat.say("not_driven")
+        for child in waiting:
+            chat.say("name", child=child)
+
+
+def say_who_needs_a_ride(chat: Conversation) -> None:
+    waiting = chat.table.awaited(chat.rules)
+    match [figure for figure in Figure if figure not in waiting]:
+        case []:
+            chat.say("all_need_rides")
+        case [other]:
+            chat.say(f"need_rides_but_{other}")
+        case [_, _]:
+            chat.say("needs_a_ride", figure=waiting[0])
 
 
 def say_positions(chat: Conversation, only: Figure | None = None) -> None:
-    positions = chat.game.table.positions
-    if only is None and not any(positions):
+    if chat.state.game is None or not (only or any(chat.table.positions)):
         chat.say("all_on_start")
         return
     for figure in [only] if only else Figure:
-        chat.say(f"on_piece_{positions.of(figure)}", figure=chat.line(figure))
+        chat.say("stands", figure=figure, place=chat.table.positions.of(figure))
 
 
-def say_undone(chat: Conversation, undone: Table) -> None:
-    """What the family must put back, so that the real table matches again."""
-    table = chat.game.table
-    chat.say("undone")
-    if table.players != undone.players:
-        chat.say(f"players_{table.players}")
-    for figure in Figure:
-        if table.positions.of(figure) != undone.positions.of(figure):
-            place = "put_back_in_trailer" if figure is table.passenger else "put_back"
-            chat.say(place, figure=chat.line(figure))
-
-
-def celebrate(chat: Conversation) -> None:
-    game = chat.game
-    if chat.players == 1:
-        chat.say("all_win_alone" if game.rules is Rules.BASIC else "win_alone")
-    elif game.winner is not None:
-        chat.say("race_win", child=chat.child(game.winner))
-    else:
-        chat.say("all_win" if game.rules is Rules.BASIC else "own_win")
-    if waiting := game.table.never_drove:
-        chat.say("lap_of_honor", children=chat.joined("and", [chat.child(c) for c in waiting]))
+def say_unwitnessed_move(chat: Conversation) -> None:
+    """Nobody may have been at the table when the game announced it."""
+    figure, chat.talk.unwitnessed = chat.talk.unwitnessed, None
+    told_anyway = (Intent.WHERE, Intent.UNDO, Intent.PLACE, Intent.FORGET)
+    if figure and chat.command.intent not in told_anyway:
+        place = chat.table.positions.of(figure)
+        chat.say("should_stand", figure=figure, place=place)

@@ -1,188 +1,219 @@
 """From "how many children?" to the first roll."""
 
-import secrets
-from dataclasses import replace
-
-from game_core import MAX_PLAYERS, Figure, Reseat, Rules, new_game
+from game_core import DropRoll, Figure, Rules, is_legal, new_game
 from skill.dialogue.conversation import Conversation
-from skill.dialogue.reports import celebrate
-from skill.options import Die, Options
-from skill.state import Check, Question, Setup, Talk
+from skill.dialogue.prompts import free_figures
+from skill.dialogue.state import Memory, Setup, Talk
+from skill.options import Die
+from skill.questions import Question
 
 DEFAULT_PLAYERS = 2
 TIE_MARGIN = 0.1  # Tractor noises within this share of the best are as good.
 
 
-def new_setup(options: Options) -> Setup:
-    seed = secrets.randbits(32) if options.seed is None else options.seed
-    return Setup(seed, options.players, list(options.names), options.rules, options.die)
-
-
 def begin(chat: Conversation) -> None:
     """Skips the questions that the options have answered."""
     if chat.setup.players:
-        _say_who_is_who(chat)
-        _advance(chat)
+        say_who_is_who(chat)
+        advance(chat)
+    elif last := chat.state.shelved:
+        chat.talk.offering_last_time, chat.setup.names = True, last.names
 
 
-def set_players(chat: Conversation) -> None:
-    players = chat.said.number
-    if players is None or players > MAX_PLAYERS:
-        chat.say("too_many" if players else "hint_players")
+def accept_last_time(chat: Conversation) -> None:
+    """With no contest, so that a tired parent is soon playing."""
+    if not chat.talk.offering_last_time:
+        chat.say("okay")
         return
-    before = chat.players
-    chat.setup.players, chat.setup.noise_scores = players, []
-    del chat.setup.picks[players:]
-    if chat.state.game and chat.game.over:
-        _restart_set_up(chat, chat.rules, players)
-    elif chat.state.game and players != before:
-        chat.act(Reseat(players))
-    chat.say(f"players_{players}")
-    _say_who_is_who(chat)
-    if chat.state.game is None:
-        _advance(chat)
-    elif chat.game.over:
-        celebrate(chat)
-    else:
-        for child, figure in list(enumerate(chat.game.table.picks))[before:]:
-            _say_pick(chat, child, figure)
+    _settle_from_last_time(chat)
+    if chat.rules is not Rules.BASIC:
+        chat.say(f"rules_{chat.rules}")
+    _settle_picks(chat)
+    assert chat.state.shelved is not None
+    start(chat, chat.state.shelved.game.table.turn % chat.players)
+
+
+def decline_last_time(chat: Conversation) -> None:
+    if chat.talk.offering_last_time:
+        chat.talk.offering_last_time, chat.setup.names = False, ()
+
+
+def take_defaults(chat: Conversation) -> None:
+    """Settles all that is open, says how, and starts."""
+    counted = chat.setup.players is not None
+    _settle_from_last_time(chat)
+    if not counted:
+        chat.say(f"players_{chat.players}")
+        say_who_is_who(chat)
+    chat.say(f"rules_{chat.rules}")
+    _settle_picks(chat)
+    _announce_starter(chat, chat.present[0])
 
 
 def set_rules(chat: Conversation) -> None:
-    rules = chat.said.rules
+    rules = chat.command.rules
     if rules is None:
         chat.say("other_rules")
     elif chat.playing and rules is chat.rules:
         chat.say(f"rules_{rules}")
-    elif chat.playing and chat.game.table.rolls:
-        chat.talk.check, chat.talk.next_rules = Check.RESTART, rules
-    else:
-        switch_rules(chat, rules)
+    elif not (chat.playing and chat.game.begun) or chat.agreed("check_restart"):
+        chat.say(f"rules_{rules}")
+        if chat.players:
+            restart_set_up(chat, rules)
+        chat.setup.rules = rules
+        advance(chat)
 
 
-def switch_rules(chat: Conversation, rules: Rules) -> None:
-    chat.say(f"rules_{rules}")
-    _restart_set_up(chat, rules, chat.players or None)
-    _advance(chat)
-
-
-def use_real_die(chat: Conversation) -> None:
-    chat.setup.die = Die.REAL
-    chat.say("die_real")
-
-
-def use_voice_die(chat: Conversation) -> None:
-    chat.setup.die = Die.VOICE
-    chat.say("die_voice")
-
-
-def pick(chat: Conversation, figure: Figure) -> None:
-    picks = chat.setup.picks
-    if figure in picks:
-        chat.say("taken", child=chat.child(picks.index(figure)), figure=chat.line(figure))
-        return
-    _give(chat, figure)
-    if len(picks) == len(Figure) - 1 < chat.players:
-        _give(chat, free_figures(chat)[0])
-    _advance(chat)
-
-
-def free_figures(chat: Conversation) -> list[Figure]:
-    return [figure for figure in Figure if figure not in chat.setup.picks]
-
-
-def judge_noise(chat: Conversation) -> None:
-    scores = chat.setup.noise_scores
-    scores.append(chat.said.score)
-    chat.say("noise_praise" if chat.said.score else "noise_shy")
-    if len(scores) < chat.players:
-        return
-    best = [child for child, score in enumerate(scores) if score >= max(scores) * (1 - TIE_MARGIN)]
-    starter = best[chat.setup.seed % len(best)]
-    if len(best) == 1:
-        chat.say("noise_best", child=chat.child(starter))
-    else:
-        chat.say("noise_tie" if max(scores) else "noise_none")
-    name_starter(chat, starter)
-
-
-def name_starter(chat: Conversation, child: int) -> None:
-    chat.say("starts", child=chat.child(child))
-    _start(chat, child)
-
-
-def take_defaults(chat: Conversation) -> None:
-    """Settles all that is open from the last set-up, says how, and starts."""
-    setup, last = chat.setup, chat.state.shelved
-    if setup.players is None:
-        setup.players = last.game.table.players if last else DEFAULT_PLAYERS
-        setup.names = list(last.setup.names) if last else []
-        chat.say(f"players_{setup.players}")
-        _say_who_is_who(chat)
-    if last:
-        setup.rules, setup.die = setup.rules or last.game.rules, setup.die or last.setup.die
-    chat.say(f"rules_{chat.rules}")
-    favourites = [*(last.game.table.picks if last else ()), *Figure]
-    while chat.state.question is Question.CHOOSE:
-        _give(chat, next(figure for figure in favourites if figure not in setup.picks))
-    if chat.players > 1:
-        chat.say("starts", child=chat.child(0))
-    _start(chat, 0)
+def start_again(chat: Conversation) -> None:
+    if chat.state.game is None:
+        chat.state.setup = Setup(chat.setup.seed, rules=chat.setup.rules, die=chat.setup.die)
+        chat.talk.offering_last_time = False
+        chat.say("okay")
+    elif chat.game.over or chat.agreed("check_restart"):
+        play_again(chat)
 
 
 def play_again(chat: Conversation) -> None:
     """The same children, rules and figures. Whoever's turn it is goes first."""
-    table = chat.game.table
-    _restart_set_up(chat, chat.rules, chat.players)
-    chat.setup.picks = list(table.picks)
-    _start(chat, table.turn)
+    table = chat.table
+    restart_set_up(chat, chat.rules)
+    chat.setup.picks = table.picks
+    start(chat, table.turn if table.turn in chat.present else chat.present[0])
 
 
-def shelve_game(chat: Conversation, setup: Setup) -> None:
-    shelved = chat.state.worth_keeping
-    chat.state = replace(chat.state, setup=setup, game=None, shelved=shelved, talk=Talk())
+def use_real_die(chat: Conversation) -> None:
+    choose_die(chat, Die.REAL)
+    chat.say("die_real")
 
 
-def _restart_set_up(chat: Conversation, rules: Rules, players: int | None) -> None:
-    if chat.state.game and chat.game.table.rolls:
-        chat.say("back_to_start")
-    seed = chat.setup.seed + (chat.state.game is not None)
-    shelve_game(chat, Setup(seed, players, chat.setup.names, rules, chat.setup.die))
+def use_voice_die(chat: Conversation) -> None:
+    choose_die(chat, Die.VOICE)
+    chat.say("die_voice")
 
 
-def _say_who_is_who(chat: Conversation) -> None:
+def choose_die(chat: Conversation, die: Die) -> None:
+    chat.setup.die = die
+    if die is Die.REAL and chat.state.game and is_legal(chat.game, DropRoll()):
+        chat.act(DropRoll())  # Or the real roll would pass for a wrong guess.
+
+
+def pick(chat: Conversation, figure: Figure) -> None:
+    if figure in chat.setup.picks:
+        chat.say("taken", figure=figure)
+        return
+    _give(chat, figure)
+    if len(chat.setup.picks) == len(Figure) - 1 < chat.players:
+        _give(chat, free_figures(chat)[0])
+    advance(chat)
+
+
+def choose_for_them(chat: Conversation) -> None:
+    seed = chat.setup.seed
+    if chat.state.question is Question.CHOOSE:
+        pick(chat, free_figures(chat)[seed % len(free_figures(chat))])
+    else:
+        _announce_starter(chat, chat.present[seed % len(chat.present)])
+
+
+def praise_noise(chat: Conversation) -> None:
+    chat.say("noise_praise")
+
+
+def judge_noise(chat: Conversation) -> None:
+    chat.setup.noise_scores += (chat.command.number or 0,)
+    chat.say("noise_praise" if chat.command.number else "noise_shy")
+    scores = dict(zip(chat.present, chat.setup.noise_scores, strict=False))
+    if len(scores) < len(chat.present):
+        return
+    top = max(scores.values())
+    best = [child for child, score in scores.items() if score >= top * (1 - TIE_MARGIN)]
+    starter = best[chat.setup.seed % len(best)]
+    if len(best) == 1:
+        chat.say("noise_best", child=starter)
+    else:
+        chat.say("noise_tie" if top else "noise_none")
+    _announce_starter(chat, starter)
+
+
+def name_starter(chat: Conversation) -> None:
+    child = named_child(chat)
+    if child in chat.present:
+        _announce_starter(chat, child)
+    else:
+        chat.say(f"we_are_{len(chat.present)}")
+
+
+def named_child(chat: Conversation) -> int:
+    """By name, colour or number. -1 if there is none."""
+    command = chat.command
+    return (command.number or 0) - 1 if command.child is None else command.child
+
+
+def say_who_is_who(chat: Conversation) -> None:
     if not chat.setup.names:
         chat.say(f"colors_{chat.players}")
-    else:
-        for child in range(len(chat.setup.names), chat.players):
-            chat.say("newcomer", child=chat.child(child))
 
 
-def _give(chat: Conversation, figure: Figure) -> None:
-    _say_pick(chat, len(chat.setup.picks), figure)
-    chat.setup.picks.append(figure)
-
-
-def _say_pick(chat: Conversation, child: int, figure: Figure) -> None:
-    chat.reply.append(chat.to_child("picked", child, figure=chat.line(figure)))
-
-
-def _advance(chat: Conversation) -> None:
+def advance(chat: Conversation) -> None:
     """Opens the contest once all else is settled. A child alone needs none."""
     if chat.state.question is not Question.STARTER:
         return
-    if chat.players == 1:
-        _start(chat, 0)
+    if len(chat.present) == 1:
+        start(chat, chat.present[0])
     else:
         chat.say("contest" if chat.options.can_hear_noises else "contest_together")
 
 
-def _start(chat: Conversation, starter: int) -> None:
-    setup = chat.setup
-    picks = tuple(setup.picks)
+def start(chat: Conversation, starter: int) -> None:
+    setup, last = chat.setup, chat.state.shelved
+    if last and (last.names, last.game.table.players) != (setup.names, chat.players):
+        chat.state.memory.streaks = Memory().streaks
+    away = frozenset(setup.away)
     chat.state.game = new_game(
-        chat.rules, chat.players, seed=setup.seed, picks=picks, starter=starter
+        chat.rules, chat.players, seed=setup.seed, picks=setup.picks, starter=starter, away=away
     )
-    setup.picks, setup.noise_scores = [], []
-    if not chat.options.local:
-        chat.say("how_to_come_back")
+    setup.picks = setup.noise_scores = setup.away = ()
+    chat.say_once("how_to_come_back")
+    chat.say("farm_news")
+
+
+def restart_set_up(chat: Conversation, rules: Rules) -> None:
+    """Keeps the children, and asks the rest again."""
+    old, away = chat.setup, tuple(set(range(chat.players)) - set(chat.present))
+    if chat.state.game and any(chat.table.positions):
+        chat.say("back_to_start")
+    seed = old.seed + (chat.state.game is not None)
+    shelve_game(chat, Setup(seed, chat.players, old.names, rules, old.die, away=away))
+
+
+def shelve_game(chat: Conversation, setup: Setup) -> None:
+    state = chat.state
+    state.shelved = state.worth_keeping
+    state.setup, state.game, state.talk = setup, None, Talk()
+
+
+def _settle_from_last_time(chat: Conversation) -> None:
+    setup, last = chat.setup, chat.state.shelved
+    if setup.players is None:
+        setup.players = last.game.table.players if last else DEFAULT_PLAYERS
+    if last:
+        setup.rules, setup.die = setup.rules or last.game.rules, setup.die or last.die
+    chat.talk.offering_last_time = False
+
+
+def _settle_picks(chat: Conversation) -> None:
+    last = chat.state.shelved
+    favourites = [*(last.game.table.picks if last else ()), *Figure]
+    while chat.state.question is Question.CHOOSE:
+        _give(chat, next(figure for figure in favourites if figure not in chat.setup.picks))
+
+
+def _give(chat: Conversation, figure: Figure) -> None:
+    chat.say("picked", child=len(chat.setup.picks), figure=figure)
+    chat.setup.picks += (figure,)
+
+
+def _announce_starter(chat: Conversation, child: int) -> None:
+    start(chat, child)
+    if len(chat.present) > 1:
+        chat.say("starts", child=child)

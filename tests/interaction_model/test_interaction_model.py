@@ -5,51 +5,67 @@ from collections import Counter
 
 import pytest
 
-from interaction_model import FOLDER, LOCALES, language_model
+from interaction_model import FOLDER, LOCALES, samples, slot_values, source
 from interaction_model.build import render
-from offline_voice.matcher import matcher, phrases
+from offline_voice.hearing.grammar import filled
+from offline_voice.understanding.matcher import matcher
+from offline_voice.understanding.spelling import plain
+from skill.command import SLOTS, Command, Intent
 from skill.dialogue.routes import HANDLERS
-from skill.options import LocalIntent
+from skill.questions import Question, read
 
-INTENTS = language_model()["intents"]
+MODEL = json.loads(render())["interactionModel"]["languageModel"]
+INTENTS = MODEL["intents"]
+WORDINGS = {kind: [said.lower() for said in values] for kind, values in slot_values().items()}
+PHRASES = [
+    (name, phrase)
+    for name, templates in samples().items()
+    for sample in templates
+    for phrase in filled(sample, WORDINGS)
+]
 
 
 @pytest.mark.parametrize("locale", LOCALES)
 def test_each_locale_is_built_from_the_source(locale):
     built = (FOLDER / f"{locale}.json").read_text(encoding="utf-8")
     assert built == render(), "run: python -m interaction_model.build"
-    assert language_model(locale)["invocationName"] == "tractor ride"
+    assert MODEL["invocationName"] == "tractor ride"
 
 
 @pytest.mark.parametrize("intent", INTENTS, ids=lambda intent: intent["name"])
 def test_samples_are_what_alexa_accepts(intent):
     slots = {slot["name"]: slot["type"] for slot in intent["slots"]}
-    assert set(slots.values()) <= {slot["name"] for slot in language_model()["types"]}
+    assert set(slots.values()) <= {slot["name"] for slot in MODEL["types"]}
     built_in = intent["name"].startswith("AMAZON.")
     assert not slots if built_in else len(intent["samples"]) >= 3
     for sample in intent["samples"]:
-        assert re.fullmatch(r"([a-z'-]+|\{[a-z]+\})( ([a-z'-]+|\{[a-z]+\}))*", sample)
+        assert re.fullmatch(r"([a-z'-]+|\{[a-z_]+\})( ([a-z'-]+|\{[a-z_]+\}))*", sample)
         assert set(re.findall(r"\{(\w+)\}", sample)) <= slots.keys()
-        assert sample.count("{") <= 1  # The offline matcher fills one slot.
 
 
 def test_no_phrase_is_listed_twice():
-    counts = Counter(phrase.text for phrase in phrases())
+    counts = Counter(phrase for _, phrase in PHRASES)
     assert [text for text, count in counts.items() if count > 1] == []
 
 
-def test_every_sample_reaches_its_own_intent():
-    assert [p.text for p in phrases() if matcher().match(p.text) != p.meaning] == []
+@pytest.mark.parametrize("loose", [False, True])
+def test_every_sample_reaches_its_own_intent(loose):
+    def best(phrase):
+        matches = matcher((), loose=loose).matches(plain(phrase))
+        return matches[0].intent
+
+    assert [(name, phrase) for name, phrase in PHRASES if best(phrase) != name] == []
 
 
-def test_the_skill_handles_exactly_these_intents_and_the_local_ones():
-    names = {intent["name"] for intent in INTENTS}
-    assert names == HANDLERS.keys() - set(LocalIntent)
-    assert names >= {"AMAZON.StopIntent", "AMAZON.CancelIntent", "AMAZON.HelpIntent"}
+def test_the_skill_knows_exactly_these_intents_and_slot_values():
+    assert samples().keys() == {intent for intent in Intent if not intent.is_event}
+    assert source("leeway")["gists"].keys() <= samples().keys()
+    assert {read(Command(i), q).intent for i in Intent for q in Question} <= HANDLERS.keys()
+    assert all(set(slot_values()[slot].values()) == ids for slot, ids in SLOTS.items())
 
 
 def test_the_built_in_model_knows_every_word(model):
-    words = {word for phrase in phrases() for word in phrase.text.split()}
+    words = {word for _, phrase in PHRASES for word in phrase.split()}
     assert [word for word in sorted(words) if model.vosk_model_find_word(word) < 0] == []
 
 
@@ -62,7 +78,8 @@ def test_the_manifest_is_child_directed_and_has_its_icons():
     assert tuple(listings) == LOCALES
     for listing in listings.values():
         for example in listing["examplePhrases"][1:]:
-            assert matcher().match(re.sub("^Alexa, ask tractor ride( to)?", "", example))
+            words = plain(re.sub("^Alexa, ask tractor ride( to)?", "", example))
+            assert matcher((), loose=False).matches(words)
         for key, size in (("smallIconUri", 108), ("largeIconUri", 512)):
             png = (FOLDER / "icons" / listing[key].removeprefix("file://assets/")).read_bytes()
             assert struct.unpack(">II", png[16:24]) == (size, size)

@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 
-from offline_voice.matcher import matcher
+from offline_voice.board.server import TAPPABLE
+from skill.command import SLOTS
 from tests.support.command import free_port
 
 pytestmark = pytest.mark.browser
@@ -130,9 +131,9 @@ def test_a_double_tap_counts_once(family):
 
 
 def test_a_name_shows_as_text(family):
-    family.open("--text", "--players", "<b>Zoë & Co,Tom")
-    family.tap("<b>Zoë & Co")
-    assert family.page.locator("li[aria-current]").inner_text() == "<b>Zoë & Co"
+    family.open("--text", "--players", "<b>Zoë,Tom")
+    family.tap("<b>Zoë")
+    assert family.page.locator("li[aria-current]").inner_text() == "<b>Zoë"
     assert family.page.locator("b").count() == 0
 
 
@@ -162,9 +163,11 @@ def test_undo_and_start_again_are_behind_the_grown_ups_menu(family):
 
 def test_every_control_says_something_that_the_game_knows(family):
     family.open("--text")
-    words = family.page.locator("[data-say]").evaluate_all("all => all.map(c => c.dataset.say)")
-    assert len(words) > 20
-    assert [said for said in words if matcher().match(said) is None] == []
+    taps = family.page.locator("[data-tap]").evaluate_all("all => all.map(c => c.dataset.tap)")
+    assert len(taps) > 20
+    for intent, *slots in map(str.split, taps):
+        assert intent in TAPPABLE
+        assert all(value in SLOTS[slot] for slot, value in (s.split("=") for s in slots))
 
 
 def test_the_keyboard_focus_follows_the_question(family):
@@ -174,4 +177,4 @@ def test_the_keyboard_focus_follows_the_question(family):
         family.await_ready()
         family.page.keyboard.press("Enter")
         assert family.next_reply()["asking"] == asking
-    assert family.page.evaluate("document.activeElement.dataset.say") == "farmer"
+    assert family.page.evaluate("document.activeElement.dataset.tap") == "figure figure=farmer"

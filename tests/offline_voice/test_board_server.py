@@ -3,8 +3,10 @@ import socket
 import pytest
 
 from offline_voice.board.server import Board, create_app
-from offline_voice.echo import Echo
-from offline_voice.host import End, Host, Inputs
+from offline_voice.events import End, Inputs
+from offline_voice.game import Game
+from offline_voice.host import Host
+from offline_voice.settings import Settings
 from offline_voice.views import Exchange
 from skill.options import Die, Options
 from tests.support.command import run
@@ -29,9 +31,9 @@ def client(board):
     "headers",
     [{"Host": "elsewhere.example"}, {"Origin": "http://elsewhere.example"}, {"Origin": "null"}],
 )
-def test_other_sites_can_neither_look_nor_tap(client, board, inputs, saves, headers):
-    board.show(Exchange(None, None, Echo(saves, Options(local=True)).launch()))
-    tap = {"step": client.get("/state").json["step"], "say": "two"}
+def test_other_sites_can_neither_look_nor_tap(client, board, inputs, offline, headers):
+    board.show(Exchange(None, offline().reply))
+    tap = {"step": client.get("/state").json["step"], "intent": "number", "number": 2}
     for path in ("/", "/state"):
         assert client.get(path, headers=headers).status_code in (400, 403)
     assert client.post("/tap", json=tap, headers=headers).status_code in (400, 403)
@@ -40,7 +42,9 @@ def test_other_sites_can_neither_look_nor_tap(client, board, inputs, saves, head
     assert client.post("/tap", json=tap, headers={"Origin": "http://localhost"}).status_code == 204
 
 
-@pytest.mark.parametrize("body", [[], {}, {"step": "x", "say": 5}])
+@pytest.mark.parametrize(
+    "body", [[], {}, {"step": "x", "intent": 5}, {"step": "x", "intent": "silence"}]
+)
 def test_a_malformed_tap_is_refused(client, body):
     assert client.post("/tap", json=body).status_code == 400
 
@@ -51,12 +55,16 @@ def test_taps_on_one_question_count_once(client, board, inputs, saves):
 
         def show(self, exchange):
             if self.tap is None:
-                self.tap = {"step": client.get("/state").json["step"], "say": "pig"}
+                self.tap = {
+                    "step": client.get("/state").json["step"],
+                    "intent": "figure",
+                    "figure": "pig",
+                }
                 assert [client.post("/tap", json=self.tap).status_code for _ in "ab"] == [204, 204]
                 inputs.put(End.OF_INPUT)
 
-    toddler, echo = Toddler(), Echo(saves, Options(local=True, players=1, die=Die.REAL))
-    Host(echo, [board, toddler], talker=None).run(inputs)
+    toddler, game = Toddler(), Game(saves, Options(players=1, die=Die.REAL))
+    Host(game, [board, toddler], None, Settings()).run(inputs)
     assert client.post("/tap", json=toddler.tap).status_code == 409
     assert client.get("/state").json["game"]["positions"]["pig"] == 1
 

@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 
 from offline_voice.audio import FRAME, FRAME_SECONDS, HEARING_RATE, frames
-from offline_voice.echo import Echo
 from offline_voice.hearing.contest import score
 from offline_voice.hearing.ears import Ears
 from offline_voice.hearing.listener import Listener
-from skill.options import Options
+from tests.support.family import Family
 from tests.support.speech import in_a_quiet_room
 
 HISS = frames(in_a_quiet_room(2))
@@ -17,30 +16,27 @@ HISS = frames(in_a_quiet_room(2))
 class Table:
     def __init__(self, model, saves, players, *typed):
         self.ears = Ears(Listener(model))
-        self.echo = Echo(saves, Options(local=True, can_hear_noises=True, players=players, seed=1))
-        self.reply = self.echo.launch()
-        for words in typed:
-            self.reply = self.echo.send(self.reply.understand(words), typed=True)
+        self.family = Family(saves, can_hear_noises=True, players=players)
+        self.family.launch()
+        self.family.type(*typed)
 
     def next_reply(self, *sounds):
         """Plays the sounds, and then silence. Returns the seconds until the game spoke."""
-        self.ears.expect(self.reply)
+        self.ears.expect(self.family.reply)
         played = frames(in_a_quiet_room(*sounds))
         for count in range(round(700 / FRAME_SECONDS)):
             if heard := self.ears.hear(played[count] if count < len(played) else HISS[count % 80]):
-                self.reply = self.echo.send(heard.request)
+                self.family.send(heard.command)
                 return round(count * FRAME_SECONDS)
         return None
 
 
-@pytest.mark.parametrize(
-    ("typed", "wait"), [((), 10), (("roll",), 5), ((*["I rolled the pig"] * 5, "drive"), 45)]
-)
+@pytest.mark.parametrize(("typed", "wait"), [((), 10), ((*["I rolled the pig"] * 5, "drive"), 45)])
 def test_two_nudges_then_quiet_waiting_then_goodbye(model, saves, typed, wait):
     table = Table(model, saves, 1, *typed)
-    before = table.reply.game
+    before = table.family.game
     assert [table.next_reply() for _ in range(3)] == [wait, wait, 600 - 2 * wait]
-    assert (table.reply.asking, table.reply.game) == (None, before)
+    assert (table.family.asking, table.family.game) == (None, before)
 
 
 def test_a_paused_game_is_not_nudged(model, saves):
@@ -69,13 +65,13 @@ def test_the_best_tractor_starts(model, saves, best):
     table = Table(model, saves, 3)
     for noise in np.roll(np.array([tone(3, 120, 9), tone(2.2, 900), 0], dtype=object), best):
         table.next_reply(noise)
-    assert (table.reply.asking, table.reply.game["turn"]) == ("roll", best)
+    assert (table.family.asking, table.family.game["turn"]) == ("roll", best)
 
 
 def test_a_clink_is_no_go_and_a_grown_up_can_name_the_starter(model, saves, speech):
     table = Table(model, saves, 2)
     table.next_reply(tone(0.05, 3000), 1.5, speech("Blue!"))
-    assert table.reply.game["turn"] == 1
+    assert table.family.game["turn"] == 1
 
 
 def test_a_soft_voice_is_heard_straight_after_a_loud_speaker(model, saves, speech):
@@ -84,7 +80,7 @@ def test_a_soft_voice_is_heard_straight_after_a_loud_speaker(model, saves, speec
     for frame in frames(tone(6, 200) * 5):
         table.ears.overhear(frame)
     table.next_reply(speech("Where is the pig?") / 3)
-    assert table.reply.text.startswith("The pig is on the start.")
+    assert table.family.text.startswith("The pig is on the start.")
 
 
 def test_a_muted_microphone_is_reported_once(model, caplog):
@@ -93,3 +89,10 @@ def test_a_muted_microphone_is_reported_once(model, caplog):
         muted.overhear(np.zeros(FRAME, np.float32))
         quiet.overhear(HISS[0])
     assert [record.message.count("Unmute") for record in caplog.records] == [1]
+
+
+def test_talk_is_no_go_in_the_contest(model, saves, speech):
+    table = Table(model, saves, 2)
+    table.next_reply(speech("Hang on, let me get the box."), 1.5, speech("Vroom vroom!"))
+    assert table.family.means.startswith("score:")
+    assert 50 < table.family.reply.understood.number < 220

@@ -1,23 +1,19 @@
-import pytest
-
 from offline_voice.hearing.judge import Evidence, Heard, Judge, Verdict
 from offline_voice.hearing.recogniser import Guess, Word
-from offline_voice.matcher import matcher
-from skill.options import LocalIntent
-from skill.state import Question
+from skill.questions import Question
 
 FRAMES_A_WORD = 16
 
 
-def verdict(shares, levels=(30,) * 5, voice=(1,) * 5):
-    """At the question for a figure. Each word has its own level and chance of being a voice."""
+def verdict(shares, levels=(30,) * 5, voice=(1,) * 5, question=Question.FACE):
+    """Each word has its own level and chance of being a voice."""
     guesses = [
         Guess([Word(w, n * 0.512, n * 0.512 + 0.35) for n, w in enumerate(text.split())], share)
         for text, share in shares.items()
     ]
     frames = ([value for value in row for _ in range(FRAMES_A_WORD)] for row in (levels, voice))
-    result = Judge(Question.FIGURE, matcher()).verdict(guesses, Evidence(*frames))
-    return result.meaning.means if isinstance(result, Heard) else result
+    result = Judge(question, ()).verdict(guesses, Evidence(*frames))
+    return result.command.means if isinstance(result, Heard) else result
 
 
 def test_guesses_with_one_meaning_add_up():
@@ -45,13 +41,8 @@ def test_words_made_out_of_noise_do_not_count():
     assert verdict({"pig plate": 1}, voice=(1, 0.1)) == "figure:pig"
 
 
-@pytest.mark.parametrize(
-    ("text", "intent"),
-    [
-        ("stop", LocalIntent.DOUBTFUL_STOP),
-        ("go back", LocalIntent.DOUBTFUL_UNDO),
-        ("stop the game", "AMAZON.StopIntent"),
-    ],
-)
-def test_a_short_stop_or_undo_is_doubtful(text, intent):
-    assert Heard(text, matcher().match(text)).request.intent == intent
+def test_at_a_clue_any_short_loud_try_is_an_attempt():
+    assert verdict({"big": 0.65, "pig": 0.35}, question=Question.CLUE) == "figure:pig"
+    assert verdict({"cow": 1}, question=Question.CLUE) == "attempt"
+    assert verdict({"cow": 1}, levels=(3.5,) * 5, question=Question.CLUE) is Verdict.TABLE_TALK
+    assert verdict({"don't do that": 1}, question=Question.CLUE) is Verdict.TABLE_TALK

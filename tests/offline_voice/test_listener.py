@@ -3,41 +3,38 @@ import psutil
 import pytest
 
 from offline_voice.audio import FRAME_SECONDS, HEARING_RATE, frames
-from offline_voice.echo import Echo
 from offline_voice.hearing.listener import Listener, first_answer
-from offline_voice.matcher import matcher
-from skill.options import Options
-from skill.state import Question
+from offline_voice.understanding.meaning import understand
+from skill.command import Via
+from skill.questions import Question, read
 from tests.support.command import next_words
 from tests.support.speech import in_a_quiet_room
 
 
 def means(model, question, *parts):
     heard = first_answer(model, Question(question), in_a_quiet_room(*parts))
-    return heard and heard.meaning.means
+    return heard and read(heard.command, Question(question)).means
 
 
-def spoken_game(listener, speech, saves, seed):
-    echo = Echo(saves, Options(local=True, fresh=True, seed=seed))
-    reply = echo.launch()
-    while reply.asking:
-        words = next_words({"asking": reply.asking, "game": reply.game, "say": reply.text})
-        listener.expect(reply.asking)
+def spoken_game(listener, speech, family):
+    while question := family.reply.question:
+        words = next_words({"asking": family.asking, "game": family.game, "say": family.text})
+        listener.expect(question)
         [heard] = listener.hear_all(in_a_quiet_room(speech(words)))
-        assert heard.meaning.means == matcher().match(words).means
-        reply = echo.send(heard.request)
-    return reply.game
+        family.send(heard.command)
+        assert family.means == read(understand(words, question, (), Via.TYPED), question).means
+    return family.game
 
 
-def test_a_whole_basic_game_from_audio_buffers(model, speech, saves):
-    game = spoken_game(Listener(model), speech, saves, seed=1)
+def test_a_whole_basic_game_from_audio_buffers(model, speech, offline):
+    game = spoken_game(Listener(model), speech, offline())
     assert (game["rules"], game["over"]) == ("basic", True)
 
 
-def test_ten_games_leave_memory_flat(model, speech, saves):
+def test_ten_games_leave_memory_flat(model, speech, offline):
     listener, megabytes = Listener(model), []
     for seed in range(10):
-        spoken_game(listener, speech, saves, seed)
+        spoken_game(listener, speech, offline(fresh=True, seed=seed))
         megabytes.append(psutil.Process().memory_info().rss / 1e6)
     assert megabytes[-1] - megabytes[1] < 5
 
@@ -45,14 +42,14 @@ def test_ten_games_leave_memory_flat(model, speech, saves):
 @pytest.mark.parametrize(
     ("question", "text"),
     [
-        ("figure", "Don't put the pig in your mouth."),
-        ("figure", "I think the sheep fell off the table."),
+        ("face", "Don't put the pig in your mouth."),
+        ("face", "I think the sheep fell off the table."),
         ("roll", "Would you like a bread roll?"),
         ("roll", "Stop kicking your brother."),
         ("roll", "Pig!"),
-        ("ride", "Sheep!"),
-        ("ride", "Vroom vroom!"),
-        ("paused", "Roll the die."),
+        ("drive", "Sheep!"),
+        ("driving", "Vroom vroom!"),
+        ("paused", "Undo the last move."),
         ("paused", "Stop the game."),
     ],
 )
@@ -60,11 +57,30 @@ def test_what_is_not_for_the_game_is_not_acted_on(model, speech, question, text)
     assert means(model, question, speech(text)) is None
 
 
-def test_a_paused_game_hears_lets_play(model, speech):
-    assert means(model, "paused", speech("Let's play!")) == "resume"
+@pytest.mark.parametrize(
+    ("question", "text", "meant"),
+    [
+        ("paused", "Let's play!", "resume"),
+        ("paused", "Roll the dice!", "resume"),
+        ("roll", "My turn!", "roll"),
+        ("roll", "Again!", "roll"),
+        ("roll", "The pig is two steps from the start.", "place"),
+        ("roll", "Hang on.", "wait"),
+        ("clue", "It's a sheep, mummy!", "figure:sheep"),
+        ("clue", "Horsey!", "attempt"),
+        ("clue", "Dinosaur!", "attempt"),
+        ("face", "Another pig.", "figure:pig"),
+        ("face", "I want the piggy.", None),
+        ("drive", "Brum brum!", "drive"),
+        ("driving", "We're back!", "done"),
+        ("again", "All done.", "no"),
+    ],
+)
+def test_natural_talk_is_heard(model, speech, question, text, meant):
+    assert means(model, question, speech(text)) == meant
 
 
-@pytest.mark.parametrize("question", ["roll", "figure", "ride", "yes_no"])
+@pytest.mark.parametrize("question", ["roll", "face", "clue", "drive", "again"])
 def test_noise_alone_is_not_acted_on(model, question):
     rng = np.random.default_rng(0)
     time = np.arange(HEARING_RATE // 2) / HEARING_RATE
@@ -76,23 +92,23 @@ def test_noise_alone_is_not_acted_on(model, question):
 def test_a_pause_inside_a_phrase_is_waited_out_and_a_whole_answer_is_not(model, speech):
     audio = in_a_quiet_room(speech("where is the"), 0.7, speech("sheep"))
     listener = Listener(model)
-    listener.expect(Question.FIGURE)
+    listener.expect(Question.FACE)
     heard = [listener.hear(frame) for frame in frames(in_a_quiet_room(audio, 2))]
     [(when, answer)] = [(n * FRAME_SECONDS, answer) for n, answer in enumerate(heard) if answer]
-    assert answer.meaning.means == "where"
+    assert answer.command.means == "where"
     speech_ends = 0.5 + len(audio) / HEARING_RATE - 0.2
     assert 0 < when - speech_ends < 0.45
 
 
 def test_an_answer_after_table_talk_counts(model, speech):
     talk = speech("Has anyone seen my keys this morning?", "en-us")
-    assert means(model, "figure", talk, 1.2, speech("Sheep!")) == "figure:sheep"
+    assert means(model, "face", talk, 1.2, speech("Sheep!")) == "figure:sheep"
 
 
 def test_a_word_that_was_under_way_when_the_game_fell_silent_does_not_count(model, speech):
     listener, oink = Listener(model), speech("Oink oink!")
     for audio, answers in ((oink[400:], 0), (in_a_quiet_room(oink)[6400:], 1)):
-        listener.expect(Question.FIGURE, after_speaking=True)
+        listener.expect(Question.FACE, after_speaking=True)
         assert len(list(listener.hear_all(audio))) == answers
 
 
@@ -100,4 +116,7 @@ def test_a_name_that_the_model_knows_can_be_said(model, speech):
     listener = Listener(model)
     listener.expect(Question.STARTER, ("Xqzzy", "Tom"))
     [heard] = listener.hear_all(in_a_quiet_room(speech("Tom!")))
-    assert heard.meaning.means == "number:2"
+    assert heard.command.means == "number:2"
+    listener.expect(Question.ROLL, ("Mia", "Tom"))
+    [heard] = listener.hear_all(in_a_quiet_room(speech("It's Mia's turn.")))
+    assert (heard.command.means, heard.command.child) == ("give_turn", 0)

@@ -6,10 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from offline_voice import UserError, cli
-from offline_voice.commands.play import parse_players
+from offline_voice import cli, settings
 from skill.options import Rules
-from skill.state import Question
+from skill.questions import Question
 from tests.support.command import next_words, play, run
 
 
@@ -31,6 +30,7 @@ def test_json_has_one_line_for_each_line_typed():
         "rules": "basic",
         "players": 2,
         "turn": 0,
+        "away": [],
         "die": None,
         "driver": None,
         "positions": {"farmer": 0, "sheep": 0, "pig": 1},
@@ -52,8 +52,8 @@ def test_a_whole_game_ends_with_a_goodbye(start, rules):
 
 
 def test_the_same_seed_and_words_give_the_same_game():
-    typed = ["one", *["roll", "pig", "sheep"] * 8]
-    first, second, other = (play("--new", "--seed", seed, typed=typed)[1:] for seed in (7, 7, 8))
+    typed = ["one", *["roll", "pig", "sheep"] * 8, "forget our game", "yes"]
+    first, second, other = (play("--seed", seed, typed=typed) for seed in (7, 7, 8))
     assert first == second != other
 
 
@@ -64,6 +64,14 @@ def test_a_saved_game_is_offered_with_its_names():
     assert resumed["game"] == left["game"]
     assert "Tom" in resumed["say"]
     assert play("--new")[0]["asking"] == "players"
+
+
+def test_louder_and_slower_are_remembered_and_have_limits():
+    replies = play(typed=["slower", "too loud", *["louder"] * 4])
+    assert ["as far as I can" in reply["say"] for reply in replies[-2:]] == [False, True]
+    assert settings.load() == settings.Settings(rate=130, volume=100)
+    play(typed=["quieter"] * 9)
+    assert settings.load().volume == settings.QUIETEST_BY_VOICE
 
 
 def test_with_no_sound_devices_it_says_so_once_and_plays_on():
@@ -91,30 +99,9 @@ def test_ctrl_c_leaves_cleanly_with_the_game_saved(start, mode):
     assert play()[0]["game"] == moved["game"]
 
 
-@pytest.mark.parametrize(
-    ("text", "parsed"),
-    [
-        (" 3 ", (3, ())),
-        ("Two", (2, ())),
-        ("Tim", (1, ("Tim",))),
-        (" Mia ,  Tom Lee,", (2, ("Mia", "Tom Lee"))),
-        ("Zoe\u0308;<b>Al & Co", (2, ("Zoë", "<b>Al & Co"))),
-    ],
-)
-def test_players_as_people_type_them(text, parsed):
-    assert parse_players(text) == parsed
-
-
-@pytest.mark.parametrize(
-    "text", ["", "0", "4", "12", "-1", "2.5", "a,b,c,d", "Al,al", "x" * 41, "A\x07"]
-)
-def test_impossible_players_are_refused(text):
-    with pytest.raises(UserError, match="--players"):
-        parse_players(text)
-
-
 def test_the_command_offers_every_rule_and_question():
-    assert (tuple(Rules), tuple(Question)) == (cli.RULES, cli.QUESTIONS)
+    assert tuple(Rules) == cli.RULES
+    assert {question.asking for question in Question} == set(cli.QUESTIONS)
 
 
 @pytest.mark.parametrize("command", ["serve", "play"])

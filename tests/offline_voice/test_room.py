@@ -1,6 +1,7 @@
 """The whole product, in real time, on a real sound server."""
 
 import queue
+import re
 import shutil
 import time
 
@@ -9,8 +10,6 @@ import pytest
 
 from offline_voice import settings
 from offline_voice.hearing import models
-from offline_voice.matcher import matcher
-from offline_voice.speaking.mouth import sentences
 from tests.support.command import run, wait_until
 from tests.support.speech import in_a_quiet_room, likeness
 
@@ -19,23 +18,21 @@ pytestmark = pytest.mark.room
 BRISK = 220
 ONE_CHILD = ("play", "--json", "--players", "1", "--seed", "1")
 SHORT_GAME = [
-    ("Pig!", "figure"),
-    ("The pig!", "yes_no"),  # Straight after its name was said, so it gets the check.
-    ("Yes!", "figure"),
-    ("Sheep!", "figure"),
-    ("I got the pig.", "figure"),
-    ("I got the pig.", "figure"),
-    ("I got the pig.", "figure"),
-    ("I got the pig.", "ride"),
-    ("Drive the tractor!", "ride"),
-    ("We're done.", "yes_no"),
-    ("No, thank you.", None),
+    ("Pig!", "figure:pig", "figure"),
+    ("The pig!", "figure:pig", "figure"),  # Straight after its name, so it may be an echo.
+    ("Piggy!", "figure:pig", "figure"),
+    ("Sheep!", "figure:sheep", "figure"),
+    *[("I got the pig.", "figure:pig", "figure")] * 3,
+    ("I got the pig.", "figure:pig", "ride"),
+    ("Drive the tractor!", "drive", "ride"),
+    ("We're done.", "done", "yes_no"),
+    ("No, thank you.", "no", None),
 ]
 
 
 @pytest.fixture(autouse=True)
 def brisk_voice(home):
-    settings.save(settings.Settings(rate=BRISK))
+    settings.change(rate=BRISK, voice="system")
 
 
 @pytest.fixture
@@ -55,17 +52,17 @@ def test_a_short_game_by_voice(start, room, speech, answer, feedback):
     with room.tape() as tape:
         game = start(*ONE_CHILD, "--rules", "race", "--die", "real")
         replies = [game.reply()]
-        for words, asking in SHORT_GAME:
+        for words, means, asking in SHORT_GAME:
             replies.append(answer(game, words))
             if replies[-1]["means"] in (None, "unclear"):  # A busy machine drops audio.
                 replies.append(answer(game, words))
-            assert replies[-1]["means"] == matcher().match(words).means, replies
+            assert replies[-1]["means"] == means, replies
             assert replies[-1]["asking"] == asking, replies
         assert game.process.wait() == 0
     assert (replies[-1]["game"]["over"], replies[-1]["game"]["winner"]) == (True, 0)
     recording = tape.audio
-    longest = [max(sentences([reply["say"]]), key=len) for reply in replies]
-    found = [likeness(speech(text, "default", BRISK), recording) > 0.8 for text in longest]
+    longest = [max(re.split("(?<=[.!?]) ", reply["say"]), key=len) for reply in replies]
+    found = [likeness(speech(text, "system", BRISK), recording) > 0.8 for text in longest]
     assert found.count(False) <= 2, found  # A dropout in the recording can spoil a sentence.
 
 
@@ -116,7 +113,7 @@ def test_the_speech_engine_hangs(start, room, speech, answer):
     with room.tape() as tape:
         game.type("where is everyone")
         assert answer(game, "Roll the die!")["asking"] == "figure"
-    assert likeness(speech("Everyone is on the start.", "default", BRISK), tape.audio) > 0.8
+    assert likeness(speech("Everyone is on the start.", "system", BRISK), tape.audio) > 0.8
 
 
 def test_the_doctor_tells_a_muted_microphone_from_a_working_one(start, room, speech):
@@ -145,13 +142,15 @@ def test_the_voice_check_remembers_the_better_model_and_no_audio(start, room, sp
     deaf = shutil.copytree(models.BUILT_IN, home / "models" / "deaf")
     with open(deaf / "conf" / "fbank.conf", "a") as options:
         options.write("--low-freq=3000\n")
-    settings.save(settings.Settings(rate=BRISK, model="deaf"))
+    settings.change(model="deaf")
     before = set(home.rglob("*"))
     check = start("voice-check")
     while "understood" not in (line := check.line()):
-        if line.startswith("Say: "):
+        if line.startswith("Can you say: "):
             time.sleep(0.2)
-            room.say(in_a_quiet_room(speech(line.removeprefix("Say: "))))
+            room.say(in_a_quiet_room(speech(line.removeprefix("Can you say: ").replace("?", "!"))))
+    scores = [int(text.split()[2]) for text in (line, check.line())]
+    assert scores[0] >= 5 > 2 >= scores[1], scores
     assert check.process.wait() == 0
     assert settings.load().model == "farm-en"
     assert set(home.rglob("*")) == before

@@ -19,12 +19,24 @@ def test_settings_are_remembered_and_bad_ones_change_nothing():
     assert settings.load() == settings.Settings(voice="en-us+f3", rate=120, volume=50)
 
 
-@pytest.mark.parametrize("damage", ["", "[]", '{"format": 1, "rate": "fast"}', '{"format": 2}'])
-def test_unreadable_settings_give_the_defaults_and_a_message(home, caplog, damage):
+@pytest.mark.parametrize("damage", ["", "[]", '{"format": 2, "volume": 10}'])
+def test_unreadable_or_newer_settings_give_the_defaults_and_are_kept(home, caplog, damage):
     home.mkdir()
     (home / "settings.json").write_text(damage)
     assert settings.load() == settings.Settings()
     assert "settings.json is unreadable" in caplog.text
+    result = run("settings", "--volume", 50)
+    assert (result.returncode, "Traceback" in result.stderr) == (1, False)
+    assert "a bit louder" in run("play", "--text", typed="louder\n").stdout
+    assert (home / "settings.json").read_text() == damage
+
+
+@pytest.mark.parametrize("name", ["voice", "rate", "volume", "model", "microphone"])
+@pytest.mark.parametrize("value", ["1e999", "NaN", "null", "true", "[]", "{}", "-1"])
+def test_a_bad_value_costs_only_itself(home, name, value):
+    home.mkdir()
+    (home / "settings.json").write_text(f'{{"format": 1, "speaker": "Radio", "{name}": {value}}}')
+    assert settings.load() == settings.Settings(speaker="Radio")
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +80,7 @@ def test_a_piper_voice_is_fetched_once_and_then_speaks_offline(monkeypatch):
         monkeypatch.setattr(piper_voices, "SOURCE", url)
         piper_voices.install("ljspeech")
     piper_voices.install("ljspeech")
-    settings.save(settings.Settings(voice="ljspeech"))
+    settings.change(voice="ljspeech")
     result = run("doctor")
     assert "ok       Voice: ljspeech" in result.stdout
     assert result.stderr == ""

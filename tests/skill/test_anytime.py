@@ -1,23 +1,44 @@
 import pytest
 
-from skill.options import LocalIntent
+from skill.command import Intent
 from tests.support.alexa import intent
 
 
 def test_questions_are_answered_and_change_nothing(playing):
     playing.roll("pig", "pig", "sheep")
     before = playing.game
-    assert "blue driver" in playing.say("whose turn is it").lower()
-    assert playing.say("where is the pig").startswith("The pig stands two steps from the start.")
-    assert "Farmer Tim is on the start. The sheep stands one step" in playing.say(
-        "where is everyone"
-    )
+    assert playing.say("whose turn is it").lower().count("blue driver") == 1
+    assert playing.say("where is the pig").startswith("The pig is two steps from the start.")
+    assert "Farmer Tim is on the start. The sheep is one step" in playing.say("where is everyone")
+    assert "The pig is two steps" in playing.say("she knocked everything over")
     assert "everyone wins" in playing.say("what are the rules")
     assert playing.game == before
 
 
 def test_whose_turn_names_the_child_in_the_middle_of_a_move(playing):
-    assert playing.say("roll", "whose turn").startswith("It's red driver's turn.")
+    assert playing.say("roll", "whose turn").startswith("It's your turn, red driver.")
+
+
+def test_how_the_game_stands_is_told_truly(playing):
+    playing.roll(*["pig"] * 5, "sheep", "sheep", "sheep")
+    assert "we all win together. The sheep is in front." in playing.say("who's winning")
+    steps = playing.say("how many more")
+    assert steps.startswith("Farmer Tim needs five more steps. The sheep needs two more steps.")
+    assert "pig" not in steps
+    rides = playing.say("who hasn't had a ride")
+    assert rides.startswith("Farmer Tim and the sheep still need a ride.")
+    assert "Who hasn't driven yet? Blue driver!" in rides
+    playing.finish()
+    assert playing.say("who won").startswith("We all won together!")
+
+
+def test_a_race_has_a_leader_and_then_a_winner(three):
+    family = three("race")
+    assert "Nobody has won yet. Nobody is in front" in family.say("who won")
+    family.roll("sheep", "sheep")
+    assert "The sheep is in front" in family.say("who's winning")
+    family.type("the sheep is in the trailer", "done")
+    assert family.say("who won").startswith("Tom, you won the race!")
 
 
 def test_repeat_says_the_same_again_without_moving_again(playing):
@@ -27,73 +48,100 @@ def test_repeat_says_the_same_again_without_moving_again(playing):
 
 
 def test_undo_says_what_to_put_back(playing):
-    assert "nothing to take back" in playing.say("undo")
-    playing.roll("pig", "sheep")
-    assert "Put the sheep back one step" in playing.say("undo")
-    assert "Put the pig back one step" in playing.say("undo")
+    playing.roll("pig", "sheep", "sheep")
+    assert "Put the sheep back one step from the start" in playing.say("undo the last move")
+    assert "Put the sheep back on the start" in playing.say("undo the last move")
+    assert "Put the pig back on the start" in playing.say("undo the last move")
     assert (sum(playing.positions.values()), playing.game["turn"]) == (0, 0)
 
 
+def test_undo_has_an_end(playing):
+    playing.roll(*["pig", "sheep", "farmer"] * 3)
+    assert "nothing to take back" in playing.say(*["undo the last move"] * 9)
+
+
 def test_help_fits_the_moment(opened):
-    family = opened()
     steps = ("two", "red", "roll")
-    assert len({family.say("help")[:20], *(family.say(step, "help")[:20] for step in steps)}) == 4
+    assert len({opened.say("help")[:20], *(opened.say(step, "help")[:20] for step in steps)}) == 4
 
 
 def test_starting_again_needs_a_yes(playing):
     playing.roll("pig")
-    playing.say("start again", "help", "no")
+    playing.say("start again", "help", "start again", "no")
     assert playing.positions["pig"] == 1
     playing.say("start again", "yes")
     assert (playing.positions["pig"], playing.asking) == (0, "roll")
 
 
-def test_a_grown_up_is_invited_after_two_unclear_tries(playing):
-    assert "grown-up" not in playing.say("blah")
-    assert "grown-up" in playing.say("blah")
-    assert "grown-up" not in playing.say("help", "blah")
+@pytest.mark.parametrize("check", ["forget our game", "let's race", "it's red's turn"])
+def test_start_again_answers_no_other_check(playing, check):
+    playing.roll("pig")
+    before = playing.game
+    assert playing.say(check, "start again").endswith("start a new one?")
+    assert playing.game == before
+
+
+def test_a_grown_up_is_invited_once(playing):
+    replies = [playing.say(words) for words in ("blah", "blah", "blah", "help", "blah", "blah")]
+    assert ["grown-up" in reply for reply in replies] == [False, True, False, False, False, False]
 
 
 @pytest.fixture
-def offline(opened):
-    family = opened(local=True, players=1)
+def alone(offline):
+    family = offline(players=1)
     family.roll("pig")
     return family
 
 
-def test_a_doubtful_undo_or_stop_costs_nothing_without_a_yes(offline):
-    for doubtful in (LocalIntent.DOUBTFUL_UNDO, LocalIntent.DOUBTFUL_STOP):
-        offline.request(intent(doubtful))
-        assert offline.asking == "yes_no"
-        offline.say("no")
-        assert (offline.asking, offline.positions["pig"]) == ("roll", 1)
-    offline.request(intent(LocalIntent.DOUBTFUL_UNDO))
-    offline.say("yes")
-    assert offline.positions["pig"] == 0
+@pytest.mark.parametrize("words", ["stop", "okay, stop now", "go back", "go back now, please"])
+def test_a_brief_stop_or_undo_costs_nothing_without_a_yes(alone, words):
+    alone.say(words, words)
+    assert (alone.asking, alone.positions["pig"]) == ("yes_no", 1)
+    alone.say("no")
+    assert (alone.asking, alone.positions["pig"]) == ("roll", 1)
+    alone.say(words, "yes")
+    assert alone.asking is None if "stop" in words else alone.positions["pig"] == 0
 
 
-def test_a_check_lapses_when_play_goes_on(offline):
-    offline.request(intent(LocalIntent.DOUBTFUL_STOP))
-    offline.say("roll", "yes")
-    assert offline.asking == "figure"
+def test_a_typed_or_longer_one_needs_no_check(alone):
+    alone.type("undo")
+    assert alone.positions["pig"] == 0
+    alone.say("we need to stop")
+    assert alone.asking is None
 
 
-def test_a_paused_game_takes_nothing_but_lets_play(offline):
-    before = offline.game
-    offline.say("pause", "roll", "undo", "I rolled the pig", "start again", "yes")
-    assert (offline.asking, offline.game) == ("paused", before)
-    offline.say("let's play")
-    assert offline.asking == "roll"
+def test_a_check_lapses_when_play_goes_on(alone):
+    alone.say("stop", "roll", "yes")
+    assert alone.asking == "figure"
 
 
-def test_the_second_nudge_brings_a_new_clue(offline):
-    clue = offline.say("roll")
-    offline.request(intent(LocalIntent.SILENCE))
-    second = offline.request(intent(LocalIntent.SILENCE))
-    assert any(hint in second and hint not in clue for hint in ("woolly", "curly", "looks after"))
+def test_a_paused_game_takes_no_other_command(alone):
+    before = alone.game
+    alone.type("pause", "undo", "pig", "start again", "yes", "the pig is on the start")
+    assert (alone.asking, alone.game, alone.reply.nudge_after) == ("paused", before, None)
 
 
-@pytest.mark.parametrize("name", LocalIntent)
-def test_an_echo_takes_no_local_intent(playing, name):
-    assert playing.request(intent(name)).startswith(("Can you say that", "Tell me once more"))
-    assert playing.asking == "roll"
+@pytest.mark.parametrize(
+    ("words", "asking"),
+    [("let's play", "roll"), ("we're back", "roll"), ("ready", "roll"), ("roll", "figure")],
+)
+def test_a_pause_ends(alone, words, asking):
+    alone.say("pause", words)
+    assert (alone.means, alone.asking) == ("resume", asking)
+
+
+def test_wait_buys_quiet_and_keeps_the_question_open(alone):
+    alone.say("roll", "hang on")
+    assert (alone.asking, alone.reply.nudge_after, "?" in alone.text) == ("figure", None, False)
+    alone.say(alone.game["die"])
+    assert (alone.asking, alone.reply.nudge_after) == ("roll", 10)
+
+
+def test_an_echo_cannot_change_its_own_volume(echo):
+    assert "buttons on the Echo" in echo.say("louder")
+
+
+@pytest.mark.parametrize("name", [name for name in Intent if name.is_event])
+def test_an_echo_takes_no_event(echo, name):
+    assert echo.request(intent(name)).startswith("I didn't catch that.")
+    assert echo.asking == "roll"

@@ -92,6 +92,7 @@ def test_the_bundle_plays_on_dynamodb_in_a_clean_environment(project, tmp_path, 
             family.time_out(seconds=20)
             family.launch()
             assert family.game == before
+        family.say("help")
         [item] = database.scan(TableName="saves")["Items"]
         assert "amzn1" not in str(item)
         family.request({"type": "AlexaSkillEvent.SkillDisabled"})

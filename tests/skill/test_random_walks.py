@@ -1,91 +1,131 @@
-"""Any intent, at any moment, in any order."""
+"""Any command, at any moment, in any order."""
 
 import json
 import random
 import re
-import tomllib
-from pathlib import Path
+from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
 
-import skill
-from offline_voice.matcher import phrases
-from offline_voice.speaking.sounds import RECIPES
-from skill.dialogue.routes import HANDLERS
-from skill.options import LocalIntent
+from game_core.state import flaw
+from skill.alexa.ssml import CLIPS
+from skill.command import SLOTS, Command, Intent, Via, from_slots
+from skill.words import Line, Sound, Words, echo_words, local_words
 from tests.support.alexa import Household, intent
+from tests.support.family import Family
 
-MEANINGS = {(p.meaning.intent, p.meaning.slot, p.meaning.value) for p in phrases()}
-REQUESTS = sorted(
-    {
-        *MEANINGS,
-        *((name, None, None) for name in [*HANDLERS, "UnheardOfIntent"]),
-        *((name, slot, "?") for name, slot, _ in MEANINGS if slot),
-        (LocalIntent.TRACTOR_NOISE, "score", "250"),
-    },
-    key=repr,
-)
-LOCALES = {
-    path.stem: tomllib.loads(path.read_text(encoding="utf-8"))
-    for path in Path(skill.__file__).with_name("locales").glob("*.toml")
-}
+SPOKEN = [name for name in Intent if not name.is_event]
+EVENTS = [Intent.SILENCE, Intent.UNCLEAR, Intent.TABLE_TALK, Intent.TRACTOR_NOISE, Intent.AT_LIMIT]
+INSTRUCTION = re.compile(r"(Move|Walk|Hop|Put|Lay|Add|Park|Stand|Look at|Say|Roll|Tell|Push) ")
+
+
+def any_slots(rng):
+    return {
+        slot: rng.choice([*sorted(ids), "?"]) for slot, ids in SLOTS.items() if rng.random() < 0.8
+    }
 
 
 def check_response(family):
     speech = ElementTree.fromstring(family.ssml)
-    assert {element.tag for element in speech} <= {"audio"}
-    assert len(speech) <= 5
+    assert {element.tag for element in speech} <= {"audio", "voice"}
+    assert family.ssml.count("<audio") == family.ssml.count('src="soundbank://') <= 5
     assert 0 < len(family.ssml) <= 8000
     assert len(json.dumps([family.response, family.attributes])) < 24_000
     assert not re.search(r"[{}\[\]]|None|hit a bump", family.text)
     if not family.ended:
         reprompt = family.response["reprompt"]["outputSpeech"]["ssml"]
-        question = "".join(ElementTree.fromstring(reprompt).itertext()).split()
-        assert 0 < len(question) <= 14
-        assert family.text.endswith(" ".join(question))
+        assert 0 < len("".join(ElementTree.fromstring(reprompt).itertext()).split()) <= 18
 
 
-@pytest.mark.parametrize("seed", range(24))
-def test_no_walk_crashes_or_ends_anywhere_that_a_game_cannot_be_finished_from(saves, seed):
+@pytest.mark.parametrize("seed", range(9))
+def test_no_walk_on_an_echo_breaks_a_limit_or_cannot_be_finished(saves, seed):
     rng = random.Random(seed)
-    local = seed % 2 == 0
-    locale = rng.choice([*LOCALES, "en-AU"])
-    family = Household.at(saves, locale, seed=seed, local=local, can_hear_noises=seed % 4 == 0)
+    family = Household.at(saves, ["en-US", "en-GB", "en-AU"][seed % 3], seed)
     family.launch()
-    for _ in range(400):
+    for _ in range(300):
         chance = rng.random()
         if family.ended or chance < 0.02:
             family.time_out(minutes=rng.choice([1, 60]))
             if rng.random() < 0.5:
                 family.launch()
             else:
-                family.request(intent(*rng.choice(REQUESTS)))
+                family.request(intent(rng.choice(SPOKEN), **any_slots(rng)))
         elif chance < 0.45:
             family.play_on()
         elif chance < 0.55:
-            family.say("let's play" if family.asking == "paused" else "yes")
+            family.say("yes")
         else:
-            family.request(intent(*rng.choice(REQUESTS), typed=rng.random() < 0.2))
+            family.request(intent(rng.choice([*SPOKEN, "UnheardOfIntent"]), **any_slots(rng)))
         check_response(family)
-        if not local:
-            assert family.ssml.count("<audio") == family.ssml.count('src="soundbank://')
+    family.launch()
+    assert family.finish() or family.game["over"]
 
+
+def check_reply(reply):
+    said = [part.text for part in reply.parts if isinstance(part, Line) and not part.name]
+    assert [text for text, count in Counter(said).items() if count > 1] == [], reply.text
+    assert len([text for text in said if INSTRUCTION.match(text)]) <= 1, reply.text
+
+
+def check_step(before, family):
+    """Between two states of one game."""
+    game, agreed = family.session.state.game, family.reply.understood.intent is Intent.YES
+    if game:
+        assert flaw(game.rules, game.table) is None
+    undoing = family.reply.understood.intent is Intent.UNDO or agreed
+    if before and before.begun and not before.over:
+        kept = family.session.state.worth_keeping
+        assert agreed or kept.game.seed == before.seed, "a game was lost"
+        driven_home = sum(kept.game.table.rides) > sum(before.table.rides)
+        assert agreed or driven_home or not kept.game.over, "a game ended with no yes"
+    if before and game and game.begun and game.seed == before.seed and not undoing:
+        assert before.table.driven <= game.table.driven
+        assert before.winner in (None, game.winner)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_no_walk_makes_an_impossible_table_changes_a_win_or_loses_a_game(saves, seed):
+    rng = random.Random(seed)
+    names = ("Mia", "Tom", "Ava")[: seed % 4]
+    family = Family(saves, seed=seed, names=names, can_hear_noises=seed % 3 == 0)
     family.launch()
     for _ in range(400):
-        if family.game and family.game["over"]:
-            return
+        before, chance = family.session.state.game, rng.random()
+        if family.asking is None:
+            family.launch()
+            continue
+        if chance < 0.5:
+            family.play_on()
+        elif chance < 0.55:
+            family.say("yes")
+        else:
+            family.send(from_slots(rng.choice(SPOKEN + EVENTS), any_slots(rng), rng.choice([*Via])))
+        check_reply(family.reply)
+        check_step(before, family)
+    family.launch()
+    assert family.finish() or family.game["over"]
+
+
+def test_responding_changes_nothing_that_it_is_given(offline):
+    family = offline(players=2)
+    for _ in range(40):
+        state, before = family.session.state, repr(family.session.state)
+        family.send(Command(Intent.HELP))
         family.play_on()
-        check_response(family)
-    pytest.fail(f"stuck at: {family.text}")
+        assert repr(state) == before
 
 
-@pytest.mark.parametrize("locale", LOCALES)
-def test_every_wording_has_known_sounds_and_placeholders(locale):
-    def wordings(lines):
-        return " ".join([lines] if isinstance(lines, str) else lines)
+def test_every_sound_is_known_to_an_echo():
+    parts = echo_words("en-GB").every_part()
+    assert {part.name for part in parts if isinstance(part, Sound)} == CLIPS.keys()
 
-    for key, lines in LOCALES[locale].items():
-        assert set(re.findall(r"\[(\w+?)\d?\]", wordings(lines))) <= RECIPES.keys()
-        allowed = re.findall(r"\{\w+\}", wordings(LOCALES["en-US"][key]).lower())
-        assert set(re.findall(r"\{\w+\}", wordings(lines).lower())) <= set(allowed)
+
+@pytest.mark.parametrize("variant", ["en-GB", "echo"])
+def test_a_variant_rewords_only_known_lines_with_the_same_values(variant):
+    def values(wordings):
+        return set(re.findall(r"\{\w+\}", str(wordings).lower()))
+
+    for key, wordings in Words(variant).wordings.items():
+        assert wordings != local_words().wordings[key]
+        assert values(wordings) == values(local_words().wordings[key])

@@ -3,76 +3,98 @@ from xml.etree import ElementTree
 import pytest
 
 from game_core import Rules
-from skill.options import Die, LocalIntent
-from tests.support.alexa import intent
+from skill.alexa.ssml import to_ssml
+from skill.command import Command, Intent
+from skill.options import Die
+from tests.support.alexa import Household
 
 
 def test_set_up_is_two_questions_and_says_who_is_who(opened):
-    family = opened()
-    assert family.asking == "players"
-    assert "is the blue driver" in family.say("two")
-    assert (family.asking, family.game) == ("starter", None)
-    assert "open tractor ride" in family.say("blue")
-    assert (family.asking, family.game["turn"], family.game["players"]) == ("roll", 1, 2)
+    assert opened.asking == "players"
+    assert "is the blue driver" in opened.say("two")
+    assert (opened.asking, opened.game) == ("starter", None)
+    assert ("open tractor ride" in opened.say("blue")) == isinstance(opened, Household)
+    assert (opened.asking, opened.game["turn"], opened.game["players"]) == ("roll", 1, 2)
 
 
 def test_one_child_has_no_contest(opened):
-    family = opened()
-    family.say("just one")
-    assert family.asking == "roll"
+    opened.say("just one")
+    assert opened.asking == "roll"
 
 
 def test_too_many_children_or_an_absent_driver_are_asked_again(opened):
-    family = opened()
-    assert "room for three" in family.say("five")
-    assert family.asking == "players"
-    assert "just two" in family.say("two", "green")
-    assert family.asking == "starter"
+    assert "room for three" in opened.say("five")
+    assert "room for three" in opened.say("three children and one grown up")
+    assert opened.asking == "players"
+    assert "just two" in opened.say("two", "green")
+    assert opened.asking == "starter"
 
 
 def test_a_figure_is_picked_once_and_the_third_child_gets_the_last(opened):
-    family = opened()
-    assert "already has the pig" in family.say("let's race", "three", "pig", "piggy")
-    assert "Green driver has Farmer Tim" in family.say("sheep")
-    family.say("you choose")
-    assert (family.game["rules"], family.game["owners"]) == (
-        "race",
-        {"pig": 0, "sheep": 1, "farmer": 2},
-    )
+    assert "already has the pig" in opened.say("let's race", "three", "pig", "me piggy")
+    assert "asleep in the barn" in opened.say("horsey")
+    assert "Green driver, you have Farmer Tim" in opened.say("I want the sheep")
+    opened.say("you choose")
+    assert opened.game["rules"] == "race"
+    assert opened.game["owners"] == {"pig": 0, "sheep": 1, "farmer": 2}
 
 
-def test_the_set_up_can_be_explained_without_losing_the_question(opened):
-    family = opened()
-    reply = family.say("how do we set up")
-    assert all(word in reply for word in ("fence", "blue bird", "trailer"))
-    assert reply.endswith("How many children are playing?")
+def test_the_table_is_laid_out_a_step_at_a_time(opened):
+    steps = [opened.say(words) for words in ("how do we set up", "yes", "next", "done")]
+    assert all(len(step.split()) <= 20 and step.endswith("?") for step in steps)
+    assert all(word in " ".join(steps) for word in ("fence", "blue bird", "trailer", "sheep"))
+    assert "I'll wait" in opened.say("no")
+    assert opened.say("ready").endswith("How many children are playing?")
+
+
+def test_an_answer_to_the_game_skips_the_rest_of_the_laying_out(opened):
+    opened.say("how do we set up", "two")
+    assert opened.asking == "starter"
+
+
+def test_undo_takes_back_the_starter_then_the_figures_then_the_count(opened):
+    opened.say("race", "two", "pig", "sheep", "blue")
+    questions = [opened.say("undo the last move") and opened.asking for _ in range(3)]
+    assert questions == ["starter", "choose", "players"]
+    opened.say("one", "sheep")
+    assert (opened.game["rules"], opened.game["owners"]["sheep"]) == ("race", 0)
 
 
 def test_rolling_at_once_takes_the_defaults_and_says_so(opened):
-    family = opened()
-    reply = family.say("roll the die")
+    reply = opened.say("roll the die")
     assert "Two children" in reply
     assert "basic game" in reply
-    assert (family.asking, family.game["players"]) == ("figure", 2)
+    assert (opened.asking, opened.game["players"]) == ("figure", 2)
 
 
-def test_the_defaults_are_the_last_set_up(opened):
-    family = opened()
+def test_the_defaults_are_the_last_set_up(saves):
+    family = Household.at(saves)
     family.say("own figures", "one", "sheep")
     family.roll(*["sheep"] * 5)
     family.say("done", "no")
     family.wait(days=1)
-    family.launch()
+    assert family.launch().endswith("Just one driver, like last time?")
     assert "One child" in family.say("roll the die")
     assert (family.game["rules"], family.game["owners"]["sheep"]) == ("own-figure", 0)
 
 
-def test_the_number_of_children_can_be_corrected_but_counting_aloud_changes_nothing(playing):
-    playing.roll("pig")
-    playing.say("three")
-    assert playing.game["players"] == 2
-    assert "green driver" in playing.say("there are three of us")
-    assert (playing.game["players"], playing.positions["pig"]) == (3, 1)
+@pytest.mark.parametrize(
+    ("answer", "children", "asking"),
+    [
+        ("yes", ("Mia", "Tom"), "roll"),
+        ("two", ("Mia", "Tom"), "starter"),
+        ("three", ("Mia", "Tom", "green driver"), "starter"),
+        ("one", ("red driver",), "roll"),
+        ("Ava and Ben", ("Ava", "Ben"), "starter"),
+        ("no", (), "players"),
+    ],
+)
+def test_the_last_names_are_offered_again(offline, answer, children, asking):
+    offline(names=("Mia", "Tom")).finish()
+    family = offline()
+    assert family.text.endswith("Mia! Tom! Are you playing today?")
+    family.type(answer)
+    assert (family.reply.scene.children, family.asking) == (children, asking)
 
 
 def test_other_rules_in_mid_game_need_a_yes(playing):
@@ -83,41 +105,50 @@ def test_other_rules_in_mid_game_need_a_yes(playing):
     assert playing.asking == "choose"
 
 
-def test_playing_again_keeps_the_set_up(opened):
-    family = opened(rules=Rules.RACE, players=2, die=Die.REAL)
+@pytest.mark.parametrize("words", ["play again", "again!", "one more time", "yes"])
+def test_playing_again_keeps_the_set_up(offline, words):
+    family = offline(rules=Rules.RACE, players=2, die=Die.REAL)
     family.say("pig", "sheep", "red")
     family.roll(*["pig"] * 9)
-    family.say("done", "play again")
+    family.say("done", "done", words)
     assert (family.asking, family.game["turn"], family.game["over"]) == ("figure", 1, False)
     assert family.game["owners"] == {"pig": 0, "sheep": 1, "farmer": None}
 
 
-def test_options_come_in_a_changing_order(opened):
-    questions = {opened(players=3, seed=seed, local=True).text[-21:] for seed in range(3)}
-    assert len(questions) == 3
+@pytest.mark.parametrize("words", ["no", "all done", "that's enough"])
+def test_not_playing_again_is_a_goodbye(playing, words):
+    playing.finish()
+    playing.say(words)
+    assert playing.asking is None
 
 
-def test_names_stay_text(opened):
-    family = opened(local=True, players=2, names=("<b>Zoë & Co", "{child} [engine]"))
-    speech = ElementTree.fromstring(family.ssml)
-    assert "<b>Zoë & Co" in "".join(speech.itertext())
-    assert "{child} [engine]" in "".join(speech.itertext())
+def test_options_come_in_a_changing_order(offline):
+    assert len({offline(players=3, seed=seed).text[-40:] for seed in range(3)}) == 3
+
+
+def test_names_stay_text(offline):
+    family = offline(names=("<b>Zoë & Co", "{child} [engine]"))
+    speech = "".join(
+        ElementTree.fromstring(f"<speak>{to_ssml(family.reply.parts)}</speak>").itertext()
+    )
+    assert "<b>Zoë & Co" in speech
+    assert "{child} [engine]" in speech
 
 
 @pytest.mark.parametrize(
     ("scores", "verdict", "starters"),
     [
-        ((120, 400, 250), "biggest rumble", {1}),
-        ((0, 0, 90), "biggest rumble", {2}),
-        ((400, 100, 390), "just as good", {0, 2}),
-        ((0, 0, 0), "sleepy", {0, 1, 2}),
+        ((120, 400, 250), "the biggest", {1}),
+        ((0, 0, 90), "the biggest", {2}),
+        ((400, 100, 390), "Just as good", {0, 2}),
+        ((0, 0, 0), "All so sleepy", {0, 1, 2}),
     ],
 )
-def test_the_contest_is_kind_to_everyone(opened, scores, verdict, starters):
-    family = opened(local=True, can_hear_noises=True, players=3)
+def test_the_contest_is_kind_to_everyone(offline, scores, verdict, starters):
+    family = offline(can_hear_noises=True, players=3)
     for colour, score in zip(("Red", "Blue", "Green"), scores, strict=True):
-        assert family.text.endswith(f"{colour} driver, make your best tractor noise!")
-        reply = family.request(intent(LocalIntent.TRACTOR_NOISE, "score", str(score)))
+        assert family.text.endswith(f"{colour} driver, can you go brum brum?")
+        reply = family.send(Command(Intent.TRACTOR_NOISE, number=score))
         assert ("I like those too" in reply) == (score == 0)
     assert verdict in reply
     assert family.game["turn"] in starters

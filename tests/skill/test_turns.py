@@ -1,18 +1,28 @@
+import random
+
 import pytest
+
+from skill.options import Die
 
 FIGURES = ("farmer", "sheep", "pig")
 
 
 def test_a_turn_is_a_roll_a_clue_and_a_name(playing):
     while playing.say("roll the die") and playing.game["die"] != "pig":
-        playing.say(playing.game["die"])
-    assert playing.text.endswith("Oink oink!")
+        playing.say("I don't know", "I don't know")
+    assert "oink" in playing.text.lower()
     assert playing.positions["pig"] == 0
     following = ("blue", "red")[playing.game["turn"]]
     reply = playing.say("piggy").lower()
     assert playing.positions["pig"] == 1
     assert "the pig" in reply
     assert following in reply
+
+
+@pytest.mark.parametrize("words", ["me do it", "my turn", "again!", "ready"])
+def test_a_toddlers_words_roll(playing, words):
+    playing.say(words)
+    assert playing.game["die"] in FIGURES
 
 
 def test_a_bare_figure_moves_nothing_while_a_roll_is_awaited(playing):
@@ -23,19 +33,81 @@ def test_a_bare_figure_moves_nothing_while_a_roll_is_awaited(playing):
 
 def test_rolling_twice_does_not_change_the_die(playing):
     playing.say("roll")
-    before = playing.attributes["game"]
+    before = playing.game
     playing.say("roll")
-    assert playing.attributes["game"] == before
+    assert playing.game == before
 
 
-def test_a_wrong_figure_gets_another_clue_and_then_the_answer(playing):
+@pytest.mark.parametrize("words", ["the wrong figure", "horsey", "blah", "roll", "I don't know"])
+def test_any_other_try_gets_another_clue_and_then_the_answer(playing, words):
     first_clue = playing.say("roll")
     rolled = playing.game["die"]
-    wrong = next(figure for figure in FIGURES if figure != rolled)
-    assert first_clue not in playing.say(wrong)
+    if words == "the wrong figure":
+        words = next(figure for figure in FIGURES if figure != rolled)
+    assert first_clue not in playing.say(words)
     assert not any(playing.positions.values())
-    playing.say(wrong)
-    assert (playing.positions[rolled], playing.positions[wrong], playing.asking) == (1, 0, "roll")
+    playing.say(words)
+    assert (playing.positions[rolled], sum(playing.positions.values())) == (1, 1)
+    assert playing.asking == "roll"
+
+
+def test_the_last_figure_named_counts(playing):
+    playing.say("roll")
+    rolled = playing.game["die"]
+    playing.say(f"{next(figure for figure in FIGURES if figure != rolled)}, no, {rolled}")
+    assert playing.positions[rolled] == 1
+
+
+def test_silence_takes_the_same_ladder_and_never_rolls(offline):
+    family = offline(players=1)
+    clue = family.say("roll")
+    rolled = family.game["die"]
+    assert clue not in family.keep_silent()
+    family.keep_silent()
+    moved = family.game
+    assert (moved["positions"][rolled], family.asking) == (1, "roll")
+    assert not any("should now be" in family.keep_silent() for _ in range(2))
+    assert (family.game, family.reply.nudge_after) == (moved, None)
+    assert "should now be one step from the start" in family.say("roll")
+    assert "should now be" not in family.say("help")
+
+
+def test_an_echos_reprompt_is_the_second_clue(echo):
+    echo.say("roll")
+    reprompt = echo.response["reprompt"]["outputSpeech"]["ssml"]
+    echo.say("blah")
+    assert echo.ssml.endswith(reprompt.removeprefix("<speak>"))
+
+
+@pytest.mark.parametrize("rules", ["basic game", "own figures", "race"])
+def test_a_child_who_says_only_roll_and_nonsense_finishes_a_game(opened, rules):
+    rng = random.Random(0)
+    opened.say(rules)
+    for _ in range(600):
+        opened.say(rng.choice(["roll", "gaga", "bubu dada"]))
+        if opened.game and opened.game["over"] and opened.asking == "yes_no":
+            return
+    pytest.fail(f"stuck at: {opened.text}")
+
+
+def test_clues_become_riddles_and_go_back_to_sounds_for_each_child(offline):
+    family, clues = offline(players=2, seed=3), []
+    family.say("red")
+    for turn in range(12):
+        if family.asking == "ride":
+            family.say("done")
+        family.say("roll")
+        clues.append(family.reply.parts[-1].cue.key.split("_")[0])
+        struggles = turn % 2 or turn == 8
+        family.say(*(["cow", "cow"] if struggles else [family.game["die"]]))
+    assert clues[::2] == ["clue"] * 3 + ["riddle"] * 2 + ["clue"]
+    assert clues[1::2] == ["clue"] * 6
+
+
+def test_the_game_counts_as_a_figure_nears_the_tractor(playing):
+    replies = [playing.roll("pig").lower() for _ in range(4)]
+    assert ["one, two" in reply for reply in replies] == [False, False, True, False]
+    assert "just one more" in replies[3]
 
 
 @pytest.fixture
@@ -45,80 +117,52 @@ def wooden(playing):
     return playing
 
 
-def test_an_echo_is_checked_however_often_it_comes(wooden):
-    wooden.say("pig", "pig", "pig")
-    assert (wooden.positions["pig"], wooden.asking) == (1, "yes_no")
-    wooden.say("no")
+@pytest.mark.parametrize("between", [(), ("blah",), ("help",)])
+def test_a_possible_echo_is_asked_about_once_without_naming_the_figure(wooden, between):
+    assert wooden.say(*between, "pig") == "Look at the dice. Who is on top?"
     assert (wooden.positions["pig"], wooden.asking) == (1, "figure")
-
-
-@pytest.mark.parametrize("words", [("pig", "yes"), ("I rolled the pig",), ("pig", "I got the pig")])
-def test_a_true_second_pig_counts(wooden, words):
-    wooden.say(*words)
+    wooden.say("pig")
     assert wooden.positions["pig"] == 2
 
 
+@pytest.mark.parametrize("words", ["I rolled the pig", "she got another pig"])
+def test_a_whole_report_is_no_echo(wooden, words):
+    wooden.say(words)
+    assert wooden.positions["pig"] == 2
+
+
+@pytest.mark.parametrize("words", ["I want the sheep", "move the sheep", "sheep please"])
+def test_a_wish_or_an_instruction_is_no_roll(wooden, words):
+    before = wooden.game
+    wooden.say(words, words)
+    assert wooden.game == before
+
+
 def test_any_reply_that_names_the_figure_may_be_echoed(wooden):
-    wooden.wait(minutes=1)
     wooden.say("where is the sheep", "sheep")
-    assert (wooden.positions["sheep"], wooden.asking) == (0, "yes_no")
+    assert wooden.positions["sheep"] == 0
 
 
-def test_no_check_is_needed_later_or_when_typed_or_for_another_face(wooden):
-    wooden.wait(seconds=20)
-    wooden.say("pig")
-    wooden.say("pig", typed=True)
-    wooden.say("pig", "sheep")
-    assert wooden.positions == {"pig": 3, "sheep": 1, "farmer": 0}
+def test_no_question_is_needed_later_or_when_typed_or_for_another_face(offline):
+    family = offline(players=1, die=Die.REAL)
+    family.say("pig")
+    family.now += 20
+    family.say("pig")
+    family.type("pig")
+    family.say("pig", "sheep")
+    assert family.positions == {"pig": 3, "sheep": 1, "farmer": 0}
 
 
-def test_the_game_rolls_on_request_even_with_the_wooden_die(wooden):
-    wooden.say("roll the die")
+def test_the_game_never_overrules_the_wooden_die(wooden):
+    before = wooden.game
+    assert wooden.say("roll the dice") == "What does your wooden dice show?"
+    assert wooden.game == before
+    wooden.say("use your die", "roll the dice")
     assert wooden.game["die"] in FIGURES
 
 
-@pytest.fixture
-def riding(playing):
-    assert "trailer" in playing.roll(*["pig"] * 5)
-    assert (playing.asking, playing.game["driver"]) == ("ride", 0)
-    return playing
-
-
-def test_an_echo_fills_the_ride_with_sound_and_asks_afterwards(riding):
-    assert riding.say("drive the tractor").endswith("say: done!")
-    assert riding.ssml.count("vehicles/tractors") == 4
-    assert "back on the start" in riding.say("done")
-    assert (riding.positions["pig"], riding.game["rides"]["pig"], riding.game["turn"]) == (0, 1, 1)
-
-
-def test_names_and_noises_do_nothing_during_a_ride(riding):
-    before = riding.game
-    riding.say("pig", "vroom vroom", "drive", "sheep", "beep beep")
-    assert (riding.game, riding.asking) == (before, "ride")
-
-
-def test_a_roll_before_the_drive_is_turned_aside_once(riding):
-    riding.say("roll")
-    assert riding.asking == "ride"
-    riding.say("roll")
-    assert (riding.asking, riding.game["rides"]["pig"]) == ("figure", 1)
-
-
-def test_a_roll_after_the_drive_ends_the_ride_even_in_a_later_session(riding):
-    riding.say("drive")
-    riding.time_out(minutes=10)
-    riding.say("roll")
-    assert (riding.asking, riding.game["rides"]["pig"]) == ("figure", 1)
-
-
-def test_the_end_has_a_lap_of_honour_for_whoever_never_drove(opened):
-    family = opened(players=3, locale="en-GB")
-    family.say("red")
-    family.roll(*["pig"] * 4, "sheep", "farmer", "pig", "farmer", *["sheep"] * 4, *["farmer"] * 3)
-    reply = family.say("done")
-    assert "You all win" in reply
-    assert "Blue driver, you haven't driven yet" in reply
-    assert "lap of honour" in reply
-    assert (family.game["over"], family.asking) == (True, "yes_no")
-    assert "trailer" in family.say("undo")
-    assert (family.game["over"], family.asking) == (False, "ride")
+def test_choosing_the_wooden_die_drops_a_roll_that_waits(playing):
+    playing.say("roll")
+    other = next(figure for figure in FIGURES if figure != playing.game["die"])
+    playing.say("we have a real die", other)
+    assert (playing.positions[other], sum(playing.positions.values())) == (1, 1)

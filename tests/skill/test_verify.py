@@ -6,10 +6,10 @@ import pytest
 from werkzeug import Response
 from werkzeug.utils import redirect
 
-from skill import verify
-from skill.envelope import BadRequestError
-from skill.handlers import build_skill
-from skill.web import create_app
+from skill.alexa import verify
+from skill.alexa.envelope import BadRequestError
+from skill.alexa.handlers import build_skill
+from skill.alexa.web import create_app
 from tests.support.alexa import SKILL_ID, envelope
 from tests.support.authority import CHAIN_URL, DAY, Certified, amazon
 from tests.support.files import serving

@@ -3,8 +3,8 @@ import json
 import pytest
 import requests
 
-from skill.handlers import build_skill
-from skill.web import MOST_BODY_BYTES, create_app
+from skill.alexa.handlers import build_skill
+from skill.alexa.web import MOST_BODY_BYTES, create_app
 from tests.support.alexa import SKILL_ID, Household, envelope, intent
 from tests.support.command import free_port, is_open, run, wait_until
 
@@ -26,8 +26,7 @@ def family(client):
 
 def test_a_whole_game_with_a_fresh_skill_for_every_request(family):
     family.launch()
-    while not (family.game and family.game["over"]):
-        family.play_on()
+    family.finish()
     assert all(family.game["rides"].values())
     assert "Bye" in family.say("no") or "See you" in family.text
     assert family.ended
@@ -109,7 +108,7 @@ def test_the_real_server_verifies_by_default_and_limits_the_body(start):
     wait_until(lambda: is_open(port))
     url = f"http://127.0.0.1:{port}"
     assert requests.get(f"{url}/health").headers["Server"].startswith("Cheroot")
-    unsigned = requests.post(url, json=envelope(intent("FigureIntent", "figure", "secret")))
+    unsigned = requests.post(url, json=envelope(intent("FigureIntent", figure="secret")))
     assert (unsigned.status_code, unsigned.json()) == (400, {"error": "the request is not signed"})
     too_long = {"Content-Length": str(MOST_BODY_BYTES + 1)}
     request = requests.Request("POST", url).prepare()

@@ -1,16 +1,19 @@
 """A stand-in for an Echo in one household."""
 
 import re
+import uuid
+from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 
-from offline_voice.echo import NOT_UNDERSTOOD
-from offline_voice.matcher import matcher
-from skill.envelope import invoke
-from skill.handlers import build_skill
+from offline_voice.understanding.matcher import matcher
+from offline_voice.understanding.spelling import plain
+from skill.alexa.attributes import from_attributes
+from skill.alexa.envelope import invoke
+from skill.alexa.handlers import build_skill
+from skill.command import Command, Intent
+from skill.dialogue.respond import respond
 from skill.options import Options
-from skill.state import from_attributes
-from skill.summary import summarise
-from tests.support.command import next_words
+from tests.support.family import Talking
 
 SKILL_ID = "amzn1.ask.skill.test"
 
@@ -22,20 +25,27 @@ def envelope(request, attributes=None, user="amzn1.ask.account.test", now=None, 
         "version": "1.0",
         "session": {"new": not attributes, "sessionId": "s", "attributes": attributes, **who},
         "context": {"System": {**who, "device": {"deviceId": "d", "supportedInterfaces": {}}}},
-        "request": {"requestId": "r", "timestamp": stamp, "locale": locale, **request},
+        "request": {
+            "requestId": str(uuid.uuid4()),
+            "timestamp": stamp,
+            "locale": locale,
+            **request,
+        },
     }
 
 
-def intent(name, slot=None, value=None, typed=False):
-    """An intent request whose slot is resolved, as Alexa sends it."""
-    match = {"status": {"code": "ER_SUCCESS_MATCH"}, "values": [{"value": {"id": value}}]}
-    filled = {"name": slot, "value": "words", "resolutions": {"resolutionsPerAuthority": [match]}}
-    certainty = "CONFIRMED" if typed else "NONE"
-    body = {"name": name, "slots": {slot: filled} if slot else {}, "confirmationStatus": certainty}
-    return {"type": "IntentRequest", "intent": body}
+def intent(name, **ids):
+    """An intent request whose slots are resolved, as Alexa sends it."""
+
+    def resolved(slot, value):
+        match = {"status": {"code": "ER_SUCCESS_MATCH"}, "values": [{"value": {"id": value}}]}
+        return {"name": slot, "value": "words", "resolutions": {"resolutionsPerAuthority": [match]}}
+
+    slots = {slot: resolved(slot, value) for slot, value in ids.items()}
+    return {"type": "IntentRequest", "intent": {"name": name, "slots": slots}}
 
 
-class Household:
+class Household(Talking):
     """`send` takes an envelope and returns the skill's answer."""
 
     def __init__(self, send, user="amzn1.ask.account.test", locale="en-US"):
@@ -44,13 +54,16 @@ class Household:
         self.attributes, self.response = None, {}
 
     @classmethod
-    def at(cls, saves, locale="en-US", **options):
-        options = Options(**{"seed": 1, **options})
-        return cls(lambda event: invoke(build_skill(saves, options), event), locale=locale)
+    def at(cls, saves, locale="en-US", seed=1):
+        return cls(lambda event: invoke(build_skill(saves, seed), event), locale=locale)
 
     def request(self, request):
         now = datetime.now(UTC) + self._skipped
-        answer = self._send(envelope(request, self.attributes, self._user, now, self._locale))
+        self._event = envelope(request, self.attributes, self._user, now, self._locale)
+        return self.resend()
+
+    def resend(self):
+        answer = self._send(self._event)
         self.response = answer["response"]
         self.attributes = None if self.ended else answer.get("sessionAttributes")
         return self.text
@@ -59,22 +72,13 @@ class Household:
         self.attributes = None
         return self.request({"type": "LaunchRequest"})
 
-    def say(self, *utterances, typed=False):
+    def say(self, *utterances):
+        """Like Alexa, it goes by the interaction model alone, whatever the question."""
         for words in utterances:
-            meaning = matcher().match(words) or NOT_UNDERSTOOD
-            self.request(intent(meaning.intent, meaning.slot, meaning.value, typed))
+            matches = matcher((), loose=False).matches(plain(words))
+            _, name, slots = matches[0] if matches else (0, Intent.NOTHING, ())
+            self.request(intent(name.value, **dict(slots)))
         return self.text
-
-    def roll(self, *figures):
-        """Reports rolls of the wooden die, and drives any ride but a last one."""
-        for figure in figures:
-            if self.asking == "ride":
-                self.say("done")
-            self.say(f"I rolled the {figure}")
-        return self.text
-
-    def play_on(self):
-        return self.say(next_words({"asking": self.asking, "game": self.game, "say": self.text}))
 
     def wait(self, **time):
         self._skipped += timedelta(**time)
@@ -102,8 +106,6 @@ class Household:
 
     @property
     def game(self):
-        return summarise(from_attributes(self.attributes))
-
-    @property
-    def positions(self):
-        return self.game["positions"]
+        state = from_attributes(self.attributes, Options()).state
+        game = respond(state, Command(Intent.RESENT), 0, Options())[1].scene.game
+        return game and asdict(game)

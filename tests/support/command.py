@@ -122,12 +122,23 @@ def next_words(reply):
     match reply["asking"]:
         case "players" | "starter":
             return "two"
+        case "who":
+            return "no"
+        case "paused":
+            return "let's play"
         case "choose":
             return "you choose"
         case "figure":
-            return game["die"] or "roll the die"
+            return game["die"] or f"I rolled the {_furthest_behind(game)}"
         case "ride":
-            return "done" if "done" in reply["say"].rsplit(".", 1)[-1] else "drive the tractor"
+            return "done" if "done" in reply["say"][-10:] else "drive the tractor"
         case "yes_no":
             return "no" if game and game["over"] else "yes"
     return "roll the die"
+
+
+def _furthest_behind(game):
+    """Or in the race, the child's own figure."""
+    if game["rules"] == "race":
+        return next(figure for figure, owner in game["owners"].items() if owner == game["turn"])
+    return min(game["rides"], key=lambda figure: (game["rides"][figure], game["positions"][figure]))

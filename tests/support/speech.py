@@ -4,7 +4,7 @@ import numpy as np
 import soxr
 
 from offline_voice.audio import HEARING_RATE, SPEAKING_RATE, frames
-from offline_voice.speaking.voice import Voice
+from offline_voice.speaking.synthesiser import Synthesiser
 
 
 class Talkers:
@@ -13,7 +13,7 @@ class Talkers:
 
     def __call__(self, text, voice="en-us+f2", rate=150):
         if (voice, rate) not in self._voices:
-            self._voices[voice, rate] = Voice(voice, rate)
+            self._voices[voice, rate] = Synthesiser(voice, rate)
         return soxr.resample(self._voices[voice, rate].render(text), SPEAKING_RATE, HEARING_RATE)
 
     def close(self):

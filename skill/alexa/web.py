@@ -10,8 +10,8 @@ from cheroot.wsgi import Server
 from flask import Flask, request
 from flask.typing import ResponseReturnValue
 
-from skill.envelope import BadRequestError, identity, invoke
-from skill.verify import Verifier
+from skill.alexa.envelope import BadRequestError, identity, invoke
+from skill.alexa.verify import Verifier
 
 MOST_BODY_BYTES = 128 * 1024
 

@@ -22,7 +22,7 @@ from cryptography.hazmat.primitives.asymmetric import padding, rsa
 from cryptography.utils import CryptographyDeprecationWarning
 from cryptography.x509.verification import PolicyBuilder, Store, VerificationError
 
-from skill.envelope import BadRequestError, dig
+from skill.alexa.envelope import BadRequestError, dig
 
 CERTIFICATE_HOST, CERTIFICATE_NAME = "s3.amazonaws.com", "echo-api.amazon.com"
 MOST_SECONDS_OFF = 150

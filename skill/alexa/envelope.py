@@ -1,19 +1,19 @@
 """Between Alexa's JSON and the SDK's objects, for requests that may be malformed."""
 
 import json
-import re
 from typing import Any
 
 from ask_sdk_core.exceptions import SerializationException
 from ask_sdk_core.skill import CustomSkill
-from ask_sdk_model import Intent, IntentConfirmationStatus, RequestEnvelope, Slot
+from ask_sdk_model import IntentRequest, Request, RequestEnvelope, Slot
 
-from game_core import Figure, Rules
-from skill.dialogue.conversation import Said
+from skill.command import SLOTS, Command, Intent, from_slots
 
 SKILL_DISABLED = "AlexaSkillEvent.SkillDisabled"
 _ANSWERED = ("LaunchRequest", "IntentRequest", SKILL_DISABLED)
-_NUMBERS = {"one": 1, "two": 2, "three": 3, "red": 1, "blue": 2, "green": 3}
+_INTENTS = {intent.value: intent for intent in Intent if not intent.is_event}
+# Test clients send a slot's words with no id.
+_IDS = {"one": "1", "two": "2", "three": "3", "red": "1", "blue": "2", "green": "3"}
 
 
 class BadRequestError(ValueError):
@@ -45,7 +45,7 @@ def invoke(skill: CustomSkill, event: Any) -> dict[str, Any]:
     if not isinstance(user, str):
         raise BadRequestError("the request names no user")
     attributes = dig(event, "session", "attributes")
-    fields = ("type", "timestamp", "locale", "intent")
+    fields = ("type", "requestId", "timestamp", "locale", "intent")
     essentials = {
         "session": {"attributes": attributes if isinstance(attributes, dict) else {}},
         "context": {"System": {"user": {"userId": user}}},
@@ -58,35 +58,21 @@ def invoke(skill: CustomSkill, event: Any) -> dict[str, Any]:
         raise BadRequestError("the request is malformed") from error
 
 
-def user_id(envelope: RequestEnvelope) -> str:
-    assert envelope.context and envelope.context.system and envelope.context.system.user
-    return str(envelope.context.system.user.user_id)
+def to_command(request: Request) -> Command:
+    if not isinstance(request, IntentRequest):
+        return Command(Intent.LAUNCH)
+    if request.intent is None or request.intent.name not in _INTENTS:
+        return Command(Intent.NOTHING)
+    slots = {name: _id(name, slot) for name, slot in (request.intent.slots or {}).items() if slot}
+    return from_slots(_INTENTS[request.intent.name], slots)
 
 
-def _value(slot: Slot | None) -> str:
-    """The id that Alexa resolved the slot to, or else the words it heard."""
-    if slot is None:
-        return ""
+def _id(name: str, slot: Slot) -> str:
+    """The id that Alexa resolved the slot to, or else one among the words it heard."""
     for authority in (slot.resolutions and slot.resolutions.resolutions_per_authority) or []:
         for match in authority.values or []:
             if match.value and match.value.id:
                 return match.value.id
-    return (slot.value or "").lower()
-
-
-def _number(text: str) -> int | None:
-    return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else _NUMBERS.get(text)
-
-
-def read_slots(intent: Intent | None) -> Said:
-    if intent is None:
-        return Said()
-    slots = intent.slots or {}
-    figure, rules = _value(slots.get("figure")), _value(slots.get("rules")).replace(" ", "-")
-    return Said(
-        figure=next((known for known in Figure if known in figure.split()), None),
-        number=_number(_value(slots.get("number") or slots.get("driver"))) or None,
-        rules=next((known for known in Rules if known == rules), None),
-        score=_number(_value(slots.get("score"))) or 0,
-        typed=intent.confirmation_status is IntentConfirmationStatus.CONFIRMED,
-    )
+    words = (slot.value or "").lower().split()
+    candidates = ["-".join(words), *(_IDS.get(word, word) for word in words)]
+    return next((word for word in candidates if word in SLOTS.get(name, ())), "")

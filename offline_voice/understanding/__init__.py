@@ -1,0 +1,1 @@
+"""From words to a command, for typed and heard words alike."""

@@ -1,0 +1,167 @@
+"""Finds the phrase that accounts for a whole sentence with the fewest words left over."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from interaction_model import expand, first_names, samples, slot_type, slot_values, source
+from offline_voice.understanding.spelling import Words, once, plain
+from skill.command import Intent
+
+ANYTHING = "*"
+# What each word left over costs, and each further phrase.
+FILLER, GLUE, WILD, ANOTHER_PHRASE = 1, 1.1, 2, 1.5
+_LEEWAY = source("leeway")
+_EXACT, _LEAD_INS = set(_LEEWAY["exact"]), set(_LEEWAY["lead_ins"])
+
+Slots = tuple[tuple[str, str], ...]
+
+
+class Match(NamedTuple):
+    cost: float
+    intent: Intent
+    slots: Slots
+
+
+@dataclass(eq=False)
+class _Node:
+    """Of a tree in which phrases with the same beginning share it."""
+
+    words: dict[str, "_Node"] = field(default_factory=dict)
+    slots: dict[str, "_Node"] = field(default_factory=dict)
+    intents: list[Intent] = field(default_factory=list)
+    takes_anything: bool = False
+
+
+class _Path(NamedTuple):
+    """A way through the sentence so far."""
+
+    node: _Node
+    slots: Slots = ()
+    glued: bool = False
+    before: tuple[tuple[Intent, Slots], ...] = ()  # The phrases that it has finished.
+
+
+class Lookup:
+    """Wordings of one or more words, and what each stands for."""
+
+    def __init__(self, wordings: Iterable[tuple[str, str]]) -> None:
+        self._values = {plain(wording): value for wording, value in wordings}
+        self._longest = max(map(len, self._values))
+
+    def at(self, words: Words, start: int) -> Iterator[tuple[int, str]]:
+        """Where each wording that starts there ends, and its value."""
+        for end in range(start + 1, min(start + self._longest, len(words)) + 1):
+            if words[start:end] in self._values:
+                yield end, self._values[words[start:end]]
+
+    def begins_with(self, words: Words) -> bool:
+        return any(wording[: len(words)] == words for wording in self._values)
+
+
+def _any_of(wordings: Iterable[str]) -> Lookup:
+    return Lookup((wording, "") for wording in wordings)
+
+
+def _tokens(phrase: str) -> Words:
+    pieces = re.split(r"(\{\w+\}|\*)", phrase)
+    return once(t for n, piece in enumerate(pieces) for t in ((piece,) if n % 2 else plain(piece)))
+
+
+@cache
+def _tree(*, with_gists: bool) -> _Node:
+    root = _Node()
+    for name, phrases in samples().items():
+        gists = expand(*_LEEWAY["gists"].get(name, ())) if with_gists else []
+        # "Anything" may also be nothing.
+        for phrase in [*phrases, *expand(*(gist.replace(ANYTHING, "[*]") for gist in gists))]:
+            node = root
+            for token in _tokens(phrase):
+                branches = node.slots if token.startswith("{") else node.words
+                node = branches.setdefault(token.strip("{}"), _Node())
+                node.takes_anything = token == ANYTHING
+            if node is not root and name not in node.intents:
+                node.intents.append(Intent(name))
+    return root
+
+
+class Matcher:
+    """A loose one is for typed words. A recogniser makes up too many little words for that."""
+
+    def __init__(self, names: tuple[str, ...], *, loose: bool) -> None:
+        values = slot_values(names)
+        self._root = _tree(with_gists=loose)
+        self.slots = {kind: Lookup(wordings.items()) for kind, wordings in values.items()}
+        self.fillers = _any_of([*expand(*_LEEWAY["fillers"]), *values["grown_up"], *names])
+        self._glue = _any_of(expand(*_LEEWAY["glue"])) if loose else None
+        if loose:
+            people = [*first_names(), *values["grown_up"], *values["driver"]]
+            self.slots["anyone"] = _any_of([*people, *(f"{name}'s" for name in people)])
+
+    def matches(self, words: Words) -> list[Match]:
+        """The best first."""
+        found = [
+            Match(cost, intent, path.slots)
+            for path, cost in self._paths(words)[-1].items()
+            for intent in path.node.intents
+            if _may_end(path, intent)
+        ]
+        return sorted(found, key=lambda match: match.cost)
+
+    def is_unfinished(self, words: Words) -> bool:
+        """Whether more words could make a phrase of it, as with "roll the"."""
+        paths = self._paths(words)
+        return any(path.node.words or path.node.slots for path in paths[-1]) or any(
+            self.slots[slot_type(slot)].begins_with(words[at:])
+            for at in range(1, len(words))
+            for path in paths[at]
+            for slot in path.node.slots
+        )
+
+    def _paths(self, words: Words) -> list[dict[_Path, float]]:
+        """For each place in the sentence, the paths that reach it and their least cost."""
+        reached: list[dict[_Path, float]] = [{} for _ in range(len(words) + 1)]
+        reached[0][_Path(self._root)] = 0
+
+        def offer(end: int, path: _Path, cost: float) -> None:
+            reached[end][path] = min(cost, reached[end].get(path, cost))
+
+        for at in range(len(words)):
+            for path, cost in list(reached[at].items()):
+                for intent in path.node.intents:
+                    before = tuple(dict.fromkeys((*path.before, (intent, path.slots))))
+                    if len(before) <= 2 and _may_end(path, intent):
+                        offer(at, _Path(self._root, (), path.glued, before), cost + ANOTHER_PHRASE)
+            for path, cost in reached[at].items():
+                for end, onward, price in self._steps(path, words, at):
+                    offer(end, onward, cost + price)
+        return reached
+
+    def _steps(self, path: _Path, words: Words, at: int) -> Iterator[tuple[int, _Path, float]]:
+        node = path.node
+        if onward := node.words.get(words[at]):
+            yield at + 1, path._replace(node=onward), 0
+        for slot, onward in node.slots.items():
+            for end, value in self.slots[slot_type(slot)].at(words, at):
+                yield end, path._replace(node=onward, slots=(*path.slots, (slot, value))), 0
+        if onward := (node if node.takes_anything else node.words.get(ANYTHING)):
+            yield at + 1, path._replace(node=onward), WILD
+        for end, _ in self.fillers.at(words, at):
+            yield end, path, FILLER
+        for end, _ in self._glue.at(words, at) if self._glue else ():
+            yield end, path._replace(glued=True), GLUE
+
+
+def _may_end(path: _Path, intent: Intent) -> bool:
+    """It may follow itself, as in "pig, the piggy", or a lead-in."""
+    exact = intent in _EXACT
+    lead_ins = {Intent.WAIT} if exact and intent not in _LEAD_INS else _LEAD_INS
+    follows = all(one == (intent, path.slots) or one[0] in lead_ins for one in path.before)
+    return follows and not (exact and path.glued)
+
+
+@lru_cache(8)
+def matcher(names: tuple[str, ...], *, loose: bool) -> Matcher:
+    return Matcher(names, loose=loose)

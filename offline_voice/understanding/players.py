@@ -1,0 +1,70 @@
+"""Who is playing, as a grown-up types it: "Mia, Tom & Ava", or "me and Tom"."""
+
+import re
+import unicodedata
+from functools import cache
+
+from interaction_model import decoys, expand, first_names, samples, slot_values, source
+from offline_voice import UserError
+from offline_voice.understanding.spelling import Words, plain, tidy
+from skill.command import MAX_PLAYERS, Command, Intent, Via
+
+LONGEST_NAME = 40
+_ONLY = rf"(?i)^\s*{source('leeway')['only']}\s+"
+_BETWEEN = re.compile(
+    rf"[,;&+\u060c\u3001\uff06\uff0c\uff1b]|(?:^|\s){source('leeway')['and']}\s", re.IGNORECASE
+)
+
+
+def split(text: str) -> tuple[str, ...]:
+    entries = _BETWEEN.split(unicodedata.normalize("NFC", text))
+    return tuple(" ".join(entry.split()) for entry in entries if entry.strip())
+
+
+def check(names: tuple[str, ...]) -> None:
+    if not 1 <= len(names) <= MAX_PLAYERS or any(re.fullmatch(r"[-.\d]+", n) for n in names):
+        raise UserError("--players takes 1, 2 or 3, or up to three names, as in Mia,Tom.")
+    for name in names:
+        if len(name) > LONGEST_NAME or not tidy(name) or "Cc" in map(unicodedata.category, name):
+            raise UserError(f"Each name in --players needs letters, and {LONGEST_NAME} at most.")
+    if len(set(map(tidy, names))) < len(names):
+        raise UserError("Two names in --players are the same. Add an initial: 'Sam A,Sam B'.")
+
+
+@cache
+def _everyday_words() -> set[str]:
+    slots = (wording for wordings in slot_values().values() for wording in wordings)
+    phrases = (phrase for phrases in samples().values() for phrase in phrases)
+    return set(tidy(" ".join([*decoys(), *slots, *phrases])))
+
+
+@cache
+def _people() -> set[Words]:
+    return set(map(plain, [*expand(*source("leeway")["somebody"]), *slot_values()["grown_up"]]))
+
+
+def _is_a_name(entry: str, *, alone: bool) -> bool:
+    """One unknown word in small letters is more likely nonsense."""
+    words = tidy(entry)
+    unknown = set(words) - set(tidy(" ".join(first_names())))
+    looks_like_one = not (alone and unknown and entry.isascii() and entry.islower())
+    has_letters = any(letter.isalpha() for letter in entry)
+    return has_letters and len(words) <= 2 and looks_like_one and not unknown & _everyday_words()
+
+
+def headcount(text: str) -> Command | None:
+    """A list of names, or of people of whom some have no name."""
+    entries = split(re.sub(_ONLY, "", text.rstrip(".!")))
+    names = tuple(entry for entry in entries if _is_a_name(entry, alone=len(entries) == 1))
+    if not entries or any(plain(entry) not in _people() for entry in set(entries) - set(names)):
+        return None
+    if len(entries) == 1 and not names and tidy(text)[0] in slot_values()["grown_up"]:
+        return None  # Somebody is only calling for mummy.
+    if names != entries or len(names) > MAX_PLAYERS:
+        return Command(Intent.PLAYERS, Via.TYPED, number=len(entries))
+    try:
+        check(names)
+    except UserError:
+        return Command(Intent.PLAYERS, Via.TYPED, names=names)  # With no number, it asks again.
+    names = tuple(name.title() if name.islower() else name for name in names)
+    return Command(Intent.PLAYERS, Via.TYPED, number=len(names), names=names)

@@ -1,0 +1,47 @@
+"""Words in one plain spelling, however they were typed."""
+
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+
+from interaction_model import source
+
+Words = tuple[str, ...]
+
+
+def tidy(text: str) -> Words:
+    """Words without case, accents or punctuation. The vowel signs of other scripts stay."""
+    plain = re.sub("['`\u2018\u2019\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    kept = (letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in plain)
+    return tuple("".join(kept).casefold().split())
+
+
+def _squeezed(word: str) -> str:
+    return re.sub(r"(\D)\1+", r"\1", word)
+
+
+@cache
+def _replacements(table: str) -> dict[str, str]:
+    return {
+        _squeezed(*tidy(other)): _squeezed(*tidy(word))
+        for word, others in source("leeway")[table].items()
+        for other in others
+    }
+
+
+def once(words: Iterable[str]) -> Words:
+    return tuple(word for word, _ in itertools.groupby(words))
+
+
+def plain(text: str) -> Words:
+    """Also without slips, articles, doubled letters and doubled words."""
+    words = (_replacements("slips").get(word, word) for word in map(_squeezed, tidy(text)))
+    return once(word for word in words if word not in source("leeway")["articles"])
+
+
+def sound_alikes(words: Words) -> list[Words]:
+    """The sentence again for each word that may stand for another."""
+    alike = _replacements("sound_alikes")
+    return [(*words[:at], alike[w], *words[at + 1 :]) for at, w in enumerate(words) if w in alike]

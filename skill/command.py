@@ -1,0 +1,149 @@
+"""What the dialogue is given: what somebody meant, and how it came."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from game_core import MAX_PLAYERS, Figure, Rules
+
+__all__ = ["MAX_PLAYERS", "SLOTS", "Command", "Figure", "Intent", "Rules", "Via", "from_slots"]
+
+
+class Intent(StrEnum):
+    """Each value is the name in phrases.toml and on Alexa."""
+
+    ROLL = "RollIntent"
+    FIGURE = "FigureIntent"
+    ROLLED = "RolledIntent"
+    PICK = "PickIntent"
+    MOVE = "MoveIntent"
+    OTHER_ANIMAL = "OtherAnimalIntent"
+    NUMBER = "NumberIntent"
+    PLAYERS = "PlayersIntent"
+    DRIVER = "DriverIntent"
+    YOU_CHOOSE = "YouChooseIntent"
+    DRIVE = "DriveTractorIntent"
+    ENGINE_NOISE = "EngineNoiseIntent"
+    DONE = "DoneIntent"
+    YES = "AMAZON.YesIntent"
+    NO = "AMAZON.NoIntent"
+
+    # What these mean depends on the open question.
+    GO = "GoIntent"
+    AGAIN = "AgainIntent"
+    FINISHED = "FinishedIntent"
+    ENOUGH = "EnoughIntent"
+
+    WHOSE_TURN = "WhoseTurnIntent"
+    WHERE = "WhereIntent"
+    WINNING = "WinningIntent"
+    STEPS_LEFT = "StepsLeftIntent"
+    RIDES_LEFT = "RidesLeftIntent"
+    EXPLAIN_RULES = "ExplainRulesIntent"
+    SET_UP = "SetUpIntent"
+    REPEAT = "AMAZON.RepeatIntent"
+    HELP = "AMAZON.HelpIntent"
+
+    UNDO = "UndoIntent"
+    CORRECT = "CorrectIntent"
+    PLACE = "PlaceIntent"
+    GIVE_TURN = "GiveTurnIntent"
+    SKIP = "SkipIntent"
+    SIT_OUT = "SitOutIntent"
+    COME_BACK = "ComeBackIntent"
+    JOIN = "JoinIntent"
+
+    RULES = "ChooseRulesIntent"
+    REAL_DIE = "RealDieIntent"
+    VOICE_DIE = "VoiceDieIntent"
+    LOUDER = "LouderIntent"
+    QUIETER = "QuieterIntent"
+    SLOWER = "SlowerIntent"
+    FASTER = "FasterIntent"
+    WAIT = "WaitIntent"
+    PAUSE = "AMAZON.PauseIntent"
+    RESUME = "AMAZON.ResumeIntent"
+    START_OVER = "AMAZON.StartOverIntent"
+    FORGET = "ForgetIntent"
+    STOP = "AMAZON.StopIntent"
+    CANCEL = "AMAZON.CancelIntent"
+    HOME = "AMAZON.NavigateHomeIntent"
+    NOTHING = "AMAZON.FallbackIntent"
+
+    # Events, which no phrase stands for.
+    LAUNCH = "Event.Launch"
+    RESENT = "Event.Resent"
+    ATTEMPT = "Event.Attempt"
+    UNCLEAR = "Event.Unclear"
+    TABLE_TALK = "Event.TableTalk"
+    SILENCE = "Event.Silence"
+    LONG_SILENCE = "Event.LongSilence"
+    TRACTOR_NOISE = "Event.TractorNoise"
+    AT_LIMIT = "Event.AtLimit"
+
+    @property
+    def is_event(self) -> bool:
+        return self.startswith("Event.")
+
+
+class Via(StrEnum):
+    HEARD = auto()
+    TYPED = auto()
+    TAPPED = auto()
+
+
+@dataclass(frozen=True)
+class Command:
+    intent: Intent
+    via: Via = Via.HEARD
+    figure: Figure | None = None
+    number: int | None = None
+    child: int | None = None  # The seat, from 0.
+    place: int | None = None  # The piece, from 0.
+    rules: Rules | None = None
+    names: tuple[str, ...] = ()
+    brief: bool = False  # So few words that they may have been said to a child.
+
+    @property
+    def means(self) -> str:
+        """The name that `--json` prints."""
+        match self.intent:
+            case Intent.PLAYERS if self.names:
+                return "names"
+            case Intent.FIGURE | Intent.ROLLED | Intent.PICK | Intent.MOVE:
+                return f"figure:{self.figure}"
+            case Intent.NUMBER | Intent.PLAYERS:
+                return f"number:{self.number}"
+            case Intent.DRIVER:
+                return f"number:{(self.child or 0) + 1}"
+            case Intent.TRACTOR_NOISE:
+                return f"score:{self.number}"
+            case Intent.TABLE_TALK:
+                return "nothing"
+            case Intent.RULES:
+                return f"rules:{self.rules}"
+        return self.intent.name.lower()
+
+
+# The ids that each slot of phrases.toml may hold.
+SLOTS: dict[str, set[str]] = {
+    "figure": set(Figure),
+    "rules": set(Rules),
+    "number": set("1234"),
+    "extra": set("12"),
+    "driver": set("123"),
+    "place": set("012345"),
+}
+
+
+def from_slots(intent: Intent, slots: dict[str, str], via: Via = Via.HEARD) -> Command:
+    """Takes each slot's id, and leaves out any that it doesn't know."""
+    ids = {slot: value for slot, value in slots.items() if value in SLOTS.get(slot, ())}
+    return Command(
+        intent,
+        via,
+        figure=Figure(ids["figure"]) if "figure" in ids else None,
+        number=int(ids["number"]) + int(ids.get("extra", 0)) if "number" in ids else None,
+        child=int(ids["driver"]) - 1 if "driver" in ids else None,
+        place=int(ids["place"]) if "place" in ids else None,
+        rules=Rules(ids["rules"]) if "rules" in ids else None,
+    )

@@ -1,0 +1,134 @@
+"""How many children there are, and who comes and goes."""
+
+from game_core import MAX_PLAYERS, ComeBack, Join, SitOut, apply, is_legal
+from skill.dialogue import anytime, setting_up
+from skill.dialogue.conversation import Conversation
+from skill.dialogue.repairs import may_repair, repair, seated_child
+
+
+def set_players(chat: Conversation) -> None:
+    wanted, names = chat.command.number, chat.command.names
+    if wanted is None:
+        chat.say("help_players" if chat.command.names == () else "bad_names")
+    elif wanted > MAX_PLAYERS:
+        chat.say("too_many")
+    elif not chat.playing:
+        _count_for_a_new_game(chat, wanted, names)
+    elif names and wanted == chat.players:
+        chat.setup.names = names
+        chat.say("okay")
+    elif wanted == len(chat.present):
+        chat.say(f"players_{wanted}")
+    elif wanted <= chat.players or may_repair(chat, "check_join"):
+        chat.talk.wanted_children = wanted
+        _fill_seats(chat)
+
+
+def name_who(chat: Conversation) -> None:
+    """The answer to "who is sitting out?" or "who is back?", which needs no further check."""
+    child, leaving = setting_up.named_child(chat), _too_many_present(chat)
+    if child not in (chat.present if leaving else chat.table.away):
+        chat.say("say_again")
+    elif leaving:
+        _leave(chat, child, sure=True)
+    else:
+        _return(chat, child)
+    _fill_seats(chat)
+
+
+def sit_out(chat: Conversation) -> None:
+    child = seated_child(chat)
+    if child is None:
+        return
+    if child not in chat.present:
+        chat.say("sits_out", child=child)
+    elif len(chat.present) == 1:
+        anytime.wait(chat)
+    elif chat.state.game:
+        _leave(chat, child, sure=False)
+    elif may_repair(chat, "check_out", child=child):
+        chat.setup.away, chat.setup.noise_scores = (*chat.setup.away, child), ()
+        chat.say("sits_out", child=child)
+        setting_up.advance(chat)
+
+
+def come_back(chat: Conversation) -> None:
+    child = seated_child(chat)
+    if child in chat.present:
+        chat.say("already_playing", child=child)
+    elif child is not None and may_repair(chat, "check_back", child=child):
+        _return(chat, child)
+
+
+def join(chat: Conversation) -> None:
+    if not chat.players:
+        chat.say("okay")
+    elif chat.players == MAX_PLAYERS:
+        chat.say("too_many")
+    elif chat.state.game is None:
+        _count_for_a_new_game(chat, chat.players + 1, chat.setup.names)
+    elif may_repair(chat, "check_join"):
+        _seat_newcomer(chat)
+
+
+def _count_for_a_new_game(chat: Conversation, players: int, names: tuple[str, ...]) -> None:
+    last = chat.state.worth_keeping
+    if chat.state.game:
+        setting_up.restart_set_up(chat, chat.rules)
+    setup = chat.setup
+    before = setup.players or (last.game.table.players if last else 0)
+    # With fewer children, we can't tell whose name to drop.
+    setup.names = names or (setup.names if players >= before else ())
+    setup.players, setup.picks = players, setup.picks[:players]
+    setup.away = setup.noise_scores = ()
+    chat.talk.offering_last_time = False
+    chat.say(f"players_{players}")
+    setting_up.say_who_is_who(chat)
+    if setup.names:
+        for child in range(len(setup.names), players):
+            chat.say("newcomer", child=child)
+    setting_up.advance(chat)
+
+
+def _too_many_present(chat: Conversation) -> bool:
+    return len(chat.present) > (chat.talk.wanted_children or MAX_PLAYERS)
+
+
+def _fill_seats(chat: Conversation) -> None:
+    """Does what is beyond doubt. Whatever is left is a question."""
+    wanted = chat.talk.wanted_children or 0
+    if wanted >= chat.players:
+        for child in sorted(chat.table.away):
+            _return(chat, child)
+        while chat.players < wanted:
+            _seat_newcomer(chat)
+    if wanted == len(chat.present) or chat.game.over:
+        chat.talk.wanted_children = None
+
+
+def _leave(chat: Conversation, child: int, *, sure: bool) -> None:
+    action = SitOut(child)
+    if chat.playing and apply(chat.game, action)[0].over:
+        sure = chat.agreed("check_ending")
+    elif not sure:
+        sure = may_repair(chat, "check_out", child=child)
+    if sure:
+        chat.say("sits_out", child=child)
+        repair(chat, action)
+
+
+def _return(chat: Conversation, child: int) -> None:
+    chat.say("is_back", child=child)
+    if chat.state.game and is_legal(chat.game, ComeBack(child)):
+        repair(chat, ComeBack(child))
+    else:
+        chat.setup.away = tuple(other for other in chat.setup.away if other != child)
+        chat.setup.noise_scores = ()
+
+
+def _seat_newcomer(chat: Conversation) -> None:
+    repair(chat, Join())
+    child = chat.players - 1
+    chat.say("newcomer", child=child)
+    if chat.table.picks:
+        chat.say("picked", child=child, figure=chat.table.picks[child])

@@ -1,0 +1,1 @@
+"""Each household's game between sittings. `keeper` reads, lets the dialogue respond, and writes."""
