@@ -7,15 +7,18 @@ from functools import cache
 
 import pocketsphinx
 
-from interaction_model import language_model
+from interaction_model import first_names, samples, slot_values
 
-COMMON_WORDS = 6000
+COMMON_WORDS, RAREST = 6000, 16.0
 VOWEL = "(?:AA|AE|AH|AO|AW|AY|EH|ER|EY|IH|IY|OW|OY|UH|UW)"
 
 # Words that CMUdict lacks, and other ways to say some that it has.
 EXTRA = {
     "baa": ["B AA", "B AE"],
     "brum": ["B R AH M", "B R UH M"],
+    "chugga": ["CH AH G AH"],
+    "horsey": ["HH AO R S IY"],
+    "peppa": ["P EH P AH"],
     "fahmuh": ["F AA M AH"],
     "fama": ["F AA M AH", "F AE M AH"],
     "lambie": ["L AE M IY"],
@@ -56,7 +59,19 @@ def dictionary() -> dict[str, list[str]]:
             entries[word.split("(")[0]].append(phones)
     for word, extra in EXTRA.items():
         entries[word] = list(dict.fromkeys(entries[word] + extra))
+    for word in (*map(str.lower, first_names()), "piggy", "sheep", "red", "blue"):
+        if word in entries:
+            entries[f"{word}'s"] = [_possessive(form) for form in entries[word]]
     return dict(entries)
+
+
+def _possessive(form: str) -> str:
+    last = form.split()[-1]
+    hisses, voiceless = (
+        last in ("S", "Z", "SH", "ZH", "CH", "JH"),
+        last in ("P", "T", "K", "F", "TH"),
+    )
+    return f"{form} {'IH Z' if hisses else 'S' if voiceless else 'Z'}"
 
 
 @cache
@@ -83,20 +98,15 @@ def pronunciations(word: str) -> list[str]:
     return list(dict.fromkeys(forms))
 
 
-def slot_phrases() -> dict[str, list[str]]:
-    return {
-        slot["name"].lower(): [
-            phrase.lower()
-            for value in slot["values"]
-            for phrase in (value["name"]["value"], *value["name"]["synonyms"])
-        ]
-        for slot in language_model()["types"]
-    }
-
-
 def game_words() -> set[str]:
-    samples = (sample for intent in language_model()["intents"] for sample in intent["samples"])
-    return set(words_of(" ".join(itertools.chain(samples, *slot_phrases().values()))))
+    phrases = itertools.chain(*samples().values(), *slot_values().values())
+    return set(words_of(re.sub(r"\{\w+\}", "", " ".join(phrases))))
+
+
+def names() -> set[str]:
+    """The first names that the dictionary has, also as in "Mia's turn"."""
+    known = {name.lower() for name in first_names()} & dictionary().keys()
+    return known | {f"{name}'s" for name in known}
 
 
 @cache
@@ -108,7 +118,7 @@ def word_costs() -> dict[str, float]:
         pocketsphinx.get_model_path("en-us/en-us.lm.bin"),
     )
     costs = {
-        word: min(-model.prob([word]) * 1e-4, 16.0)  # PocketSphinx counts in logs to base 1.0001.
+        word: min(-model.prob([word]) * 1e-4, RAREST)  # PocketSphinx counts in logs to base 1.0001.
         for word in dictionary()
         if words_of(word) == [word]
     }

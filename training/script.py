@@ -4,7 +4,7 @@ import random
 from functools import cache
 from pathlib import Path
 
-from interaction_model import language_model
+from interaction_model import samples, slot_values
 from training import lexicon
 
 # How often a family says each, against 1 for any other intent.
@@ -24,20 +24,15 @@ def table_talk() -> list[str]:
     return Path(__file__).with_name("table_talk.txt").read_text(encoding="utf-8").splitlines()
 
 
-@cache
-def _samples() -> dict[str, list[str]]:
-    return {i["name"]: i["samples"] for i in language_model()["intents"] if i["samples"]}
-
-
 def _short_first(rng: random.Random, phrases: list[str]) -> str:
     return rng.choices(phrases, [len(phrase.split()) ** -2.5 for phrase in phrases])[0]
 
 
 def _command(rng: random.Random, intent: str) -> str:
-    slots = {slot: _short_first(rng, said) for slot, said in lexicon.slot_phrases().items()}
+    slots = {slot: _short_first(rng, list(said)) for slot, said in slot_values().items()}
     if rng.random() < 0.5:
         slots["figure"] = rng.choice(["pig", "sheep", "farmer", "farmer tim", "piggy"])
-    return _short_first(rng, _samples()[intent]).format(**slots)
+    return _short_first(rng, samples()[intent]).replace("other_", "").format(**slots)
 
 
 def _sentence(rng: random.Random, toddler: bool) -> str:
@@ -49,7 +44,7 @@ def _sentence(rng: random.Random, toddler: bool) -> str:
     elif chance < 0.35:
         text = " ".join(rng.sample(lexicon.common_words(2500), rng.choice([1, 1, 2, 4])))
     else:
-        intents = list(_samples())
+        intents = [intent for intent, phrases in samples().items() if phrases]
         text = _command(rng, rng.choices(intents, [FAVOURITES.get(i, 1) for i in intents])[0])
     return text.capitalize() + rng.choice("!!..?")
 
