@@ -2,28 +2,22 @@
 
 import hashlib
 import io
-import json
 import random
 import re
 import subprocess
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import onnxruntime
 import soundfile
 import soxr
-from huggingface_hub import hf_hub_download
 from piper import PiperConfig, PiperVoice, SynthesisConfig
-from piper.phonemize_espeak import EspeakPhonemizer
 
-from training import lexicon, script
+from training import kokoro, lexicon, script
 from training.corpus import RATE, Audio, Recording
 
-KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
 # None of these, nor any part of a blend, is a voice of the test set.
 ENGLISH = [
     *("af_alloy", "af_bella", "af_jessica", "af_kore", "af_nova", "af_river", "af_sky"),
@@ -67,50 +61,21 @@ def _toddler_word(word: str, rng: random.Random) -> str:
     return before + STRESS + after[0] + after[1:].replace("ʌ", "ə")
 
 
-@cache
-def _espeak() -> EspeakPhonemizer:
-    return EspeakPhonemizer()
-
-
 def _phonemes(job: Job) -> str:
     if job.toddler:
         rng = random.Random(job.name)
         return re.sub(r"[A-Za-z']+", lambda word: _toddler_word(word[0], rng), job.text)
-    accent = "en" if job.voice.startswith("b") else "en-us"
-    return " ".join("".join(sentence) for sentence in _espeak().phonemize(accent, job.text))
-
-
-@cache
-def _network(repository: str, path: str) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(hf_hub_download(repository, path), options)
-
-
-@cache
-def _settings(repository: str, path: str) -> Any:
-    return json.loads(Path(hf_hub_download(repository, path)).read_text(encoding="utf-8"))
+    return kokoro.phonemes(job.text, job.voice)
 
 
 def _kokoro(job: Job, voices: Path) -> tuple[Audio, int]:
-    vocabulary = _settings(KOKORO, "tokenizer.json")["model"]["vocab"]
-    tokens = [vocabulary[symbol] for symbol in _phonemes(job) if symbol in vocabulary]
-    styles = [
-        np.fromfile(voices / f"{voice}.bin", np.float32).reshape(-1, 1, 256)[len(tokens)]
-        for voice in job.voice.split("+")
-    ]
-    inputs = {
-        "input_ids": np.array([[0, *tokens, 0]]),
-        "style": np.mean(styles, axis=0),
-        "speed": np.ones(1, np.float32),  # Slowed down, it puts a stray vowel before short phrases.
-    }
-    return _network(KOKORO, "onnx/model.onnx").run(None, inputs)[0].ravel(), 24_000
+    return kokoro.speak(_phonemes(job), job.voice, voices), kokoro.RATE
 
 
 def _piper(job: Job) -> tuple[Audio, int]:
     model = ("rhasspy/piper-voices", f"en/en_US/{job.voice}/medium/en_US-{job.voice}-medium.onnx")
-    config = PiperConfig.from_dict(_settings(model[0], f"{model[1]}.json"))
-    voice = PiperVoice(_network(*model), config)
+    config = PiperConfig.from_dict(kokoro.settings(model[0], f"{model[1]}.json"))
+    voice = PiperVoice(kokoro.network(*model), config)
     pace = SynthesisConfig(length_scale=random.Random(job.name).uniform(0.95, 1.4))
     tokens = voice.phonemes_to_ids(list(_phonemes(job)))
     return np.asarray(voice.phoneme_ids_to_audio(tokens, pace)), config.sample_rate
@@ -137,10 +102,8 @@ def _render(job: Job, folder: Path, voices: Path) -> Recording:
 
 
 def synthesise(jobs: list[Job], work: Path) -> list[Recording]:
-    folder, voices = work / "synthetic", work / "package" / "voices"
+    folder, voices = work / "synthetic", kokoro.fetch_voices(work)
     folder.mkdir(parents=True, exist_ok=True)
-    if not voices.exists():  # Kokoro's voice files are published in its npm package.
-        subprocess.run("tar xzf $(npm pack -s kokoro-js@1.2.1)", shell=True, cwd=work, check=True)
     with ProcessPoolExecutor() as pool:
         return list(pool.map(partial(_render, folder=folder, voices=voices), jobs, chunksize=4))
 
