@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +15,15 @@ import psutil
 
 from benchmarks import clips
 from offline_voice.audio import HEARING_RATE, Audio, silence
-from tests.support.command import Tractor, run
+from offline_voice.hearing import models
+from tests.support.command import Tractor
 from tests.support.room import Room, Tape
 
 SPEECH = 0.02  # Above this, a sample is speech and not the hiss that is played with it.
-GAP_SECONDS = 0.1
+GAP_SECONDS, ANSWERS = 0.3, 30
+FIGURES = ("pig", "sheep", "farmer")
+
+Answers = dict[str, Iterator[clips.Clip]]
 
 
 def with_hiss(clip: clips.Clip) -> Audio:
@@ -34,31 +39,31 @@ def say(room: Room, microphone: Tape, clip: clips.Clip) -> float:
     return microphone.sounding(began, SPEECH)[-1]
 
 
-def measure_ours(room: Room, microphone: Tape, speaker: Tape, answers: list[clips.Clip]) -> dict:
-    figures = defaultdict(list)
-    began = time.monotonic()
-    with Tractor("play", "--json", "--new", "--players", "1", "--die", "real") as game:
-        game.reply()
+def measure_ours(room: Room, microphone: Tape, speaker: Tape, answers: Answers, die: str) -> dict:
+    """One child answers every question aloud, but for the rides."""
+    figures, began = defaultdict(list), time.monotonic()
+    with Tractor("play", "--json", "--new", "--players", "1", "--die", die, "--seed", "1") as game:
+        reply = game.reply()
         game.await_listening()
         figures["start"] = speaker.sounding(began)[0] - began
-        for clip in answers:
+        for count in range(ANSWERS):
+            face = reply["game"]["die"] or FIGURES[count % len(FIGURES)]
+            clip = next(answers["roll" if reply["asking"] == "roll" else f"figure:{face}"])
             ended = say(room, microphone, clip)
-            if not game.has_printed:
+            if game.has_printed:
+                reply = game.reply()
+                # An answer may be taken before its last sound has died away.
+                figures["reply"].append(
+                    speaker.sounding(ended - len(clip.audio) / HEARING_RATE)[0] - ended
+                )
+            else:
                 figures["missed"].append(clip.text)
-                continue
-            reply = game.reply()
+                reply = game.type(clip.text)
+            if reply["asking"] == "ride":
+                game.type("start again")
+                reply = game.type("yes")
             game.await_listening()
             time.sleep(GAP_SECONDS)
-            sounding = speaker.sounding(ended - 0.3)
-            figures["reply"].append(sounding[0] - ended)
-            figures["reopen"].append(game.arrived - sounding[-1])
-            if reply["asking"] != "figure":  # Out of a ride, or the check for an echo.
-                game.type("done" if reply["asking"] == "ride" else "no")
-                game.await_listening()
-            if min(reply["game"]["rides"].values()) or sum(reply["game"]["rides"].values()) > 1:
-                game.type("start again")
-                game.type("yes")
-                game.await_listening()
         figures["memory"] = sum(p.memory_info().rss for p in processes(game)) / 1e6
     return figures
 
@@ -68,28 +73,29 @@ def processes(game: Tractor) -> list[psutil.Process]:
     return [main, *main.children(recursive=True)]
 
 
-def measure_cpu(room: Room, noise: Audio) -> float:
-    """Percent of a core while a ride is awaited, which has no nudge for a good while."""
+def measure_cpu(room: Room, noise: Audio, *, speaking: bool) -> float:
+    """Percent of a core for 20 seconds, while it tells a ride's story or waits."""
     with Tractor("play", "--json", "--new", "--players", "1", "--die", "real") as game:
         game.reply()
-        for _ in range(5):
-            game.type("pig")
         game.await_listening()
+        game.type("the pig is in the trailer")
+        game.type("drive" if speaking else "wait")
         before, began = sum(sum(p.cpu_times()[:2]) for p in processes(game)), time.monotonic()
-        room.say(noise[: 20 * HEARING_RATE])
+        for half in np.split(noise[: 20 * HEARING_RATE], 2):
+            room.say(half)
+            if speaking:
+                game.send("drive")
         used = sum(sum(p.cpu_times()[:2]) for p in processes(game)) - before
         return 100 * used / (time.monotonic() - began)
 
 
-def measure_stock(
-    room: Room, microphone: Tape, speaker: Tape, answers: list[clips.Clip], model: Path
-) -> dict:
+def measure_stock(room: Room, microphone: Tape, speaker: Tape, answers: Answers) -> dict:
     figures = defaultdict(list)
-    with Tractor(model, command=(sys.executable, "-m", "benchmarks.stock")) as loop:
+    with Tractor(models.BUILT_IN, command=(sys.executable, "-m", "benchmarks.stock")) as loop:
         loop.line()
-        for clip in answers:
-            ended = say(room, microphone, clip)
-            time.sleep(2)
+        for face in itertools.islice(itertools.cycle(FIGURES), ANSWERS):
+            ended = say(room, microphone, next(answers[f"figure:{face}"]))
+            time.sleep(2.5)
             if loop.unread_lines():
                 figures["endpoint"].append(loop.arrived - ended)
                 figures["reply"].append(speaker.sounding(ended)[0] - ended)
@@ -103,37 +109,35 @@ def spread(seconds: list[float]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="holds speech/test and model/farm-en")
-    parser.add_argument("--answers", type=int, default=16)
-    parser.add_argument("--voice", default="default")
-    options = parser.parse_args()
-    folder = options.shared / "speech" / "test"
-    figures = [c for c in clips.read(folder) if c.means.startswith("figure:")]
-    shuffled = (figures[i] for i in np.random.default_rng(0).permutation(len(figures)))
-    answers = list(itertools.islice(shuffled, options.answers))
+    parser.add_argument("shared", type=Path, help="holds speech/test")
+    folder = parser.parse_args().shared / "speech" / "test"
+    recorded = np.random.default_rng(0).permutation(clips.read(folder))
+    answers = {
+        means: itertools.cycle([clip for clip in recorded if clip.means == means])
+        for means in ("roll", *(f"figure:{face}" for face in FIGURES))
+    }
     hiss = np.random.default_rng(0).normal(0, 0.001, 20 * HEARING_RATE)
 
     with tempfile.TemporaryDirectory() as home, Room() as room:
         os.environ.update(TRACTOR_HOME=home, PULSE_SERVER=room.address)
-        run("settings", "--voice", options.voice).check_returncode()
         with room.tape("room") as microphone, room.tape("speaker") as speaker:
-            ours = measure_ours(room, microphone, speaker, answers)
-            stock = measure_stock(
-                room, microphone, speaker, answers, options.shared / "model/farm-en"
-            )
-        quiet, kitchen = measure_cpu(room, hiss), measure_cpu(room, clips.kitchen(folder) * 0.02)
-
-    print("Stock, end of speech to its endpoint:", spread(stock["endpoint"]))
-    print("Stock, end of speech to first sound: ", spread(stock["reply"]))
-    print("Ours, end of speech to first sound:  ", spread(ours["reply"]))
-    print(
-        f"Ours over stock's endpoint: {np.median(ours['reply']) / np.median(stock['endpoint']):.2f}"
-    )
-    print("Ours, last sound to listening again: ", spread(ours["reopen"]))
-    print("Not understood:", ours["missed"])
-    print(f"Start to first sound: {ours['start']:.2f} s")
-    print(f"CPU while listening: {quiet:.1f}% in a quiet room, {kitchen:.1f}% in kitchen noise")
-    print(f"Memory, both processes: {ours['memory']:.0f} MB")
+            stock = measure_stock(room, microphone, speaker, answers)
+            print("Stock, end of speech to its endpoint:", spread(stock["endpoint"]))
+            print("Stock, end of speech to first sound:", spread(stock["reply"]))
+            for die in ("voice", "real"):
+                ours = measure_ours(room, microphone, speaker, answers, die)
+                ratios = np.percentile(ours["reply"], (50, 95)) / np.median(stock["endpoint"])
+                print(
+                    f"Ours with --die {die}, end of speech to first sound:", spread(ours["reply"])
+                )
+                print(
+                    f"  over stock's median endpoint: {ratios.round(2)}; missed: {ours['missed']}"
+                )
+                print(f"  first sound after {ours['start']:.2f} s; {ours['memory']:.0f} MB")
+        room.feed_speaker_into_microphone()
+        for name, noise in (("a quiet room", hiss), ("a kitchen", clips.kitchen(folder) * 0.02)):
+            waiting, speaking = (measure_cpu(room, noise, speaking=s) for s in (False, True))
+            print(f"CPU in {name}: {waiting:.1f}% waiting, {speaking:.1f}% speaking and listening")
 
 
 if __name__ == "__main__":

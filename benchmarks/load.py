@@ -17,11 +17,11 @@ from ask_sdk_core.skill import CustomSkill
 from ask_sdk_core.skill_builder import SkillBuilder
 from cryptography import x509
 
-from skill.handlers import build_skill
-from skill.saves import Save
-from skill.sqlite_adapter import SqliteAdapter
-from skill.verify import Verifier
-from skill.web import create_app, listen
+from skill.alexa.handlers import build_skill
+from skill.alexa.verify import Verifier
+from skill.alexa.web import create_app, listen
+from skill.saves.keeper import key_of
+from skill.saves.sqlite import SqliteStore
 from tests.support.alexa import SKILL_ID, Household
 from tests.support.authority import amazon
 from tests.support.command import Tractor, free_port, is_open, wait_until
@@ -41,7 +41,7 @@ def hello_world() -> CustomSkill:
 
 def serve(which: str, folder: Path, port: int) -> None:
     """What `tractor serve` runs, but trusting the benchmark's own certificate authority."""
-    skill = hello_world() if which == "hello" else build_skill(SqliteAdapter(folder / "saves"))
+    skill = hello_world() if which == "hello" else build_skill(SqliteStore(folder / "saves"))
     roots = x509.load_pem_x509_certificates((folder / "root.pem").read_bytes())
     verifier = Verifier(roots, fetch=lambda _: (folder / "chain.pem").read_bytes())
     listen(create_app(lambda: skill, skill_id=SKILL_ID, verifier=verifier), "127.0.0.1", port)()
@@ -83,7 +83,7 @@ class Run:
                 for _ in range(HELLO_REQUESTS):
                     family.say("pig")
                 return
-            while not (family.game and family.game["over"]):
+            while not (family.attributes["game"] or {}).get("over"):
                 try:
                     family.play_on()
                 except (ConnectionError, HTTPException):
@@ -99,8 +99,9 @@ class Run:
         assert self._restarted.wait(30), "a connection broke with no kill"
         family.launch()
         after = family.attributes
-        assert after["setup"]["seed"] == before["setup"]["seed"], "a lost or crossed game"
-        assert before["game"] is None or _progress(after) - _progress(before) in (0, 1)
+        if before["game"]:
+            assert after["game"]["seed"] == before["game"]["seed"], "a lost or crossed game"
+            assert _progress(after) - _progress(before) in (0, 1)
         self.resumed.append(family)
 
     def measure(self, kill_after: int | None = None) -> str:
@@ -134,11 +135,12 @@ def _progress(attributes: dict) -> int:
 
 
 def fill(folder: Path, count: int) -> None:
-    with contextlib.closing(SqliteAdapter(folder / "saves")) as saves:
+    with contextlib.closing(SqliteStore(folder / "saves")) as saves:
         family = Household.at(saves)
         family.roll(*["pig", "sheep", "farmer"] * 4)
+        text = saves.get(key_of("amzn1.ask.account.test"))
         for number in range(count):
-            Save(saves, f"earlier household {number}").store(family.attributes)
+            saves.put(key_of(f"earlier household {number}"), text, replacing=None)
 
 
 def report(title: str, which: str, saved: int = 0, kill_after: int | None = None) -> Run:

@@ -14,9 +14,8 @@ from benchmarks import clips
 from benchmarks.stock import Stock
 from offline_voice.audio import HEARING_RATE, Audio
 from offline_voice.hearing import models
-from offline_voice.hearing.judge import UNCLEAR
 from offline_voice.hearing.listener import Listener
-from skill.state import Question
+from skill.questions import Question, read
 
 QUIET_DB, KITCHEN_DB = 40, 10
 WRONG, TABLE_TALK = "commands taken for something else", "table talk acted on"
@@ -35,7 +34,7 @@ def reactions(stock: bool, model: Path, question: Question, audio: Audio) -> Ite
         return Stock(load(model), question).actions(audio)
     listener = Listener(load(model))
     listener.expect(question)
-    return (heard.meaning.means for heard in listener.hear_all(audio))
+    return (read(heard.command, question).means for heard in listener.hear_all(audio))
 
 
 def table_talk(talk: list[clips.Clip], noise: Audio, snr_db: int, seed: int) -> Audio:
@@ -53,7 +52,7 @@ def measure(stock: bool, model: Path, folder: Path, snr_db: int) -> dict[str, fl
     results = defaultdict(list)
     for clip, audio in zip(recorded, clips.mixed(recorded, noise, snr_db), strict=True):
         acts = (
-            means for means in reactions(stock, model, clip.asking, audio) if means != UNCLEAR.means
+            means for means in reactions(stock, model, clip.asking, audio) if means != "unclear"
         )
         means = next(acts, "nothing")
         if clip.means == "nothing":
@@ -64,23 +63,23 @@ def measure(stock: bool, model: Path, folder: Path, snr_db: int) -> dict[str, fl
     figures = {row: 100 * mean(values) for row, values in results.items()}
 
     talk, hours, heard = [clip for clip in recorded if clip.means == "nothing"], 0.0, []
-    for seed, question in enumerate((Question.ROLL, Question.FIGURE, Question.RIDE)):
+    for seed, question in enumerate((Question.ROLL, Question.FACE, Question.DRIVE)):
         audio = table_talk(talk, noise, snr_db, seed)
         hours += len(audio) / HEARING_RATE / 3600
         heard += reactions(stock, model, question, audio)
-    asked = heard.count(UNCLEAR.means)
+    asked = heard.count("unclear")
     return figures | {PER_HOUR: (len(heard) - asked) / hours, ASKED_PER_HOUR: asked / hours}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="holds speech/test and model/farm-en")
+    parser.add_argument("shared", type=Path, help="holds speech/test")
     parser.add_argument("--set", type=Path, help="another speech set")
     parser.add_argument("--model", type=Path, default=models.BUILT_IN)
     options = parser.parse_args()
     folder = options.set or options.shared / "speech" / "test"
     systems = {
-        "stock": (True, options.shared / "model" / "farm-en"),
+        "stock": (True, options.model),
         "ours": (False, options.model),
     }
     with ProcessPoolExecutor() as pool:

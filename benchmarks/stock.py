@@ -3,6 +3,7 @@
 Run as a program, it is a voice loop that answers whatever it matches.
 """
 
+import itertools
 import json
 import queue
 import sys
@@ -13,22 +14,35 @@ from pathlib import Path
 import numpy as np
 import vosk
 
+from interaction_model import samples, slot_values
 from offline_voice.audio import HEARING_RATE, Audio, frames
 from offline_voice.devices import Microphone, Speaker
 from offline_voice.hearing import models
 from offline_voice.hearing.expectations import Chance, chance
-from offline_voice.matcher import phrases
-from offline_voice.speaking.voice import Voice
-from skill.state import Question
+from offline_voice.hearing.grammar import filled
+from offline_voice.settings import Settings
+from offline_voice.speaking.mouth import Mouth
+from offline_voice.understanding.meaning import understand
+from skill.command import Intent, Via
+from skill.questions import Question, read
+from skill.words import Cue, Line
+
+LONGEST_PHRASE = 3
+COMMANDS = (Intent.HELP, Intent.REPEAT, Intent.STOP, Intent.UNDO, Intent.WHERE, Intent.WHOSE_TURN)
 
 
 @cache
 def _phrases(model: vosk.Model, question: Question) -> dict[str, str]:
+    """A short grammar: the awaited answers and six commands, in a few words."""
+    wordings = {kind: [said.lower() for said in values] for kind, values in slot_values().items()}
     return {
-        phrase.text: phrase.meaning.means
-        for phrase in phrases()
-        if chance(question, phrase.meaning.intent) >= Chance.USUAL
-        and all(model.vosk_model_find_word(word) >= 0 for word in phrase.text.split())
+        phrase: read(understand(phrase, question, (), Via.HEARD), question).means
+        for name, templates in samples().items()
+        if chance(question, Intent(name)) >= Chance.EXPECTED or name in COMMANDS
+        for sample in templates
+        for phrase in filled(sample, wordings)
+        if len(phrase.split()) <= LONGEST_PHRASE + (name in COMMANDS)
+        and all(model.vosk_model_find_word(word) >= 0 for word in phrase.split())
     }
 
 
@@ -58,16 +72,16 @@ class Stock:
 
 def main(model: Path) -> None:
     heard: queue.SimpleQueue[Audio] = queue.SimpleQueue()
-    microphone, speaker, voice = Microphone(None, heard.put), Speaker(None), Voice("default", 145)
-    stock = Stock(models.load(model), Question.FIGURE)
-    voice.render("Ready.")
-    assert microphone.open() and speaker.open()
+    mouth = Mouth(Settings(voice="system"))
+    microphone, speaker = Microphone(None, heard.put), Speaker(None, lambda n: mouth.take(n)[0])
+    stock = Stock(models.load(model), Question.FACE)
+    mouth.prepare([Line(Cue("ready"), "Ready.")])
+    assert microphone.opened() and speaker.opened()
     print("ready", flush=True)
-    while True:
+    for count in itertools.count():
         if text := stock.hear(heard.get()):
             print(text, flush=True)
-            voice.render.cache_clear()
-            speaker.play(voice.render("Yes! Move it one step."))
+            mouth.say([Line(Cue("move"), f"Yes! Move it one step. {count}")])  # Never cached.
 
 
 if __name__ == "__main__":

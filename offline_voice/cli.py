@@ -3,7 +3,6 @@
 import argparse
 import importlib
 import io
-import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -90,7 +89,6 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
-    logging.basicConfig(format="%(message)s")
     for stream in (sys.stdin, sys.stdout):  # A name must not crash an ASCII terminal.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -4,11 +4,12 @@ import array
 import contextlib
 import logging
 import os
+import sys
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator
+from functools import cache
 from typing import Any, ClassVar
 
 import miniaudio
@@ -16,78 +17,89 @@ import numpy as np
 
 from offline_voice.audio import FRAME, HEARING_RATE, SPEAKING_RATE, Audio
 
-STALLED_SECONDS, RETRY_SECONDS = 2.5, 2.0
+STALLED_SECONDS, RETRY_SECONDS, OPENING_SECONDS = 2.5, 2.0, 3.0
+# Some speakers sleep on digital silence, and swallow the next word. This is 77 dB below full scale.
+KEEP_AWAKE = np.random.default_rng(0).uniform(-2.5e-4, 2.5e-4, SPEAKING_RATE).astype(np.float32)
 # Left to itself, miniaudio falls back on a device that plays and records nothing.
 _BACKENDS = [backend for backend in miniaudio.Backend if backend.name not in ("NULL", "CUSTOM")]
 
 log = logging.getLogger(__name__)
 
 
-@contextlib.contextmanager
-def _without_driver_chatter() -> Iterator[None]:
-    """ALSA writes dozens of lines straight to standard error while it looks for a card."""
-    stderr = os.dup(2)
+@cache
+def _hush_drivers() -> None:
+    """ALSA writes dozens of lines to standard error. Python's own messages move to a copy of it."""
+    sys.stderr = os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace")
     with open(os.devnull, "wb") as nowhere:
         os.dup2(nowhere.fileno(), 2)
-    try:
-        yield
-    finally:
-        os.dup2(stderr, 2)
-        os.close(stderr)
 
 
 class Device(ABC):
+    """Its own thread makes every call to the driver, which a frozen sound server can block."""
+
     kind: ClassVar[str]
     listing: ClassVar[str]
 
     def __init__(self, name: str | None) -> None:
+        _hush_drivers()
         self._name = name
-        self._device: Any = None
-        self._active_at = self._tried_at = 0.0
+        self._active_at = -STALLED_SECONDS
+        self._tried, self._closing = threading.Event(), threading.Event()
+        self._minder = threading.Thread(target=self._mind, daemon=True)
+        self._minder.start()
+        self._deadline = time.monotonic() + OPENING_SECONDS
 
     @classmethod
     def available(cls) -> dict[str, Any]:
         """Each device's name and id."""
-        with _without_driver_chatter(), contextlib.suppress(miniaudio.MiniaudioError):
+        _hush_drivers()
+        with contextlib.suppress(miniaudio.MiniaudioError):
             found = getattr(miniaudio.Devices(_BACKENDS), cls.listing)()
             return {device["name"]: device["id"] for device in found}
         return {}
 
     @property
     def working(self) -> bool:
-        return self._device is not None
+        return time.monotonic() - self._active_at < STALLED_SECONDS
 
-    def open(self) -> bool:
-        """Uses the system's default when the chosen device is not there."""
-        self._tried_at = time.monotonic()
-        chosen = self.available().get(self._name) if self._name else None
-        with _without_driver_chatter(), contextlib.suppress(miniaudio.MiniaudioError):
-            device, stream = self._create(chosen), self._stream()
-            next(stream)
-            device.start(stream)
-            self._device, self._active_at = device, time.monotonic()
-        if self.working and self._name and chosen is None:
-            log.warning(
-                "The %s %r is not there, so I use the default. See `tractor devices`.",
-                *(self.kind, self._name),
-            )
+    def opened(self) -> bool:
+        """Waits for the first try."""
+        self._tried.wait(self._deadline - time.monotonic())
         return self.working
 
     def close(self) -> None:
-        device, self._device = self._device, None
-        if device:  # Closing can hang when the sound server is gone.
-            closing = threading.Thread(target=device.close, daemon=True)
-            closing.start()
-            closing.join(timeout=0.5)
+        self._closing.set()
+        self._minder.join(timeout=0.5)
 
-    def keep_alive(self) -> None:
-        now = time.monotonic()
-        if self.working and now - self._active_at > STALLED_SECONDS:
-            self.close()
-            if not self.open():
-                log.warning("The %s has gone. Check its plug: I keep looking for it.", self.kind)
-        elif not self.working and now - self._tried_at > RETRY_SECONDS and self.open():
-            log.warning("The %s works now.", self.kind)
+    def _mind(self) -> None:
+        worked = True
+        while not self._closing.is_set():
+            device = self._open()
+            if self._tried.is_set() and bool(device) != worked:
+                news = "works now" if device else "has gone. Check its plug: I keep looking for it"
+                log.warning("The %s %s.", self.kind, news)
+            worked = bool(device)
+            self._tried.set()
+            if device:
+                with contextlib.closing(device):
+                    while self.working and not self._closing.wait(0.2):
+                        pass
+            else:
+                self._closing.wait(RETRY_SECONDS)
+
+    def _open(self) -> Any:
+        """Uses the system's default when the chosen device is not there."""
+        chosen = self.available().get(self._name) if self._name else None
+        with contextlib.suppress(miniaudio.MiniaudioError):
+            device, stream = self._create(chosen), self._stream()
+            next(stream)
+            device.start(stream)
+            self._active_at = time.monotonic()
+            if self._name and chosen is None:
+                advice = "so I use the default. See `tractor devices`."
+                log.warning("The %s %r is not there, %s", self.kind, self._name, advice)
+            return device
+        return None
 
     @abstractmethod
     def _create(self, device_id: Any) -> Any: ...
@@ -101,8 +113,8 @@ class Microphone(Device):
 
     def __init__(self, name: str | None, deliver: Callable[[Audio], None]) -> None:
         """`deliver` gets each frame, on the driver's thread."""
-        super().__init__(name)
         self._deliver = deliver
+        super().__init__(name)
 
     def _create(self, device_id: Any) -> Any:
         return miniaudio.CaptureDevice(
@@ -126,32 +138,15 @@ class Microphone(Device):
 
 
 class Speaker(Device):
-    """Stays open and plays silence between replies, because opening it takes too long."""
+    """Stays open between replies: opening takes too long, and its clock must keep running."""
 
     kind, listing = "speaker", "get_playbacks"
     PERIOD_MS, PERIODS = 32, 2
 
-    def __init__(self, name: str | None) -> None:
+    def __init__(self, name: str | None, take: Callable[[int], Audio]) -> None:
+        """`take` gives that many samples, on the driver's thread."""
+        self._take = take
         super().__init__(name)
-        self._lock = threading.Lock()
-        self._waiting: deque[Audio] = deque()
-        self._sounds_until = 0.0
-
-    @property
-    def busy(self) -> bool:
-        return self.working and (bool(self._waiting) or time.monotonic() < self._sounds_until)
-
-    def play(self, audio: Audio) -> None:
-        if self.working:
-            self._waiting.append(audio)
-
-    def hush(self) -> None:
-        with self._lock:
-            self._waiting.clear()
-
-    def close(self) -> None:
-        super().close()
-        self.hush()
 
     def _create(self, device_id: Any) -> Any:
         return miniaudio.PlaybackDevice(
@@ -166,20 +161,9 @@ class Speaker(Device):
         )
 
     def _stream(self) -> Generator[bytes, int, None]:
-        wanted = yield b""
+        wanted, place = (yield b""), 0
         while True:
             self._active_at = time.monotonic()
-            wanted = yield self._take(wanted)
-
-    def _take(self, wanted: int) -> bytes:
-        taken = b""
-        with self._lock:
-            while wanted and self._waiting:
-                self._sounds_until = self._active_at + self.PERIOD_MS * self.PERIODS / 1000
-                part, rest = self._waiting[0][:wanted], self._waiting[0][wanted:]
-                taken, wanted = taken + part.tobytes(), wanted - len(part)
-                if len(rest):
-                    self._waiting[0] = rest
-                else:
-                    self._waiting.popleft()
-        return taken
+            hiss = KEEP_AWAKE.take(np.arange(place, place + wanted), mode="wrap")
+            place = (place + wanted) % len(KEEP_AWAKE)
+            wanted = yield (self._take(wanted) + hiss).tobytes()

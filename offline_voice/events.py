@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from skill.command import Command
 from skill.reply import Reply
+from skill.words import Part
 
 if TYPE_CHECKING:
     from offline_voice.audio import Audio
@@ -25,8 +26,17 @@ class Tapped:
 
 @dataclass(frozen=True)
 class Frame:
+    """From the microphone."""
+
     audio: "Audio"
-    arrived: float
+
+
+@dataclass(frozen=True)
+class Played:
+    """What the speaker has just taken."""
+
+    audio: "Audio"
+    part: Part | None
 
 
 class End(Enum):
@@ -34,4 +44,4 @@ class End(Enum):
     BY_CTRL_C = auto()
 
 
-Inputs = queue.SimpleQueue[Typed | Tapped | Frame | End]
+Inputs = queue.SimpleQueue[Typed | Tapped | Frame | Played | End]

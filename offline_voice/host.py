@@ -3,12 +3,11 @@
 import contextlib
 import logging
 import queue
-import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from offline_voice import UserError, settings
-from offline_voice.events import End, Frame, Inputs, Tapped, Typed
+from offline_voice.events import End, Frame, Inputs, Played, Tapped, Typed
 from offline_voice.game import Game
 from offline_voice.settings import Settings
 from offline_voice.understanding.meaning import understand
@@ -58,16 +57,11 @@ class Host:
                     )
                 case Tapped(command, answers) if answers is self._reply:
                     self._answer("", command)
-            if self._talker and self._reply.question:
-                self._attend(self._talker, event if isinstance(event, Frame) else None)
-        while self._talker and self._talker.still_speaking():
-            time.sleep(0.05)
-
-    def _attend(self, talker: "Talker", frame: Frame | None) -> None:
-        heard = talker.attend(frame)
-        self._show_listening(talker.listening)
-        if heard:
-            self._answer(heard.text or None, heard.command)
+                case Frame() | Played() if self._talker and (heard := self._talker.attend(event)):
+                    self._answer(heard.text or None, heard.command)
+            self._show_listening(bool(self._talker and self._talker.waiting))
+        if self._talker:
+            self._talker.finish_speaking()
 
     def _answer(self, text: str | None, command: Command) -> None:
         if command.intent in settings.STEPS and not self._adjust(command.intent):
@@ -94,7 +88,7 @@ class Host:
             view.show(exchange)
         if self._talker and reply.question:
             likely = filter(None, map(self._game.rehearse, LIKELY.get(reply.question, ())))
-            self._talker.get_ready(reply, list(likely))
+            self._talker.get_ready(list(likely))
 
     def _show_listening(self, listening: bool) -> None:
         if listening != self._listening:

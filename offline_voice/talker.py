@@ -1,19 +1,23 @@
-"""Takes turns with the family: speaks, and listens only once it has fallen silent."""
+"""The game's side of the talk: connects the microphone and the speaker to the floor."""
 
 import logging
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
-from offline_voice.audio import FRAME_SECONDS
+from offline_voice.audio import Audio
 from offline_voice.devices import Microphone, Speaker
-from offline_voice.events import Frame, Inputs
+from offline_voice.echo.canceller import Canceller
+from offline_voice.events import Frame, Inputs, Played
+from offline_voice.floor import Floor, State
 from offline_voice.hearing import models
-from offline_voice.hearing.ears import Ears
 from offline_voice.hearing.judge import Heard
 from offline_voice.hearing.listener import Listener
 from offline_voice.settings import Settings
 from offline_voice.speaking.mouth import Mouth
 from skill.reply import Reply
+
+LAST_SOUND_SECONDS = 0.2  # For the speaker to play what it has taken.
 
 log = logging.getLogger(__name__)
 
@@ -21,52 +25,53 @@ log = logging.getLogger(__name__)
 class Talker:
     def __init__(self, settings: Settings, model: Path, inputs: Inputs) -> None:
         listener = Listener(models.load(model))
-        self._mouth = Mouth(Speaker(settings.speaker), settings)
-        self.microphone = Microphone(
-            settings.microphone, lambda audio: inputs.put(Frame(audio, time.monotonic()))
-        )
-        self._spoke_until = 0.0
-        self.listening = False
-        devices = (self.microphone, self._mouth.speaker)
-        if missing := [device.kind for device in devices if not device.open()]:
+        self._mouth, self._canceller, self._inputs = Mouth(settings), Canceller(), inputs
+        self.microphone = Microphone(settings.microphone, lambda audio: inputs.put(Frame(audio)))
+        self._speaker = Speaker(settings.speaker, self._take)
+        devices = (self.microphone, self._speaker)
+        if missing := [device.kind for device in devices if not device.opened()]:
             log.warning(
                 "No %s found, so we use the %s. Plug one in, or run `tractor doctor`.",
                 " or ".join(missing),
                 " and ".join({"microphone": "keyboard", "speaker": "screen"}[m] for m in missing),
             )
-        self._ears = Ears(listener, judges_noises=self.microphone.working)
+        judges_noises = self.microphone.working
+        self._floor = Floor(listener, self._mouth, self._canceller, judges_noises=judges_noises)
+
+    @property
+    def waiting(self) -> bool:
+        """It has fallen silent, and listens."""
+        return self.microphone.working and self._floor.state in (State.LISTENING, State.JUDGING)
 
     def say(self, reply: Reply) -> None:
-        self._mouth.say(reply.parts)
-        self._spoke_until, self.listening = time.monotonic(), False
+        self._mouth.is_connected = self._speaker.working
+        self._floor.say(reply)
 
-    def get_ready(self, reply: Reply, likely_next: list[Reply]) -> None:
-        """Uses the time while the reply is being spoken."""
-        self._ears.expect(reply)
-        for likely in likely_next:
-            self._mouth.prepare(likely.parts)
+    def get_ready(self, likely_next: Sequence[Reply]) -> None:
+        self._mouth.prepare([part for reply in likely_next for part in reply.parts])
 
     def adjust(self, settings: Settings) -> None:
         self._mouth.adjust(settings)
 
-    def still_speaking(self) -> bool:
-        return self._mouth.still_speaking()
-
-    def attend(self, frame: Frame | None) -> Heard | None:
-        """Called with every frame, and a few times a second when there are none."""
-        self.microphone.keep_alive()
-        if self.still_speaking():
-            self._spoke_until = time.monotonic()
-        if frame is None:
-            self.listening &= self.microphone.working
+    def attend(self, event: Frame | Played) -> Heard | None:
+        if isinstance(event, Played):
+            self._floor.played(event.audio, event.part)
             return None
-        # A frame counts only if it was recorded after the game's last sound.
-        self.listening = frame.arrived - FRAME_SECONDS / 2 > self._spoke_until
-        if self.listening:
-            return self._ears.hear(frame.audio)
-        self._ears.overhear(frame.audio)
-        return None
+        self._mouth.is_connected = self._speaker.working
+        return self._floor.hear(event.audio)
+
+    def finish_speaking(self) -> None:
+        while self._speaker.working and self._mouth.has_more_to_say:
+            time.sleep(0.05)
+        if self._speaker.working:  # A late speaker drops what it holds when it is closed.
+            time.sleep(LAST_SOUND_SECONDS + (self._canceller.delay or 0))
 
     def close(self) -> None:
         self.microphone.close()
+        self._speaker.close()
         self._mouth.close()
+
+    def _take(self, count: int) -> Audio:
+        audio, part = self._mouth.take(count)
+        self._inputs.put(Played(audio, part))
+        return audio

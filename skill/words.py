@@ -23,6 +23,14 @@ class Speaker(StrEnum):
     FARMER = "farmer"
 
 
+class Role(StrEnum):
+    """Only an instruction may not be cut short."""
+
+    REMARK = "remark"
+    INSTRUCTION = "instruction"
+    QUESTION = "question"
+
+
 @dataclass(frozen=True)
 class Cue:
     """One thing to say, before it has words."""
@@ -32,7 +40,7 @@ class Cue:
     figure: Figure | None = None
     place: int | None = None
     child: int | None = None
-    cuttable: bool = False  # A question may be cut short. What the family must do may not.
+    role: Role = Role.REMARK
 
 
 @dataclass(frozen=True)

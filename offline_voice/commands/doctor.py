@@ -3,19 +3,18 @@
 import contextlib
 import tempfile
 from argparse import Namespace
+from collections.abc import Callable
 
 import numpy as np
 
 from offline_voice import UserError, settings
 from offline_voice.audio import SPEAKING_RATE, frames
-from offline_voice.devices import Speaker
+from offline_voice.floor import MUTED
 from offline_voice.game import HOUSEHOLD, save_file
 from offline_voice.hearing import models
-from offline_voice.hearing.ears import MUTED
 from offline_voice.home import data_folder
-from offline_voice.recording import record, say_and_wait
 from offline_voice.settings import Settings
-from offline_voice.speaking.mouth import Mouth
+from offline_voice.sound_check import SoundCheck
 from offline_voice.speaking.synthesiser import VoiceError
 from offline_voice.speaking.voice import Voice
 from skill.saves import form
@@ -28,18 +27,31 @@ TOO_QUIET_DB, CLIPPED_SHARE = -50, 0.01
 
 
 def run(options: Namespace) -> int:
-    chosen, status = settings.load(), 0
-    checks = {"Saving": _saving, "Model": _model, "Voice": _voice, "Speaker": _speaker}
-    for name, check in {**checks, "Microphone": _microphone}.items():
-        try:
-            print(f"ok       {name}: {check(chosen)}", flush=True)
-        except UserError as error:
-            print(f"PROBLEM  {name}: {error}", flush=True)
-            status = 1
-    return status
+    chosen = settings.load()
+    with contextlib.closing(SoundCheck(chosen)) as sound:
+        fine = [
+            _report("Saving", _saving),
+            _report("Model", lambda: _model(chosen)),
+            _report("Voice", lambda: _voice(chosen)),
+            _report("Speaker", lambda: _speaker(sound)),
+        ]
+        interrupting = _interrupting(sound)  # Before anybody talks.
+        fine.append(_report("Microphone", lambda: _microphone(sound)))
+        if sound.speaker.working and sound.microphone.working:
+            _report("Interrupting", lambda: interrupting)
+    return int(not all(fine))
 
 
-def _saving(chosen: Settings) -> str:
+def _report(name: str, check: Callable[[], str]) -> bool:
+    try:
+        print(f"ok       {name}: {check()}", flush=True)
+    except UserError as error:
+        print(f"PROBLEM  {name}: {error}", flush=True)
+        return False
+    return True
+
+
+def _saving() -> str:
     try:
         data_folder().mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryFile(dir=data_folder()) as file:
@@ -91,19 +103,30 @@ def _voice(chosen: Settings) -> str:
     return f"{chosen.voice}, {seconds:.1f} s of speech made"
 
 
-def _speaker(chosen: Settings) -> str:
-    with contextlib.closing(Mouth(Speaker(chosen.speaker), chosen)) as mouth:
-        if not mouth.speaker.open():
-            raise UserError(
-                "No speaker found. Plug one in, or choose one that `tractor devices` lists."
-            )
-        say_and_wait(mouth, Cue("doctor_hello"))
+def _speaker(sound: SoundCheck) -> str:
+    if not sound.speaker.opened():
+        raise UserError(
+            "No speaker found. Plug one in, or choose one that `tractor devices` lists."
+        )
+    sound.say(Cue("doctor_hello"))
     return "I said hello. If you heard nothing, turn it up or see `tractor devices`."
 
 
-def _microphone(chosen: Settings) -> str:
+def _interrupting(sound: SoundCheck) -> str:
+    canceller = sound.canceller
+    if canceller.no_echo:
+        return "works. The microphone doesn't hear the speaker, so there is no delay to measure."
+    if canceller.delay is None:
+        return "not here, since I couldn't measure the speaker's delay. The game takes turns."
+    delay = f"The speaker's delay is {1000 * canceller.delay:.0f} ms."
+    if canceller.works:
+        return f"works. {delay}"
+    return f"not here, so the game takes turns. {delay} A lower volume may help."
+
+
+def _microphone(sound: SoundCheck) -> str:
     print("         Say something now, from where the children sit.", flush=True)
-    audio = record(chosen.microphone, seconds=4)
+    audio = sound.record(seconds=4)
     if not audio.any():
         raise UserError(MUTED)
     decibels = 20 * np.log10(frames(audio).std(axis=1).max() + 1e-9)

@@ -5,11 +5,9 @@ from argparse import Namespace
 from collections import Counter
 
 from offline_voice import UserError, settings
-from offline_voice.devices import Speaker
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import first_answer
-from offline_voice.recording import record, say_and_wait
-from offline_voice.speaking.mouth import Mouth
+from offline_voice.sound_check import SoundCheck
 from skill.command import Figure
 from skill.questions import Question
 from skill.reply import Reply
@@ -30,12 +28,11 @@ def run(options: Namespace) -> int:
     candidates = {name: models.load(folder) for name, folder in models.installed().items()}
     understood = Counter(dict.fromkeys(candidates, 0))
     print("Let the children take turns. Nothing is recorded to disk.")
-    with contextlib.closing(Mouth(Speaker(chosen.speaker), chosen)) as mouth:
-        mouth.speaker.open()
+    with contextlib.closing(SoundCheck(chosen)) as sound:
         for cue, question, means in TRIALS:
-            say_and_wait(mouth, cue)
+            sound.say(cue)
             print(Reply(local_words().render([cue]), question).text, flush=True)
-            audio = record(chosen.microphone, SECONDS_TO_ANSWER)
+            audio = sound.record(SECONDS_TO_ANSWER)
             for name, model in candidates.items():
                 heard = first_answer(model, question, audio)
                 understood[name] += bool(heard and heard.command.means == means)

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from offline_voice import thresholds
 from offline_voice.audio import FRAME_SECONDS, HEARING_RATE, Audio, frames
 from offline_voice.hearing.detector import level
 
-ABOVE_ROOM, FAINTEST = 4, 0.002
-WAIT_SECONDS, PAUSE_SECONDS, LONGEST_SECONDS, SHORTEST_SECONDS = 6, 0.8, 8, 0.2
+FAINTEST = 0.002
 RUMBLE_HZ, CHUG_HZ = 500, (3, 30)
 BANDS_HZ, STRETCH_FRAMES = np.array([120, 480, 800, 1200, 1800, 2600, 3800, 5400]), 6
 TALK_DB = 4.5  # Nine in ten spoken sentences change by more than this.
@@ -51,7 +51,7 @@ class NoiseTurn:
 
     def __init__(self, room_level: float, is_talk: Callable[[Audio], bool]) -> None:
         self._is_talk = is_talk
-        self._threshold = max(ABOVE_ROOM * room_level, FAINTEST)
+        self._threshold = max(thresholds.ENGINE_NOISE * room_level, FAINTEST)
         self._noise: list[Audio] = []
         self._waited = self._pause = self._sounding = 0
 
@@ -64,13 +64,16 @@ class NoiseTurn:
         loud = level(frame) > self._threshold
         self._waited += 1
         if not (loud or self._noise):
-            return 0 if self._waited * FRAME_SECONDS > WAIT_SECONDS else None
+            return 0 if self._waited * FRAME_SECONDS > thresholds.NOISE_WAIT else None
         self._noise.append(frame)
         self._sounding += loud
         self._pause = 0 if loud else self._pause + 1
-        if self._pause * FRAME_SECONDS < PAUSE_SECONDS and self.seconds < LONGEST_SECONDS:
+        if (
+            self._pause * FRAME_SECONDS < thresholds.NOISE_PAUSE
+            and self.seconds < thresholds.LONGEST_NOISE
+        ):
             return None
-        if self._sounding * FRAME_SECONDS >= SHORTEST_SECONDS:
+        if self._sounding * FRAME_SECONDS >= thresholds.SHORTEST_NOISE:
             noise = np.concatenate(self._noise[: len(self._noise) - self._pause])
             if not (keeps_changing(noise) and self._is_talk(noise)):
                 return score(noise)

@@ -71,3 +71,11 @@ _ANSWERS = {
 def chance(question: Question, intent: Intent) -> Chance:
     always = {} if question is Question.PAUSED else _ALWAYS
     return _ANSWERS[question].get(intent) or always.get(intent, Chance.NONE)
+
+
+# Taking these too soon costs nothing: no figure moves that the game hadn't rolled anyway.
+HARMLESS = {
+    Question.ROLL: (Intent.ROLL,),
+    Question.CLUE: (Intent.FIGURE, Intent.ATTEMPT),
+    Question.DRIVE: (Intent.DRIVE,),
+}

@@ -1,11 +1,15 @@
 """Whether an utterance was meant for the game."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from offline_voice.audio import FRAME_SECONDS
+import numpy as np
+
+from offline_voice import thresholds
+from offline_voice.audio import FRAME_SECONDS, Audio
 from offline_voice.hearing.expectations import Chance, chance
 from offline_voice.hearing.grammar import UNKNOWN
 from offline_voice.hearing.recogniser import Guess, Word
@@ -15,22 +19,13 @@ from offline_voice.understanding.spelling import plain
 from skill.command import Command, Intent, Via
 from skill.questions import Question, read
 
-# The share of the likelihood that a meaning needs, and that earns a "say that again".
 SURE_ENOUGH = {
-    Chance.DIRECT: 0.2,
-    Chance.EXPECTED: 0.5,
-    Chance.URGENT: 0.45,  # A brief "stop" is checked before anything happens.
-    Chance.USUAL: 0.6,
-    Chance.RARE: 0.9,
-    Chance.NONE: 1.0,
+    Chance.DIRECT: thresholds.DIRECT_ANSWER,
+    Chance.EXPECTED: thresholds.EXPECTED_ANSWER,
+    Chance.URGENT: thresholds.URGENT_COMMAND,
+    Chance.USUAL: thresholds.USUAL_COMMAND,
+    Chance.RARE: thresholds.RARE_COMMAND,
 }
-WORTH_ASKING = 0.05
-AUDIBLE, LOUD = 3, 4  # Times the room's level.
-# Shares of the loudest word. The second applies to words that are near the room's level.
-FAINT, BACKGROUND = 0.1, 0.5
-LEAST_VOICE = 0.5
-BLIP_SECONDS, SHORTEST_ANSWER_SECONDS = 0.15, 0.12
-FIGURE_AT_A_CLUE, LONGEST_TRY_SECONDS = 0.3, 2.5  # There, a mistake is harmless.
 
 
 @dataclass(frozen=True)
@@ -38,37 +33,54 @@ class Heard:
     text: str
     command: Command
     share: float = 1.0
+    began_ago: float = 0  # Seconds.
+    ended_ago: float = 0
+    over_spill: float = math.inf  # How far it stands above the game's own sound.
 
-
-UNCLEAR = Heard(UNKNOWN, Command(Intent.UNCLEAR))
+    def after(self, seconds: float) -> "Heard":
+        return replace(self, began_ago=self.began_ago + seconds, ended_ago=self.ended_ago + seconds)
 
 
 class Verdict(Enum):
     NOISE = auto()
     TABLE_TALK = auto()
     UNFINISHED = auto()
-    NEAR_MISS = auto()
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """For each frame: its level over the room's, and its chance of being a voice."""
+    """For each frame: its level and spill, both over the room's, and its chance of a voice."""
 
-    levels: Sequence[float]
+    levels: Audio
+    spills: Audio
     voice: Sequence[float]
 
     def spoken(self, guess: Guess) -> list[Word]:
-        """Without the words that the recogniser made out of a breath or a clink."""
+        """Without the words that the recogniser made out of a breath, a clink or the game."""
         return [word for word in guess.words if self._is_spoken(word)]
 
+    def heard(self, words: list[Word], command: Command, share: float) -> Heard:
+        length, start, end = len(self.levels) * FRAME_SECONDS, words[0].start, words[-1].end
+        over_spill = self._over_spill(_span(start, end))
+        return Heard(_text(words), command, share, length - start, length - end, over_spill)
+
+    def _over_spill(self, span: slice) -> float:
+        return float(np.linalg.norm(self.levels[span]) / (np.linalg.norm(self.spills[span]) + 1e-9))
+
     def _is_spoken(self, word: Word) -> bool:
-        if word.text == UNKNOWN and word.end - word.start <= BLIP_SECONDS:
+        if word.text == UNKNOWN and word.end - word.start <= thresholds.BLIP:
             return False
-        first, last = int(word.start / FRAME_SECONDS), int(word.end / FRAME_SECONDS)
-        peak, loudest = max(self.levels[first : last + 1], default=0), max(self.levels)
-        loud = peak > max(FAINT * loudest, min(BACKGROUND * loudest, AUDIBLE))
+        span, loudest = _span(word.start, word.end), self.levels.max()
+        near_the_room = min(thresholds.BACKGROUND * loudest, thresholds.AUDIBLE)
+        loud = self.levels[span].max(initial=0) > max(thresholds.FAINT * loudest, near_the_room)
         # The detector lags by a frame or three.
-        return loud and max(self.voice[first + 1 : last + 4], default=0) > LEAST_VOICE
+        voice = max(self.voice[span.start + 1 : span.stop + 3], default=0)
+        stands_out = self._over_spill(span) > thresholds.WORD_OVER_SPILL
+        return loud and voice > thresholds.VOICE_IN_A_WORD and stands_out
+
+
+def _span(start: float, end: float) -> slice:
+    return slice(int(start / FRAME_SECONDS), int(end / FRAME_SECONDS) + 1)
 
 
 def _text(words: list[Word]) -> str:
@@ -82,53 +94,53 @@ def _seconds(words: list[Word]) -> float:
 class Judge:
     def __init__(self, question: Question, names: tuple[str, ...]) -> None:
         self._question, self._names = question, names
+        self._phrases = matcher(names, loose=False)
 
     def verdict(self, guesses: list[Guess], evidence: Evidence) -> Heard | Verdict:
-        if max(evidence.levels) < AUDIBLE:
-            return Verdict.NOISE
-        best, loud = evidence.spoken(guesses[0]), max(evidence.levels) > LOUD
+        """An attempt at a clue, or a near miss, has a share of nought."""
+        best, loud = evidence.spoken(guesses[0]), evidence.levels.max() > thresholds.LOUD
         heard = self._likeliest(guesses, evidence)
         likely = chance(self._question, heard.command.intent) if heard else Chance.NONE
-        at_a_clue = self._question is Question.CLUE
-        needed = (
-            FIGURE_AT_A_CLUE if at_a_clue and likely >= Chance.EXPECTED else SURE_ENOUGH[likely]
-        )
-        if heard and heard.share >= needed:
-            return heard
+        awaited, at_a_clue = likely >= Chance.EXPECTED, self._question is Question.CLUE
+        if heard:
+            needed = thresholds.FIGURE_AT_A_CLUE if awaited and at_a_clue else SURE_ENOUGH[likely]
+            if heard.share >= needed:
+                return heard
         if not best:
             return Verdict.NOISE
         if at_a_clue and loud and self._is_a_try(best):
-            return Heard(_text(best), Command(Intent.ATTEMPT), share=0)
-        short = len(best) <= 3 and loud
-        if heard and short and likely >= Chance.EXPECTED and heard.share >= WORTH_ASKING:
-            return Verdict.NEAR_MISS
-        unfinished = matcher(self._names, loose=False).is_unfinished(plain(_text(best)))
+            return evidence.heard(best, Command(Intent.ATTEMPT), 0)
+        near = heard and awaited and heard.share >= thresholds.WORTH_ASKING_AGAIN
+        if near and loud and len(best) <= 3:
+            return replace(evidence.heard(best, Command(Intent.UNCLEAR), 0), text=UNKNOWN)
+        unfinished = self._phrases.is_unfinished(plain(_text(best)))
         return Verdict.UNFINISHED if unfinished else Verdict.TABLE_TALK
 
     def _likeliest(self, guesses: list[Guess], evidence: Evidence) -> Heard | None:
         """Guesses that mean the same add up."""
         shares: dict[str, float] = defaultdict(float)
-        wordings: dict[str, Heard] = {}
+        wordings: dict[str, tuple[list[Word], Command]] = {}
         for guess in guesses:
-            if heard := self._command(evidence.spoken(guess)):
-                means = read(heard.command, self._question).means
+            words = evidence.spoken(guess)
+            if command := self._command(words):
+                means = read(command, self._question).means
                 shares[means] += guess.share
-                wordings.setdefault(means, heard)
+                wordings.setdefault(means, (words, command))
         means = max(shares, key=lambda means: shares[means], default="")
-        return replace(wordings[means], share=shares[means]) if shares else None
+        return evidence.heard(*wordings[means], shares[means]) if shares else None
 
     def _understand(self, words: list[Word]) -> Command:
         return understand(_text(words), self._question, self._names, Via.HEARD)
 
-    def _command(self, words: list[Word]) -> Heard | None:
-        if _seconds(words) < SHORTEST_ANSWER_SECONDS:
+    def _command(self, words: list[Word]) -> Command | None:
+        if _seconds(words) < thresholds.SHORTEST_ANSWER:
             return None
         command = self._understand(words)
         likely = chance(self._question, command.intent)
         enough = likely > Chance.RARE or (likely is Chance.RARE and len(words) > 1)
         meant = read(command, self._question).intent is not Intent.NOTHING
-        return Heard(_text(words), command) if enough and meant else None
+        return command if enough and meant else None
 
     def _is_a_try(self, words: list[Word]) -> bool:
-        brief = SHORTEST_ANSWER_SECONDS <= _seconds(words) <= LONGEST_TRY_SECONDS
+        brief = thresholds.SHORTEST_ANSWER <= _seconds(words) <= thresholds.LONGEST_TRY
         return brief and self._understand(words).intent is not Intent.TABLE_TALK

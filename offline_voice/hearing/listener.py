@@ -1,40 +1,40 @@
-"""Cuts the microphone's frames into utterances, and decides when one is over."""
+"""Cuts the microphone's frames into utterances, and has each one judged at its pauses."""
 
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import vosk
 
 from interaction_model import samples
+from offline_voice import thresholds
 from offline_voice.audio import FRAME_SECONDS, HEARING_RATE, Audio, frames, silence
 from offline_voice.hearing.detector import Room, VoiceDetector, level
-from offline_voice.hearing.judge import UNCLEAR, Evidence, Heard, Judge, Verdict
+from offline_voice.hearing.expectations import HARMLESS
+from offline_voice.hearing.judge import Evidence, Heard, Judge, Verdict
 from offline_voice.hearing.recogniser import Recogniser
 from skill.command import Intent
-from skill.questions import Question
+from skill.questions import Question, read
 
 
-def _frames(seconds: float) -> int:
-    return round(seconds / FRAME_SECONDS)
-
-
-VOICE_BEGINS, VOICE_GOES_ON = 0.4, 0.4
-LEAD_IN = _frames(0.45)  # The detector is late, and misses soft beginnings.
-# The pause that ends an utterance: a whole answer, table talk, and "roll the...".
-ANSWER_PAUSE, TALK_PAUSE, THINKING_PAUSE = _frames(0.22), _frames(0.7), _frames(1.3)
-BEYOND_DOUBT = 0.85  # A less likely answer waits, since it may be the start of table talk.
-LONGEST_ANSWER = _frames(5)
+class _Frame(NamedTuple):
+    audio: Audio
+    level: float
+    voice: float  # Its chance of being one.
+    spill: float
 
 
 @dataclass
 class _Utterance:
-    frames: list[tuple[Audio, float]]  # Each with its chance of being a voice.
-    follows_the_game: bool  # Its first frame is the first since the game fell silent.
+    frames: list[_Frame]
+    follows_a_gap: bool  # We weren't listening before its first frame.
     verdict: Heard | Verdict = Verdict.TABLE_TALK
-    pause: int = 0
-    patience: int = TALK_PAUSE
+    pause: int = 0  # Frames with no voice.
+    hush: int = 0  # Frames that are faint. They tell sooner, but less surely.
+    patience: int = thresholds.TALK_PAUSE
+    judged: int = 0  # How many frames it had then.
 
 
 class Listener:
@@ -42,82 +42,127 @@ class Listener:
         self.room = Room()
         self._detector = VoiceDetector(self.room)
         self._recogniser = Recogniser(model)
-        self._lead_in: deque[tuple[Audio, float]] = deque(maxlen=LEAD_IN)
+        self._lead_in: deque[_Frame] = deque(maxlen=thresholds.LEAD_IN)
         self._utterance: _Utterance | None = None
+        self._after_a_gap = self._has_listened = False
 
     @property
     def hears_voice(self) -> bool:
         return self._utterance is not None
 
-    def expect(
-        self, question: Question, names: tuple[str, ...] = (), *, after_speaking: bool = False
-    ) -> None:
-        """Starts afresh: nothing from before counts."""
-        self._judge = Judge(question, names)
+    def expect(self, question: Question, names: tuple[str, ...] = ()) -> None:
+        self._question, self._judge = question, Judge(question, names)
         self._recogniser.expect(question, names)
+        self._utterance = None
+
+    def start_afresh(self) -> None:
+        """Nothing from before counts, not even the rest of a word that is under way."""
         self._detector.reset()
         self._lead_in.clear()
-        self._utterance, self._just_spoke = None, after_speaking
+        self._utterance, self._after_a_gap = None, True
 
-    def hear(self, frame: Audio) -> Heard | None:
-        self.room.add(frame)
-        chance = self._detector.chance(frame)
-        self._just_spoke &= len(self._lead_in) < LEAD_IN
-        self._lead_in.append((frame, chance))
-        utterance = self._utterance
+    def overhear(self, frame: Audio) -> None:
+        """A frame with the game's voice in it. That must not pass for the room's level, but until
+        we have listened, the pauses in the greeting are all there is to go by."""
+        if not self._has_listened:
+            self.room.add(frame)
+
+    def hear(self, audio: Audio, spill: float = 0) -> Heard | None:
+        """`spill` is the level of the game's own sound that may be left in the frame."""
+        frame = self._measure(audio, spill)
+        self._after_a_gap &= len(self._lead_in) < thresholds.LEAD_IN
+        self._lead_in.append(frame)
+        voiced, utterance = frame.voice > thresholds.VOICE_IN_A_FRAME, self._utterance
         if utterance is None:
-            if chance > VOICE_BEGINS:
-                self._utterance = _Utterance(list(self._lead_in), self._just_spoke)
+            if voiced:
+                self._utterance = _Utterance(list(self._lead_in), self._after_a_gap)
             return None
-        if len(utterance.frames) <= LONGEST_ANSWER:
-            utterance.frames.append((frame, chance))
-        utterance.pause = 0 if chance > VOICE_GOES_ON else utterance.pause + 1
-        if utterance.pause == ANSWER_PAUSE:
+        if len(utterance.frames) <= thresholds.LONGEST_ANSWER:
+            utterance.frames.append(frame)
+        faint = frame.level < thresholds.FAINT * max(frame.level for frame in utterance.frames)
+        utterance.hush = utterance.hush + 1 if faint else 0
+        utterance.pause = 0 if voiced else utterance.pause + 1
+        if utterance.pause == thresholds.ANSWER_PAUSE:
             return self._at_short_pause(utterance)
         if utterance.pause >= utterance.patience:
-            return self._give_up(utterance)
-        return None
+            return self._end(utterance, utterance.verdict)
+        return self._be_quick(utterance) if utterance.hush == thresholds.QUICK_PAUSE else None
 
     def hear_all(self, audio: Audio) -> Iterator[Heard]:
         """All that is heard in a recording, as if silence followed it."""
-        ending = silence((THINKING_PAUSE + LEAD_IN) * FRAME_SECONDS, HEARING_RATE)
-        return filter(None, map(self.hear, frames(np.concatenate([audio, ending]))))
+        seconds = (thresholds.THINKING_PAUSE + thresholds.LEAD_IN) * FRAME_SECONDS
+        padded = np.concatenate([audio, silence(seconds, HEARING_RATE)])
+        return filter(None, map(self.hear, frames(padded)))
 
     def is_talk(self, audio: Audio) -> bool:
         """Words, with no "brum" or "vroom" among them."""
         words = {word.text for word in self._recogniser.guesses(audio)[0].words}
         return bool(words) and words.isdisjoint(samples()[Intent.ENGINE_NOISE])
 
+    def _measure(self, audio: Audio, spill: float) -> _Frame:
+        loudness = level(audio)
+        if not spill:
+            self._has_listened = True
+            self.room.add(audio)
+        elif loudness < max(spill, self.room.level) * thresholds.FRAME_OVER_SPILL:
+            # What is left of the game's voice is a voice too. This also spares the processor.
+            return _Frame(audio, loudness, 0, spill)
+        return _Frame(audio, loudness, self._detector.chance(audio), spill)
+
     def _verdict(self, utterance: _Utterance) -> Heard | Verdict:
-        if len(utterance.frames) > LONGEST_ANSWER:
+        utterance.judged = len(utterance.frames)
+        if len(utterance.frames) > thresholds.LONGEST_ANSWER:
             return Verdict.TABLE_TALK
-        audio, voice = zip(*utterance.frames, strict=True)
+        audio, levels, voice, spills = zip(*utterance.frames, strict=True)
+        room = self.room.level
+        evidence = Evidence(np.array(levels) / room, np.array(spills) / room, voice)
+        if evidence.levels.max() < thresholds.AUDIBLE:
+            return Verdict.NOISE
         guesses = self._recogniser.guesses(np.concatenate(audio))
-        evidence = Evidence([level(frame) / self.room.level for frame in audio], voice)
-        # A word already under way is the game's own from a late speaker, or half of somebody's.
-        if utterance.follows_the_game and any(w.start < 0.02 for w in evidence.spoken(guesses[0])):
+        # A word already under way is the game's own, or half of somebody's.
+        if utterance.follows_a_gap and any(w.start < 0.02 for w in evidence.spoken(guesses[0])):
             return Verdict.NOISE
         return self._judge.verdict(guesses, evidence)
 
+    def _is_harmless(self, verdict: Heard | Verdict) -> bool:
+        if not isinstance(verdict, Heard):
+            return False
+        return read(verdict.command, self._question).intent in HARMLESS.get(self._question, ())
+
+    def _be_quick(self, utterance: _Utterance) -> Heard | None:
+        if self._question in HARMLESS and len(utterance.frames) <= thresholds.LONGEST_QUICK_ANSWER:
+            verdict = self._verdict(utterance)
+            if self._is_harmless(verdict) and _is_certain(verdict):
+                return self._end(utterance, verdict)
+        return None
+
     def _at_short_pause(self, utterance: _Utterance) -> Heard | None:
         verdict = utterance.verdict = self._verdict(utterance)
-        certain = isinstance(verdict, Heard) and verdict.share >= BEYOND_DOUBT
-        if not (certain or verdict is Verdict.NOISE):
-            utterance.patience = THINKING_PAUSE if verdict is Verdict.UNFINISHED else TALK_PAUSE
-            return None
-        self._utterance, self._just_spoke = None, False
-        self._lead_in = deque(utterance.frames[-ANSWER_PAUSE:], maxlen=LEAD_IN)
-        return verdict if isinstance(verdict, Heard) else None
+        if _is_certain(verdict) or verdict is Verdict.NOISE:
+            self._lead_in = deque(utterance.frames[-thresholds.ANSWER_PAUSE :], thresholds.LEAD_IN)
+            return self._end(utterance, verdict)
+        if verdict is Verdict.UNFINISHED:
+            utterance.patience = thresholds.THINKING_PAUSE
+        else:
+            harmless = self._is_harmless(verdict)
+            utterance.patience = thresholds.TRY_PAUSE if harmless else thresholds.TALK_PAUSE
+        return None
 
-    def _give_up(self, utterance: _Utterance) -> Heard | None:
-        self._utterance = None
-        if isinstance(utterance.verdict, Heard):
-            return utterance.verdict
-        return UNCLEAR if utterance.verdict is Verdict.NEAR_MISS else None
+    def _end(self, utterance: _Utterance, verdict: Heard | Verdict) -> Heard | None:
+        self._utterance, self._after_a_gap = None, False
+        if not isinstance(verdict, Heard):
+            return None
+        self._lead_in.clear()
+        return verdict.after((len(utterance.frames) - utterance.judged) * FRAME_SECONDS)
+
+
+def _is_certain(verdict: Heard | Verdict) -> bool:
+    return isinstance(verdict, Heard) and verdict.share >= thresholds.BEYOND_DOUBT
 
 
 def first_answer(model: vosk.Model, question: Question, recording: Audio) -> Heard | None:
     """The first thing in a recording that the game would act on."""
     listener = Listener(model)
     listener.expect(question)
-    return next((heard for heard in listener.hear_all(recording) if heard != UNCLEAR), None)
+    heard = listener.hear_all(recording)
+    return next((one for one in heard if one.command.intent is not Intent.UNCLEAR), None)

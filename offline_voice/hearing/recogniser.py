@@ -3,7 +3,7 @@
 import json
 import math
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 import vosk
@@ -13,6 +13,7 @@ from offline_voice.hearing.grammar import grammar
 from skill.questions import Question
 
 GUESSES = 12
+WORN_SECONDS = 20  # Of speech, after which a decoder's cache has grown too large.
 PEAK_LEVEL = 5000  # The loudest frame, on the 16-bit scale.
 
 
@@ -35,36 +36,40 @@ def _grammar(model: vosk.Model, question: Question, names: tuple[str, ...]) -> s
     return json.dumps(grammar(question, names, knows), ensure_ascii=False)
 
 
+class _Decoder:
+    def __init__(self, model: vosk.Model, question: Question, names: tuple[str, ...]) -> None:
+        self.vosk = vosk.KaldiRecognizer(model, HEARING_RATE, _grammar(model, question, names))
+        self.vosk.SetWords(True)
+        self.vosk.SetMaxAlternatives(GUESSES)
+        self.seconds = 0.0  # Its word times run on from one utterance to the next.
+
+
 class Recogniser:
     def __init__(self, model: vosk.Model) -> None:
-        self._model = model
-        self._question: tuple[Question, tuple[str, ...]] = (Question.ROLL, ())
-        self._next: vosk.KaldiRecognizer | None = None
+        # A decoder is quicker once it has been used, and a turn goes between two questions.
+        self._decoder_for = lru_cache(2)(partial(_Decoder, model))
 
     def expect(self, question: Question, names: tuple[str, ...]) -> None:
         """Gets ready now, so that no time is lost after the child has spoken."""
         self._question = (question, names)
-        # A new recogniser each time keeps word times from zero, and its graph cache from growing.
-        self._next = vosk.KaldiRecognizer(
-            self._model, HEARING_RATE, _grammar(self._model, question, names)
-        )
-        self._next.SetWords(True)
-        self._next.SetMaxAlternatives(GUESSES)
+        if self._decoder_for(question, names).seconds > WORN_SECONDS:
+            self._decoder_for.cache_clear()
+        self._decoder = self._decoder_for(question, names)
 
     def guesses(self, audio: Audio) -> list[Guess]:
         """The likeliest first."""
-        if self._next is None:
+        if self._decoder.seconds > 2 * WORN_SECONDS:
             self.expect(*self._question)
-        recogniser, self._next = self._next, None
-        assert recogniser is not None
+        decoder, before = self._decoder, self._decoder.seconds
+        decoder.seconds += len(audio) / HEARING_RATE
         gain = PEAK_LEVEL / max(frames(audio).std(axis=1).max(), 1e-5)
-        recogniser.AcceptWaveform((audio * gain).clip(-32768, 32767).astype(np.int16).tobytes())
-        found = json.loads(recogniser.FinalResult()).get("alternatives") or [{"confidence": 0}]
+        decoder.vosk.AcceptWaveform((audio * gain).clip(-32768, 32767).astype(np.int16).tobytes())
+        found = json.loads(decoder.vosk.FinalResult()).get("alternatives") or [{"confidence": 0}]
         odds = [math.exp(guess["confidence"] - found[0]["confidence"]) for guess in found]
         return [
             Guess(
                 [
-                    Word(word["word"], word["start"], word["end"])
+                    Word(word["word"], max(word["start"] - before, 0), word["end"] - before)
                     for word in guess.get("result", [])
                 ],
                 likelihood / sum(odds),

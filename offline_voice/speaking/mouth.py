@@ -1,82 +1,117 @@
-"""Speaks replies part by part, and renders the likely next ones meanwhile."""
+"""What is still to be said. It is rendered in the background, for the speaker to take."""
 
+import itertools
 import logging
 import threading
+from collections import deque
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
 
 import numpy as np
 
-from offline_voice.audio import Audio
-from offline_voice.devices import Speaker
+from offline_voice.audio import SPEAKING_RATE, Audio
 from offline_voice.settings import Settings
 from offline_voice.speaking.voice import Voice, pause_between
-from skill.words import Part
+from skill.words import Part, Role
+
+FADE = np.linspace(1, 0, SPEAKING_RATE // 30, dtype=np.float32)
+HEAD_START_SECONDS = 0.03
 
 log = logging.getLogger(__name__)
 
 
+@dataclass
+class _Piece:
+    part: Part
+    audio: "Future[Audio]"  # With the pause before it.
+    taken: int = 0
+
+
 class Mouth:
-    def __init__(self, speaker: Speaker, settings: Settings) -> None:
-        self.speaker = speaker
-        self._voice = Voice(settings.voice, settings.rate)
-        self._settings = settings
+    def __init__(self, settings: Settings) -> None:
+        self.is_connected = True  # To a speaker that works.
+        self._voice, self._settings = Voice(settings.voice, settings.rate), settings
         self._worker = ThreadPoolExecutor(1)
-        self._speaking: Future[None] | None = None
         self._lock = threading.Lock()
-        self._reply = 0  # Work for any earlier reply is dropped.
+        self._pieces: deque[_Piece] = deque()
+        self._rehearsals: list[Future[Audio]] = []
+        self._fading = FADE[:0]
         self._voice_failed = False
+
+    @property
+    def has_more_to_say(self) -> bool:
+        return self.is_connected and bool(self._pieces)
 
     def adjust(self, settings: Settings) -> None:
         self._settings = settings
         self._worker.submit(self._voice.set_rate, settings.rate)
 
-    def still_speaking(self) -> bool:
-        self.speaker.keep_alive()
-        rendering = self._speaking is not None and not self._speaking.done()
-        return rendering or self.speaker.busy
-
     def say(self, parts: Sequence[Part]) -> None:
-        """Returns at once, and cuts short whatever was being said."""
-        self._interrupt()
-        if self.speaker.working:
-            self._speaking = self._worker.submit(self._speak, parts, self._reply)
+        """Fades out whatever was being said."""
+        with self._lock:
+            self._keep(0)
+            for rehearsal in self._rehearsals:
+                rehearsal.cancel()
+            pieces = [
+                _Piece(part, self._worker.submit(self._render, before, part))
+                for before, part in itertools.pairwise((None, *parts))
+                if part and self.is_connected
+            ]
+            self._pieces.extend(pieces)
+        wait([piece.audio for piece in pieces[:1]], HEAD_START_SECONDS)
+
+    def wind_up(self) -> None:
+        """Finishes what the family must do, and drops the rest."""
+        with self._lock:
+            roles = [piece.part.cue.role for piece in self._pieces]
+            self._keep(
+                max((n + 1 for n, r in enumerate(roles) if r is Role.INSTRUCTION), default=0)
+            )
 
     def prepare(self, parts: Sequence[Part]) -> None:
-        if self.speaker.working and not self._voice_failed:
-            for part in parts:
-                self._worker.submit(self._audio, part, self._reply)
+        """Renders what may be said next."""
+        if self.is_connected and not self._voice_failed:
+            self._rehearsals = [self._worker.submit(self._render, None, part) for part in parts]
+
+    def take(self, count: int) -> tuple[Audio, Part | None]:
+        """The next samples, and whose they are. Silence if there are none yet."""
+        taken, filled, part = np.zeros(count, np.float32), 0, None
+        with self._lock:
+            fading, self._fading = self._fading[:count], self._fading[count:]
+            while filled < count and self._pieces and self._pieces[0].audio.done():
+                piece = self._pieces[0]
+                audio = piece.audio.result()[piece.taken :][: count - filled]
+                taken[filled : filled + len(audio)], part = audio, piece.part
+                filled, piece.taken = filled + len(audio), piece.taken + len(audio)
+                if piece.taken == len(piece.audio.result()):
+                    self._pieces.popleft()
+        taken[: len(fading)] += fading
+        return taken * np.float32((self._settings.volume / 100) ** 2), part  # Squared sounds even.
+
+    def wait_until_rendered(self) -> None:
+        wait([piece.audio for piece in self._pieces])
 
     def close(self) -> None:
-        self._interrupt()
+        self.say(())
         self._worker.shutdown(cancel_futures=True)
         self._voice.close()
-        self.speaker.close()
 
-    def _interrupt(self) -> None:
-        with self._lock:
-            self._reply += 1
-            self.speaker.hush()
+    def _keep(self, count: int) -> None:
+        if not count and self._pieces and (piece := self._pieces[0]).taken:
+            rest = piece.audio.result()[piece.taken :][: len(FADE)]
+            self._fading = rest * FADE[: len(rest)]
+        while len(self._pieces) > count:
+            self._pieces.pop().audio.cancel()
 
-    def _speak(self, parts: Sequence[Part], reply: int) -> None:
-        gain = np.float32((self._settings.volume / 100) ** 2)  # Squared steps sound even.
-        for before, part in zip((None, *parts), parts, strict=False):
-            audio = self._audio(part, reply)
-            with self._lock:
-                if audio is not None and reply == self._reply:
-                    if before:
-                        self.speaker.play(pause_between(before, part, self._settings.rate))
-                    self.speaker.play(audio * gain)
-
-    def _audio(self, part: Part, reply: int) -> Audio | None:
+    def _render(self, before: Part | None, part: Part) -> Audio:
         """Whatever goes wrong costs this part alone."""
         try:
-            return self._voice.render(part) if reply == self._reply else None
+            pause = pause_between(before, part, self._settings.rate) if before else FADE[:0]
+            return np.concatenate([pause, self._voice.render(part)])
         except Exception as error:
             if not self._voice_failed:
-                log.warning(
-                    "The voice isn't working (%r), so please read aloud. Try `tractor doctor`.",
-                    error,
-                )
+                advice = "so please read aloud. Try `tractor doctor`."
+                log.warning("The voice isn't working (%r), %s", error, advice)
             self._voice_failed = True
-            return None
+            return FADE[:0]

@@ -1,7 +1,5 @@
 """What may be said at any moment, and what the game does when nothing useful is."""
 
-from dataclasses import replace
-
 from skill.dialogue import rides, setting_up, turns
 from skill.dialogue.conversation import Conversation
 from skill.questions import Question
@@ -23,12 +21,12 @@ def answer_again(chat: Conversation) -> None:
 
 
 def give_help(chat: Conversation) -> None:
-    _explain(chat, f"help_{chat.state.question.asking}")
+    chat.say(f"help_{chat.state.question.asking}")
 
 
 def explain_rules(chat: Conversation) -> None:
-    _explain(chat, f"explain_{chat.rules}")
-    _explain(chat, "other_rules")
+    chat.say(f"explain_{chat.rules}")
+    chat.say("other_rules")
 
 
 def start_guide(chat: Conversation) -> None:
@@ -101,7 +99,3 @@ def nudge(chat: Conversation) -> None:
     else:
         chat.talk.nudges += 1
         chat.say("nudge")
-
-
-def _explain(chat: Conversation, key: str) -> None:
-    chat.said.append(replace(chat.cue(key), cuttable=True))

@@ -9,7 +9,7 @@ from game_core import Action, Event, Figure, Game, Rules, Table
 from skill.command import Command
 from skill.dialogue.state import Check, Memory, Setup, State, Talk
 from skill.options import Options
-from skill.words import Cue
+from skill.words import Cue, Role
 
 
 class Values(TypedDict, total=False):
@@ -93,6 +93,11 @@ class Conversation:
     def say(self, key: str, **values: Unpack[Values]) -> None:
         self.said.append(self.cue(key, **values))
         self.use_up(self.said[-1].key)
+
+    def instruct(self, key: str, **values: Unpack[Values]) -> None:
+        """What the family must do or know is said to its end, whoever interrupts."""
+        self.say(key, **values)
+        self.said[-1] = replace(self.said[-1], role=Role.INSTRUCTION)
 
     def say_once(self, key: str) -> bool:
         """False if this sitting has heard it."""

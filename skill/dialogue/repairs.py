@@ -130,7 +130,7 @@ def _say_changes(chat: Conversation, key: str, before: Table) -> None:
     """So that the real table matches again. Only the first may be an instruction."""
     for figure in Figure:
         if (piece := chat.table.positions.of(figure)) != before.positions.of(figure):
-            chat.say(key, figure=figure, place=piece)
+            chat.instruct(key, figure=figure, place=piece)
             key = "should_stand"
 
 

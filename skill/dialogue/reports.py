@@ -87,4 +87,4 @@ def say_unwitnessed_move(chat: Conversation) -> None:
     told_anyway = (Intent.WHERE, Intent.UNDO, Intent.PLACE, Intent.FORGET)
     if figure and chat.command.intent not in told_anyway:
         place = chat.table.positions.of(figure)
-        chat.say("should_stand", figure=figure, place=place)
+        chat.instruct("should_stand", figure=figure, place=place)

@@ -11,7 +11,7 @@ from skill.dialogue.state import News, State
 from skill.options import Die, Options
 from skill.questions import Question
 from skill.reply import Reply, Scene, Standing
-from skill.words import Cue
+from skill.words import Cue, Role
 
 # A toddler's echo comes soon after the reply has been spoken.
 SECONDS_A_CUE, ECHO_SECONDS = 2, 8
@@ -27,13 +27,15 @@ def respond(
             chat.can_save = False
             chat.say_once(item)
         else:
-            chat.say(item)
+            chat.instruct(item)
     understood = routes.handle(chat)
     asked = [] if chat.leaving else prompts.question(chat) if chat.asked is None else chat.asked
     _remember(chat, asked)
     words, names = options.words, chat.setup.names
     return chat.state, Reply(
-        parts=words.render([*chat.said, *(replace(cue, cuttable=True) for cue in asked)], names),
+        parts=words.render(
+            [*chat.said, *(replace(cue, role=Role.QUESTION) for cue in asked)], names
+        ),
         question=None if chat.leaving else chat.state.question,
         reprompt=() if chat.leaving else words.render(prompts.reprompt(chat), names),
         nudge_after=prompts.patience(chat) if asked else None,

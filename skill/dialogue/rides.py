@@ -56,9 +56,9 @@ def _end(chat: Conversation, *, rolling: bool) -> None:
         return
     chat.act(EndRide())
     if rolling and not chat.game.over:  # The roll may bring an instruction of its own.
-        chat.say("should_stand", figure=passenger, place=START)
+        chat.instruct("should_stand", figure=passenger, place=START)
         return
-    chat.say("tidy_up", figure=passenger)
+    chat.instruct("tidy_up", figure=passenger)
     if chat.game.over:
         celebrate(chat)
     else:

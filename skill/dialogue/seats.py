@@ -131,4 +131,4 @@ def _seat_newcomer(chat: Conversation) -> None:
     child = chat.players - 1
     chat.say("newcomer", child=child)
     if chat.table.picks:
-        chat.say("picked", child=child, figure=chat.table.picks[child])
+        chat.instruct("picked", child=child, figure=chat.table.picks[child])

@@ -151,7 +151,7 @@ def named_child(chat: Conversation) -> int:
 
 def say_who_is_who(chat: Conversation) -> None:
     if not chat.setup.names:
-        chat.say(f"colors_{chat.players}")
+        chat.instruct(f"colors_{chat.players}")
 
 
 def advance(chat: Conversation) -> None:
@@ -181,7 +181,7 @@ def restart_set_up(chat: Conversation, rules: Rules) -> None:
     """Keeps the children, and asks the rest again."""
     old, away = chat.setup, tuple(set(range(chat.players)) - set(chat.present))
     if chat.state.game and any(chat.table.positions):
-        chat.say("back_to_start")
+        chat.instruct("back_to_start")
     seed = old.seed + (chat.state.game is not None)
     shelve_game(chat, Setup(seed, chat.players, old.names, rules, old.die, away=away))
 
@@ -209,7 +209,7 @@ def _settle_picks(chat: Conversation) -> None:
 
 
 def _give(chat: Conversation, figure: Figure) -> None:
-    chat.say("picked", child=len(chat.setup.picks), figure=figure)
+    chat.instruct("picked", child=len(chat.setup.picks), figure=figure)
     chat.setup.picks += (figure,)
 
 

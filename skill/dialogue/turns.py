@@ -118,11 +118,13 @@ def _move(chat: Conversation, cheer: str) -> None:
     [event] = chat.act(Move())
     assert isinstance(event, Moved | Boarded)
     chat.talk.misses = 0
-    chat.say(cheer, figure=event.figure)
+    count = COUNTS.get(event.to) if isinstance(event, Moved) else None
+    if cheer == "answer" or not count:  # Counting is cheer enough, and the turn stays short.
+        chat.say(cheer, figure=event.figure)
     if isinstance(event, Boarded):
         chat.talk.driving = chat.talk.roll_turned_aside = False
-        chat.say("boarded", figure=event.figure)
+        chat.instruct("boarded", figure=event.figure)
         return
-    chat.say("move_first" if first_round else "move", figure=event.figure)
-    if event.to in COUNTS:
-        chat.say(COUNTS[event.to])
+    chat.instruct("move_first" if first_round else "move", figure=event.figure)
+    if count:
+        chat.say(count)

@@ -1,3 +1,5 @@
+import numpy as np
+
 from offline_voice.hearing.judge import Evidence, Heard, Judge, Verdict
 from offline_voice.hearing.recogniser import Guess, Word
 from skill.questions import Question
@@ -5,13 +7,13 @@ from skill.questions import Question
 FRAMES_A_WORD = 16
 
 
-def verdict(shares, levels=(30,) * 5, voice=(1,) * 5, question=Question.FACE):
+def verdict(shares, levels=(30,) * 5, voice=(1,) * 5, question=Question.FACE, spill=0):
     """Each word has its own level and chance of being a voice."""
     guesses = [
         Guess([Word(w, n * 0.512, n * 0.512 + 0.35) for n, w in enumerate(text.split())], share)
         for text, share in shares.items()
     ]
-    frames = ([value for value in row for _ in range(FRAMES_A_WORD)] for row in (levels, voice))
+    frames = (np.repeat(row, FRAMES_A_WORD) for row in (levels, [spill] * len(levels), voice))
     result = Judge(question, ()).verdict(guesses, Evidence(*frames))
     return result.command.means if isinstance(result, Heard) else result
 
@@ -29,13 +31,14 @@ def test_what_was_not_asked_for_needs_more_certainty():
 
 def test_only_a_short_loud_near_miss_is_asked_about():
     near = {"big": 0.92, "pig": 0.08}
-    assert verdict(near) is Verdict.NEAR_MISS
+    assert verdict(near) == "unclear"
     assert verdict(near, levels=(3.5,) * 5) is Verdict.TABLE_TALK
     assert verdict({"that is very big now": 0.92, "that is the pig": 0.08}) is Verdict.TABLE_TALK
 
 
 def test_words_made_out_of_noise_do_not_count():
     assert verdict({"pig": 1}, voice=(0.1,) * 5) is Verdict.NOISE
+    assert verdict({"pig": 1}, spill=20) is Verdict.NOISE
     assert verdict({"pig plate": 1}) is Verdict.TABLE_TALK
     assert verdict({"pig plate": 1}, levels=(30, 1)) == "figure:pig"
     assert verdict({"pig plate": 1}, voice=(1, 0.1)) == "figure:pig"

@@ -20,7 +20,7 @@ def spoken_game(listener, speech, family):
     while question := family.reply.question:
         words = next_words({"asking": family.asking, "game": family.game, "say": family.text})
         listener.expect(question)
-        [heard] = listener.hear_all(in_a_quiet_room(speech(words)))
+        heard = next(listener.hear_all(in_a_quiet_room(speech(words))))
         family.send(heard.command)
         assert family.means == read(understand(words, question, (), Via.TYPED), question).means
     return family.game
@@ -65,7 +65,7 @@ def test_what_is_not_for_the_game_is_not_acted_on(model, speech, question, text)
         ("roll", "My turn!", "roll"),
         ("roll", "Again!", "roll"),
         ("roll", "The pig is two steps from the start.", "place"),
-        ("roll", "Hang on.", "wait"),
+        ("roll", "Hold on.", "wait"),
         ("clue", "It's a sheep, mummy!", "figure:sheep"),
         ("clue", "Horsey!", "attempt"),
         ("clue", "Dinosaur!", "attempt"),
@@ -100,6 +100,14 @@ def test_a_pause_inside_a_phrase_is_waited_out_and_a_whole_answer_is_not(model, 
     assert 0 < when - speech_ends < 0.45
 
 
+@pytest.mark.parametrize(("question", "quick"), [(Question.CLUE, True), (Question.FACE, False)])
+def test_it_waits_less_where_a_mistake_is_harmless(model, speech, question, quick):
+    listener = Listener(model)
+    listener.expect(question)
+    [heard] = listener.hear_all(in_a_quiet_room(speech("Farmer Tim!")))
+    assert (heard.ended_ago < 0.2) == quick
+
+
 def test_an_answer_after_table_talk_counts(model, speech):
     talk = speech("Has anyone seen my keys this morning?", "en-us")
     assert means(model, "face", talk, 1.2, speech("Sheep!")) == "figure:sheep"
@@ -108,7 +116,8 @@ def test_an_answer_after_table_talk_counts(model, speech):
 def test_a_word_that_was_under_way_when_the_game_fell_silent_does_not_count(model, speech):
     listener, oink = Listener(model), speech("Oink oink!")
     for audio, answers in ((oink[400:], 0), (in_a_quiet_room(oink)[6400:], 1)):
-        listener.expect(Question.FACE, after_speaking=True)
+        listener.expect(Question.FACE)
+        listener.start_afresh()
         assert len(list(listener.hear_all(audio))) == answers
 
 

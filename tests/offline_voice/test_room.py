@@ -1,16 +1,17 @@
 """The whole product, in real time, on a real sound server."""
 
-import queue
+import json
 import re
 import shutil
 import time
 
+import numpy as np
 import psutil
 import pytest
 
 from offline_voice import settings
 from offline_voice.hearing import models
-from tests.support.command import run, wait_until
+from tests.support.command import PATIENCE, run, wait_until
 from tests.support.speech import in_a_quiet_room, likeness
 
 pytestmark = pytest.mark.room
@@ -66,27 +67,66 @@ def test_a_short_game_by_voice(start, room, speech, answer, feedback):
     assert found.count(False) <= 2, found  # A dropout in the recording can spoil a sentence.
 
 
-def test_it_does_not_answer_its_own_questions(start, room, answer):
-    room.feed_speaker_into_microphone()
+@pytest.mark.parametrize("late_ms", [40, 900, 1500])
+def test_it_does_not_answer_its_own_questions(start, room, late_ms):
+    settings.change(voice="default", rate=settings.USUAL_RATE)
+    room.feed_speaker_into_microphone(late_ms)
     game = start(*ONE_CHILD)
     game.reply()
-    assert answer(game, "Roll the die!")["asking"] == "figure"
-    for nudge in (game.reply(), game.reply()):
-        assert (nudge["heard"], nudge["means"], nudge["asking"]) == (None, None, "figure")
-    with pytest.raises(queue.Empty):
-        game.reply(timeout=10)
+    for words in ["roll", "I don't know", "I don't know"] * 2:
+        game.await_listening()
+        time.sleep(1.5)
+        assert game.type(words)["heard"] == words
 
 
-def test_what_is_said_while_it_speaks_does_not_count(start, room, speech, answer):
+@pytest.mark.parametrize("late_ms", [None, 40, 600])
+def test_an_early_answer_cuts_an_explanation_and_a_clue_short(start, room, speech, late_ms):
+    settings.change(voice="default", rate=settings.USUAL_RATE)
+    if late_ms:
+        room.feed_speaker_into_microphone(late_ms)
     game = start(*ONE_CHILD)
     game.reply()
-    game.type("how do we set up")
-    room.say(in_a_quiet_room(speech("I rolled the pig.")))
-    assert answer(game, "I rolled the sheep.")["game"]["positions"] == {
-        "farmer": 0,
-        "sheep": 1,
-        "pig": 0,
-    }
+    game.await_listening()
+    figure = game.type("roll")["game"]["die"]
+    game.type("what are the rules")
+    for _ in range(3):  # A dropout on a busy machine makes it take turns for a few seconds.
+        time.sleep(1)
+        room.say(in_a_quiet_room(speech(f"It's the {figure}!"), 0.8))
+        if game.has_printed:
+            break
+    assert json.loads(game.line()).get("means") == f"figure:{figure}"  # And no "listening" first.
+
+
+def test_a_frozen_sound_server_does_not_block_typed_play(start, room):
+    game = start(*ONE_CHILD, "--die", "real")
+    game.reply()
+    room.freeze()
+    for steps in (1, 2, 3):
+        time.sleep(2)
+        assert game.type("pig")["game"]["positions"]["pig"] == steps
+    game.type("stop")
+    assert game.process.wait(PATIENCE) == 0
+    again = start(*ONE_CHILD)
+    assert again.reply()["game"]["positions"]["pig"] == 3
+
+
+def test_the_speaker_never_gets_digital_silence(start, room):
+    game = start(*ONE_CHILD)
+    game.reply()
+    game.await_listening()
+    time.sleep(0.5)
+    with room.tape() as tape:
+        time.sleep(2)
+    levels = [np.abs(block).max() for _, block in tape.blocks]
+    assert 0 < np.median(levels) <= max(levels) < 0.001
+
+
+def test_the_doctor_reports_the_delay_and_that_interrupting_works(start, room):
+    settings.change(voice="default", rate=settings.USUAL_RATE)
+    room.feed_speaker_into_microphone(600)
+    report = run("doctor").stdout
+    assert 500 < int(re.search(r"delay is (\d+) ms", report)[1]) < 1000, report
+    assert "Interrupting: works" in report
 
 
 def test_the_sound_server_dies_and_returns(start, room, speech, answer):

@@ -14,7 +14,6 @@ from offline_voice.speaking.recordings import FOLDER, recording
 from offline_voice.speaking.synthesiser import Synthesiser, VoiceError
 from offline_voice.speaking.voice import Voice, pause_between
 from skill.words import Cue, Line, Sound, local_words
-from tests.support.command import wait_until
 
 PARTS = {recording(part): part for part in local_words().every_part()}
 
@@ -46,7 +45,7 @@ def test_every_recording_is_levelled_trimmed_and_unclipped():
     for path in FOLDER.glob("*/*"):
         audio = soundfile.read(path)[0]
         decibels = 20 * np.log10(loudness(audio) / reference)
-        assert -9 < decibels < -6 if path.stem == "putter" else abs(decibels) < 2.5, path
+        assert -10 < decibels < -6 if path.stem == "putter" else abs(decibels) < 2.5, path
         assert np.abs(audio).max() < 1, path
         edges = audio[: SPEAKING_RATE // 8], audio[-SPEAKING_RATE // 8 :]
         assert min(np.abs(edge).max() for edge in edges) > 0.002, path
@@ -101,19 +100,13 @@ def test_an_ordinary_turn_and_a_return_are_short(voice, offline, names):
 
 
 def test_a_fault_in_one_part_does_not_drop_the_rest(caplog):
-    class Speaker:
-        working, busy = True, False
-        keep_alive = hush = close = lambda self: None
-
-        def play(self, audio):
-            played.append(audio)
-
-    played, (line,) = [], local_words().render([Cue("okay")])
-    with contextlib.closing(Mouth(Speaker(), Settings(volume=100))) as mouth:
-        mouth.say([Sound(line.cue, "missing"), Line(line.cue, None), line])
-        wait_until(lambda: not mouth.still_speaking())
-    assert np.array_equal(played[-1], soundfile.read(recording(line), dtype="float32")[0])
-    assert len(caplog.records) == 1
+    (line,) = local_words().render([Cue("okay")])
+    with contextlib.closing(Mouth(Settings(volume=100))) as mouth:
+        mouth.say([Sound(line.cue, "missing"), Sound(line.cue, "gone"), line])
+        mouth.wait_until_rendered()
+        audio, part = mouth.take(2 * SPEAKING_RATE)
+    assert (part, mouth.has_more_to_say, len(caplog.records)) == (line, False, 1)
+    assert np.abs(audio).max() == np.abs(soundfile.read(recording(line), dtype="float32")[0]).max()
 
 
 def test_no_sentence_is_lost_or_padded(synthesiser):

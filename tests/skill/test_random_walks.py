@@ -17,7 +17,7 @@ from tests.support.family import Family
 
 SPOKEN = [name for name in Intent if not name.is_event]
 EVENTS = [Intent.SILENCE, Intent.UNCLEAR, Intent.TABLE_TALK, Intent.TRACTOR_NOISE, Intent.AT_LIMIT]
-INSTRUCTION = re.compile(r"(Move|Walk|Hop|Put|Lay|Add|Park|Stand|Look at|Say|Roll|Tell|Push) ")
+INSTRUCTION = re.compile(r"(Move|Put|Lay|Add|Park|Stand|Look at|Say|Roll|Tell|Push) ")
 
 
 def any_slots(rng):

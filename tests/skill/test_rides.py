@@ -36,7 +36,7 @@ def test_whatever_is_called_out_in_a_ride_is_welcome_and_changes_nothing(riding)
     before = riding.game
     riding.say("pig", "drive")
     for words in ("quack", "sheep", "beep beep", "splish splash", "wheee"):
-        assert not re.search("catch|missed|grown-up|Can you", riding.say(words))
+        assert not re.search("catch|hear that|grown-up|Can you", riding.say(words))
     assert (riding.game, riding.asking) == (before, "ride")
 
 
@@ -62,9 +62,9 @@ def test_each_child_who_never_drove_gets_a_lap_before_playing_again(saves):
     reply = family.say("done")
     assert "Put the pig back on the start" in reply
     assert "Red driver, you win" in reply
-    for child, colour in ((1, "Blue"), (2, "Green")):
+    for colour in ("Blue", "Green"):
         assert f"{colour} driver, it's your lap of honour" in family.text
-        assert (family.asking, family.game["driver"], family.game["winner"]) == ("ride", child, 0)
+        assert (family.asking, family.game["winner"]) == ("ride", 0)
         assert "again" not in family.text + family.say("drive")
         family.say("done")
     assert (family.text.endswith("Shall we play again?"), family.asking) == (True, "yes_no")

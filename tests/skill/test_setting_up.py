@@ -141,7 +141,7 @@ def test_names_stay_text(offline):
         ((120, 400, 250), "the biggest", {1}),
         ((0, 0, 90), "the biggest", {2}),
         ((400, 100, 390), "Just as good", {0, 2}),
-        ((0, 0, 0), "All so sleepy", {0, 1, 2}),
+        ((0, 0, 0), "Such sleepy", {0, 1, 2}),
     ],
 )
 def test_the_contest_is_kind_to_everyone(offline, scores, verdict, starters):

@@ -10,7 +10,7 @@ FIGURES = ("farmer", "sheep", "pig")
 def test_a_turn_is_a_roll_a_clue_and_a_name(playing):
     while playing.say("roll the die") and playing.game["die"] != "pig":
         playing.say("I don't know", "I don't know")
-    assert "oink" in playing.text.lower()
+    assert playing.text.endswith("Who says oink?")
     assert playing.positions["pig"] == 0
     following = ("blue", "red")[playing.game["turn"]]
     reply = playing.say("piggy").lower()
@@ -107,7 +107,7 @@ def test_clues_become_riddles_and_go_back_to_sounds_for_each_child(offline):
 def test_the_game_counts_as_a_figure_nears_the_tractor(playing):
     replies = [playing.roll("pig").lower() for _ in range(4)]
     assert ["one, two" in reply for reply in replies] == [False, False, True, False]
-    assert "just one more" in replies[3]
+    assert "one step to go" in replies[3]
 
 
 @pytest.fixture

@@ -30,4 +30,4 @@ def test_an_independent_client_plays_to_the_end_through_time_outs(start, rules, 
     assert (outcome["game"]["rules"], outcome["game"]["players"]) == (rules, 3)
     assert sum(map(bool, outcome["game"]["rides"].values())) == (1 if rules == "race" else 3)
     assert outcome["timeOuts"] > 0
-    assert "Hooray" in outcome["finale"]
+    assert " win" in outcome["heard"]

@@ -2,17 +2,14 @@
 
 import re
 import uuid
-from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 
+import game_core
 from offline_voice.understanding.matcher import matcher
 from offline_voice.understanding.spelling import plain
-from skill.alexa.attributes import from_attributes
 from skill.alexa.envelope import invoke
 from skill.alexa.handlers import build_skill
-from skill.command import Command, Intent
-from skill.dialogue.respond import respond
-from skill.options import Options
+from skill.command import Intent
 from tests.support.family import Talking
 
 SKILL_ID = "amzn1.ask.skill.test"
@@ -106,6 +103,17 @@ class Household(Talking):
 
     @property
     def game(self):
-        state = from_attributes(self.attributes, Options()).state
-        game = respond(state, Command(Intent.RESENT), 0, Options())[1].scene.game
-        return game and asdict(game)
+        """Read from the public attribute, as a client would."""
+        if (stored := self.attributes["game"]) is None:
+            return None
+        game = game_core.from_json(stored)
+        owners = {figure: game.table.owner(figure) for figure in game_core.Figure}
+        known = {
+            key: stored[key] for key in ("rules", "players", "turn", "die", "positions", "rides")
+        }
+        return known | {
+            "owners": owners,
+            "over": game.over,
+            "winner": game.winner,
+            "driver": game.table.driver,
+        }

@@ -1,6 +1,7 @@
 """A private PulseAudio server with a virtual microphone and speaker."""
 
 import os
+import signal
 import subprocess
 import tempfile
 import threading
@@ -56,8 +57,12 @@ class Room:
         options = {"env": self._environment, "stderr": subprocess.DEVNULL, **options}
         return subprocess.Popen(command, **options)
 
-    def feed_speaker_into_microphone(self):
-        loop = ("module-loopback", "source=speaker.monitor", "sink=room", "latency_msec=40")
+    def freeze(self):
+        self._server.send_signal(signal.SIGSTOP)
+
+    def feed_speaker_into_microphone(self, late_ms=40):
+        loop = ("module-loopback", "source=speaker.monitor", "sink=room", f"latency_msec={late_ms}")
+        loop += ("adjust_time=0",)  # Or it keeps changing its speed, which no real room does.
         assert self.popen("pactl", "load-module", *loop, stdout=subprocess.DEVNULL).wait() == 0
 
     def say(self, audio):

@@ -9,21 +9,22 @@ const SYNONYMS = { farmer: "tim", sheep: "lamb", pig: "piggy" };
 let seed = 7;
 const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
 
-function nextWords({ asking, game, setup, talk }) {
+function nextWords(reply) {
+  const { asking, game } = reply.sessionAttributes;
   return {
     players: "three",
-    choose: ["pig", "sheep"][setup.picks.length],
+    choose: "you choose",
     starter: "blue",
     roll: "roll the die",
     figure: SYNONYMS[game?.die],
-    ride: talk.driving ? "done" : "drive the tractor",
+    ride: reply.prompt().includes("say: done") ? "done" : "drive the tractor",
   }[asking];
 }
 
 async function play() {
   await alexa.launch();
   let reply = await alexa.utter(rules);
-  let timeOuts = 0;
+  let [timeOuts, heard] = [0, ""];
   for (let step = 0; reply.sessionAttributes.asking !== "yes_no"; step++) {
     assert(step < 1000, "the game does not end");
     if (random() < 0.2) {
@@ -34,10 +35,11 @@ async function play() {
       assert.strictEqual(reply.sessionAttributes.asking, before.asking);
       timeOuts++;
     }
-    reply = await alexa.utter(nextWords(reply.sessionAttributes));
+    reply = await alexa.utter(nextWords(reply));
+    heard += reply.prompt();
   }
   assert((await alexa.utter("no")).response.shouldEndSession);
-  console.log(JSON.stringify({ game: reply.sessionAttributes.game, finale: reply.prompt(), timeOuts }));
+  console.log(JSON.stringify({ game: reply.sessionAttributes.game, heard, timeOuts }));
 }
 
 play();
