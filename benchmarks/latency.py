@@ -15,12 +15,11 @@ import psutil
 
 from benchmarks import clips
 from offline_voice.audio import HEARING_RATE, Audio, silence
-from offline_voice.hearing import models
 from tests.support.command import Tractor
 from tests.support.room import Room, Tape
 
 SPEECH = 0.02  # Above this, a sample is speech and not the hiss that is played with it.
-GAP_SECONDS, ANSWERS = 0.3, 30
+GAP_SECONDS, ANSWERS = 0.3, 20
 FIGURES = ("pig", "sheep", "farmer")
 
 Answers = dict[str, Iterator[clips.Clip]]
@@ -49,13 +48,10 @@ def measure_ours(room: Room, microphone: Tape, speaker: Tape, answers: Answers, 
         for count in range(ANSWERS):
             face = reply["game"]["die"] or FIGURES[count % len(FIGURES)]
             clip = next(answers["roll" if reply["asking"] == "roll" else f"figure:{face}"])
-            ended = say(room, microphone, clip)
+            began, ended = time.monotonic(), say(room, microphone, clip)
             if game.has_printed:
                 reply = game.reply()
-                # An answer may be taken before its last sound has died away.
-                figures["reply"].append(
-                    speaker.sounding(ended - len(clip.audio) / HEARING_RATE)[0] - ended
-                )
+                figures["reply"].append(speaker.sounding(began)[0] - ended)
             else:
                 figures["missed"].append(clip.text)
                 reply = game.type(clip.text)
@@ -80,6 +76,7 @@ def measure_cpu(room: Room, noise: Audio, *, speaking: bool) -> float:
         game.await_listening()
         game.type("the pig is in the trailer")
         game.type("drive" if speaking else "wait")
+        time.sleep(1)
         before, began = sum(sum(p.cpu_times()[:2]) for p in processes(game)), time.monotonic()
         for half in np.split(noise[: 20 * HEARING_RATE], 2):
             room.say(half)
@@ -89,9 +86,11 @@ def measure_cpu(room: Room, noise: Audio, *, speaking: bool) -> float:
         return 100 * used / (time.monotonic() - began)
 
 
-def measure_stock(room: Room, microphone: Tape, speaker: Tape, answers: Answers) -> dict:
+def measure_stock(
+    room: Room, microphone: Tape, speaker: Tape, answers: Answers, model: Path
+) -> dict:
     figures = defaultdict(list)
-    with Tractor(models.BUILT_IN, command=(sys.executable, "-m", "benchmarks.stock")) as loop:
+    with Tractor(model, command=(sys.executable, "-m", "benchmarks.stock")) as loop:
         loop.line()
         for face in itertools.islice(itertools.cycle(FIGURES), ANSWERS):
             ended = say(room, microphone, next(answers[f"figure:{face}"]))
@@ -109,8 +108,9 @@ def spread(seconds: list[float]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="holds speech/test")
-    folder = parser.parse_args().shared / "speech" / "test"
+    parser.add_argument("shared", type=Path, help="holds speech/test and model/farm-en")
+    shared = parser.parse_args().shared
+    folder = shared / "speech" / "test"
     recorded = np.random.default_rng(0).permutation(clips.read(folder))
     answers = {
         means: itertools.cycle([clip for clip in recorded if clip.means == means])
@@ -121,7 +121,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home, Room() as room:
         os.environ.update(TRACTOR_HOME=home, PULSE_SERVER=room.address)
         with room.tape("room") as microphone, room.tape("speaker") as speaker:
-            stock = measure_stock(room, microphone, speaker, answers)
+            stock = measure_stock(room, microphone, speaker, answers, shared / "model/farm-en")
             print("Stock, end of speech to its endpoint:", spread(stock["endpoint"]))
             print("Stock, end of speech to first sound:", spread(stock["reply"]))
             for die in ("voice", "real"):

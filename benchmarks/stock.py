@@ -81,7 +81,7 @@ def main(model: Path) -> None:
     for count in itertools.count():
         if text := stock.hear(heard.get()):
             print(text, flush=True)
-            mouth.say([Line(Cue("move"), f"Yes! Move it one step. {count}")])  # Never cached.
+            mouth.say([Line(Cue("move"), "Yes! Move it one step." + " " * count)])  # Never cached.
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from offline_voice.audio import FRAME, HEARING_RATE, SPEAKING_RATE, Audio
 
 STALLED_SECONDS, RETRY_SECONDS, OPENING_SECONDS = 2.5, 2.0, 3.0
 # Some speakers sleep on digital silence, and swallow the next word. This is 77 dB below full scale.
-KEEP_AWAKE = np.random.default_rng(0).uniform(-2.5e-4, 2.5e-4, SPEAKING_RATE).astype(np.float32)
+KEEP_AWAKE = 5e-4
 # Left to itself, miniaudio falls back on a device that plays and records nothing.
 _BACKENDS = [backend for backend in miniaudio.Backend if backend.name not in ("NULL", "CUSTOM")]
 
@@ -161,9 +161,8 @@ class Speaker(Device):
         )
 
     def _stream(self) -> Generator[bytes, int, None]:
-        wanted, place = (yield b""), 0
+        wanted, hisser = (yield b""), np.random.default_rng()
         while True:
             self._active_at = time.monotonic()
-            hiss = KEEP_AWAKE.take(np.arange(place, place + wanted), mode="wrap")
-            place = (place + wanted) % len(KEEP_AWAKE)
+            hiss = (hisser.random(wanted, np.float32) - 0.5) * KEEP_AWAKE
             wanted = yield (self._take(wanted) + hiss).tobytes()

@@ -9,6 +9,7 @@ def _frames(seconds: float) -> int:
 
 # An utterance, in frames
 LEAD_IN = _frames(0.45)  # The detector is late, and misses soft beginnings.
+CALM = _frames(1)  # After this long with nothing stirring, it rests.
 QUICK_PAUSE = _frames(0.1)  # Ends a clear answer, where a mistake is harmless.
 ANSWER_PAUSE = _frames(0.22)  # Ends a clear answer anywhere.
 TRY_PAUSE = _frames(0.4)  # Ends a less clear one, where a mistake is harmless.
@@ -20,7 +21,7 @@ LONGEST_QUICK_ANSWER, LONGEST_ANSWER = _frames(2), _frames(5)
 VOICE_IN_A_FRAME, VOICE_IN_A_WORD = 0.4, 0.5
 
 # Levels, as multiples of the room's
-AUDIBLE, LOUD, ENGINE_NOISE = 3, 4, 4
+STIRRING, AUDIBLE, LOUD, ENGINE_NOISE = 1.5, 3, 4, 4
 # As shares of the utterance's loudest frame. The second is for words near the room's level.
 FAINT, BACKGROUND = 0.1, 0.5
 # As multiples of what may be left of the game's own sound

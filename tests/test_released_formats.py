@@ -2,26 +2,37 @@
 
 import contextlib
 import json
+import re
 import shutil
 import sqlite3
-from pathlib import Path
+
+import pytest
 
 from offline_voice import settings
+from tests.support.alexa import Household
 from tests.support.command import play
+from tests.support.released import SAVED, SKILL_SAVES, check_opens_whole
 
-SAVED = Path(__file__).with_name("saved")
 
-
-def test_a_game_in_format_1_opens_whole(home):
-    released = json.loads((SAVED / "game-1.json").read_bytes())
+@pytest.mark.parametrize("sample", ["game-1.json", "game-2.json"])
+def test_an_offline_game_opens_whole(home, sample):
+    released = json.loads((SAVED / sample).read_bytes())
     home.mkdir()
     with contextlib.closing(sqlite3.connect(home / "game.sqlite3")) as database:
         database.executescript(released["sql"])
-    offer, resumed, _, undone, _, rolled = play(typed=["yes", "undo", "undo", "done", "roll"])
-    assert offer["game"] == released["game"] | {"away": []}
-    assert "Mia" in resumed["say"]
-    assert undone["game"] == released["game after two undos"] | {"away": []}
+    typed = ["yes", "undo", "undo", "done", "use your die", "roll"]
+    offer, resumed, _, undone, *_, rolled = play(typed=typed)
+    assert offer["game"] == {"away": []} | released["game"]
+    assert re.search("Mia|Ava", resumed["say"] + undone["say"])
+    assert undone["game"] == {"away": []} | released["game after two undos"]
     assert rolled["game"]["die"] == released["next roll"]
+
+
+@pytest.mark.parametrize("case", SKILL_SAVES)
+def test_a_hosted_game_in_format_1_opens_whole(saves, case):
+    released = SKILL_SAVES[case]
+    saves.put(released["id"], json.dumps(released["attributes"]), replacing=None)
+    check_opens_whole(Household.at(saves), released)
 
 
 def test_settings_in_format_1_open_whole(home):

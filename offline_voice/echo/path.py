@@ -1,5 +1,7 @@
 """The way from speaker to microphone, learnt by Kalman filters: its shape and its timing."""
 
+import itertools
+
 import numpy as np
 import numpy.typing as npt
 
@@ -8,7 +10,7 @@ from offline_voice.echo.tape import STEP
 
 PARTS = 12  # Frames of a room's echoes.
 RINGING = 0.75  # Of its power, the most that a living room keeps from one frame to the next.
-MEMORY = 0.9995
+MEMORY, TRIM_EVERY = 0.9995, 4
 BINS = FRAME + 1
 ANGLES = np.linspace(0, np.pi, BINS, dtype=np.float32)
 USUAL_PEAK, MOST_SQUASH = 0.2, 2.0
@@ -38,6 +40,7 @@ class Shape:
         self._previous = np.zeros((2, FRAME), np.float32)
         self._filter = np.zeros((PARTS, BINS), np.complex64)
         self._doubt = np.zeros((PARTS, BINS), np.float32)
+        self._turns = itertools.cycle(range(TRIM_EVERY))
         self._squash, self._squash_doubt = 0.0, 0.1
 
     def doubt(self, gain: float) -> None:
@@ -61,9 +64,10 @@ class Shape:
         self.late = RINGING * (self.late + power_of(self._filter[-1]) * power[-1] / 2)
         self.other = (self.other + power_of(left_over)) / 2
         gain = self._doubt / ((self._doubt * power).sum(axis=0) + 2 * self.other + 1e-9)
-        taps = np.fft.irfft(self._filter + gain * sound.conj() * left_over)
-        taps[:, FRAME:] = 0
-        self._filter = np.fft.rfft(taps).astype(np.complex64, copy=False)
+        self._filter += gain * left_over * sound.conj()
+        # A part must stay a frame long. Trimming is costly, so they take turns.
+        turn = self._filter[next(self._turns) :: TRIM_EVERY]
+        turn[:] = np.fft.rfft(np.fft.irfft(turn)[:, :FRAME], 2 * FRAME)
         self._doubt *= MEMORY**2 * (1 - gain * power / 2)
         self._doubt += (1 - MEMORY**2) * power_of(self._filter)
 

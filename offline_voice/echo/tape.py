@@ -16,19 +16,26 @@ class Tape:
     def __init__(self) -> None:
         self.end = 0
         self.last_sound = -KEPT
-        self._ring = np.zeros(KEPT, np.float32)
+        self._buffer, self._start = np.zeros(2 * KEPT, np.float32), -KEPT
 
     def add(self, audio: Audio) -> None:
-        self._ring.put(np.arange(self.end, self.end + len(audio)), audio, mode="wrap")
+        if self.end + len(audio) > self._start + len(self._buffer):
+            self._buffer[:KEPT] = self.between(self.end - KEPT, self.end)
+            self._start = self.end - KEPT
+        self._buffer[self.end - self._start :][: len(audio)] = audio
         self.end += len(audio)
         if audio.any():
             self.last_sound = self.end
 
     def between(self, start: int, end: int) -> Audio:
         """Silence for what is yet to come, or long gone."""
-        places = np.arange(start, end)
-        known = (places < self.end) & (places >= self.end - KEPT)
-        return self._ring.take(places % KEPT) * known
+        audio = np.zeros(end - start, np.float32)
+        first, last = max(start, self._start), min(end, self.end)
+        if first < last and start < self.last_sound:
+            audio[first - start : last - start] = self._buffer[
+                first - self._start : last - self._start
+            ]
+        return audio
 
     def as_heard(self, end: float, count: int) -> Audio:
         """The `count` samples before `end`, at the microphone's rate.

@@ -14,7 +14,7 @@ class Chance(IntEnum):
     USUAL = 40
     URGENT = 120
     EXPECTED = 1000
-    DIRECT = 3000  # The one-word answer to a plain question.
+    DIRECT = 4500  # The one-word answer to a plain question.
 
 
 def _usual(*intents: Intent) -> dict[Intent, Chance]:

@@ -8,6 +8,7 @@ from enum import Enum, auto
 
 import numpy as np
 
+from interaction_model import source
 from offline_voice import thresholds
 from offline_voice.audio import FRAME_SECONDS, Audio
 from offline_voice.hearing.expectations import Chance, chance
@@ -19,6 +20,7 @@ from offline_voice.understanding.spelling import plain
 from skill.command import Command, Intent, Via
 from skill.questions import Question, read
 
+_MORE_TO_COME = source("leeway")["articles"][0]
 SURE_ENOUGH = {
     Chance.DIRECT: thresholds.DIRECT_ANSWER,
     Chance.EXPECTED: thresholds.EXPECTED_ANSWER,
@@ -133,7 +135,7 @@ class Judge:
         return understand(_text(words), self._question, self._names, Via.HEARD)
 
     def _command(self, words: list[Word]) -> Command | None:
-        if _seconds(words) < thresholds.SHORTEST_ANSWER:
+        if _seconds(words) < thresholds.SHORTEST_ANSWER or words[-1].text == _MORE_TO_COME:
             return None
         command = self._understand(words)
         likely = chance(self._question, command.intent)

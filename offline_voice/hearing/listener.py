@@ -45,6 +45,7 @@ class Listener:
         self._lead_in: deque[_Frame] = deque(maxlen=thresholds.LEAD_IN)
         self._utterance: _Utterance | None = None
         self._after_a_gap = self._has_listened = False
+        self._calm_for = 0
 
     @property
     def hears_voice(self) -> bool:
@@ -104,8 +105,10 @@ class Listener:
         if not spill:
             self._has_listened = True
             self.room.add(audio)
-        elif loudness < max(spill, self.room.level) * thresholds.FRAME_OVER_SPILL:
-            # What is left of the game's voice is a voice too. This also spares the processor.
+        stirs = loudness > self.room.level * thresholds.STIRRING
+        self._calm_for = 0 if stirs else self._calm_for + 1
+        # What is left of the game's voice is a voice too, and a calm room isn't worth the asking.
+        if loudness < spill * thresholds.FRAME_OVER_SPILL or self._calm_for > thresholds.CALM:
             return _Frame(audio, loudness, 0, spill)
         return _Frame(audio, loudness, self._detector.chance(audio), spill)
 
@@ -132,7 +135,10 @@ class Listener:
     def _be_quick(self, utterance: _Utterance) -> Heard | None:
         if self._question in HARMLESS and len(utterance.frames) <= thresholds.LONGEST_QUICK_ANSWER:
             verdict = self._verdict(utterance)
-            if self._is_harmless(verdict) and _is_certain(verdict):
+            awaited = (
+                isinstance(verdict, Heard) and verdict.command.intent in HARMLESS[self._question]
+            )
+            if awaited and _is_certain(verdict):  # Not "go" or "ready", which start many sentences.
                 return self._end(utterance, verdict)
         return None
 

@@ -1,6 +1,5 @@
 """Finds the phrase that accounts for a whole sentence with the fewest words left over."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
@@ -65,9 +64,9 @@ def _any_of(wordings: Iterable[str]) -> Lookup:
     return Lookup((wording, "") for wording in wordings)
 
 
-def _tokens(phrase: str) -> Words:
-    pieces = re.split(r"(\{\w+\}|\*)", phrase)
-    return once(t for n, piece in enumerate(pieces) for t in ((piece,) if n % 2 else plain(piece)))
+@cache
+def _token(word: str) -> Words:
+    return (word,) if word.startswith(("{", ANYTHING)) else plain(word)
 
 
 @cache
@@ -78,9 +77,10 @@ def _tree(*, with_gists: bool) -> _Node:
         # "Anything" may also be nothing.
         for phrase in [*phrases, *expand(*(gist.replace(ANYTHING, "[*]") for gist in gists))]:
             node = root
-            for token in _tokens(phrase):
+            for token in once(token for word in phrase.split() for token in _token(word)):
                 branches = node.slots if token.startswith("{") else node.words
-                node = branches.setdefault(token.strip("{}"), _Node())
+                key = token.strip("{}")
+                node = branches[key] = branches.get(key) or _Node()
                 node.takes_anything = token == ANYTHING
             if node is not root and name not in node.intents:
                 node.intents.append(Intent(name))

@@ -44,10 +44,10 @@ def _people() -> set[Words]:
 
 
 def _is_a_name(entry: str, *, alone: bool) -> bool:
-    """One unknown word in small letters is more likely nonsense."""
+    """Unknown words in small letters are more likely nonsense, unless one is in a list."""
     words = tidy(entry)
     unknown = set(words) - set(tidy(" ".join(first_names())))
-    looks_like_one = not (alone and unknown and entry.isascii() and entry.islower())
+    looks_like_one = not (len(unknown) > (not alone) and entry.isascii() and entry.islower())
     has_letters = any(letter.isalpha() for letter in entry)
     return has_letters and len(words) <= 2 and looks_like_one and not unknown & _everyday_words()
 

@@ -138,6 +138,7 @@ def test_names_as_people_type_them(text, names):
         ("blah", "nothing"),
         ("Hello", "nothing"),
         ("mummy", "nothing"),
+        ("Oliver and nobody else", "nothing"),
         ("Two", "number:2"),
         ("Help", "help"),
     ],

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.alexa import Household
 from tests.support.command import Tractor, free_port, is_open, run, wait_until
+from tests.support.released import SKILL_SAVES, check_opens_whole
 
 RUNTIME = """
 import importlib, json, sys
@@ -52,6 +53,7 @@ def test_bundling_again_updates_the_code_and_keeps_the_hosts_edits(project, tmp_
 @pytest.mark.online
 def test_the_bundle_plays_on_dynamodb_in_a_clean_environment(project, tmp_path, start):
     import boto3
+    from boto3.dynamodb.types import TypeSerializer
 
     code, config = project / "lambda", profile(project)["skillInfrastructure"]["userConfig"]
     install = ("install", "--quiet", "--no-compile", "-r", "requirements.txt", "--target", ".")
@@ -92,9 +94,20 @@ def test_the_bundle_plays_on_dynamodb_in_a_clean_environment(project, tmp_path, 
             family.time_out(seconds=20)
             family.launch()
             assert family.game == before
-        family.say("help")
         [item] = database.scan(TableName="saves")["Items"]
         assert "amzn1" not in str(item)
         family.request({"type": "AlexaSkillEvent.SkillDisabled"})
+        assert database.scan(TableName="saves")["Items"] == []
+
+        for released in SKILL_SAVES.values():
+            stored = {key: TypeSerializer().serialize(released[key]) for key in ("id", "attributes")}
+            database.put_item(TableName="saves", Item=stored)
+            check_opens_whole(Household(send), released)
+
+        database.put_item(TableName="saves", Item=stored | {"attributes": {"S": "damaged"}})
+        assert "put it aside" in family.launch()
+        family.say("roll")
+        assert database.scan(TableName="saves")["Count"] == 2
+        family.say("forget our game", "yes")
         assert database.scan(TableName="saves")["Items"] == []
     database.close()
