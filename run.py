@@ -40,6 +40,7 @@ def main(arguments: list[str]) -> None:
         install("")
         named = arguments and not arguments[0].startswith("-")
         command = [str(PYTHON), "-m", "offline_voice", *([] if named else ["play"]), *arguments]
+    os.environ["TRACTOR_COMMAND"] = f"{sys.orig_argv[0]} {sys.argv[0]}"
     if os.name == "nt":  # There, exec would hand the console back too soon.
         sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)

@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from offline_voice import UserError
+from offline_voice.invocation import COMMAND
 
 RULES = ("basic", "own-figure", "race")
 QUESTIONS = ("players", "choose", "starter", "roll", "figure", "ride", "yes_no", "who", "paused")
@@ -30,7 +31,7 @@ def _port(text: str) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="tractor", description="Tractor Ride, a game by voice.")
+    parser = argparse.ArgumentParser(prog=COMMAND, description="Tractor Ride, a game by voice.")
     parser.add_argument("--version", action="version", version=version("tractor-ride"))
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
@@ -45,6 +46,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     play.add_argument("--new", action="store_true", help="don't offer the saved game")
     play.add_argument("--board", action="store_true", help="also show the picture board")
+    play.add_argument("--lan", action="store_true", help="show it on a tablet or phone too")
+    play.add_argument("--wait", action="store_true", help='never exit: wait for "let\'s play"')
     play.add_argument("--port", type=_port, default=8765, help="the board's port (default: 8765)")
     play.add_argument("--text", action="store_true", help="type and read, with no sound")
     play.add_argument("--seed", type=int, help="the same seed and words give the same game")
@@ -67,7 +70,7 @@ def _parser() -> argparse.ArgumentParser:
     settings.add_argument("--voice", help="default, system, ljspeech, cori, or a pyttsx3 voice id")
     settings.add_argument("--rate", type=int, help="words a minute")
     settings.add_argument("--volume", type=int, help="1 to 100")
-    settings.add_argument("--model", metavar="NAME", help="one that `tractor models` lists")
+    settings.add_argument("--model", metavar="NAME", help=f"one that `{COMMAND} models` lists")
     for device in ("--microphone", "--speaker"):
         settings.add_argument(device, metavar="NAME", help="part of its name, or default")
 

@@ -16,6 +16,7 @@ import miniaudio
 import numpy as np
 
 from offline_voice.audio import FRAME, HEARING_RATE, SPEAKING_RATE, Audio
+from offline_voice.invocation import COMMAND
 
 STALLED_SECONDS, RETRY_SECONDS, OPENING_SECONDS = 2.5, 2.0, 3.0
 # Some speakers sleep on digital silence, and swallow the next word. This is 77 dB below full scale.
@@ -96,7 +97,7 @@ class Device(ABC):
             device.start(stream)
             self._active_at = time.monotonic()
             if self._name and chosen is None:
-                advice = "so I use the default. See `tractor devices`."
+                advice = f"so I use the default. See `{COMMAND} devices`."
                 log.warning("The %s %r is not there, %s", self.kind, self._name, advice)
             return device
         return None

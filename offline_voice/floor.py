@@ -69,6 +69,8 @@ class Floor:
             self._said.append((self._canceller.played.end, part))
 
     def hear(self, frame: Audio) -> Heard | None:
+        if self._reply.question is None:
+            return None
         self._check_muted(frame)
         cleaned = self._canceller.clean(frame)
         self._change_state()

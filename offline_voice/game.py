@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from offline_voice.home import data_folder
-from skill.command import Command
+from skill.command import Command, Intent
 from skill.options import Options
 from skill.questions import Question
 from skill.reply import Reply
@@ -28,6 +28,16 @@ class Game:
         self._store, self._options = store, options
         self._session: Session | None = None
         self._reply = Reply((), Question.PLAYERS)
+
+    def invitation(self) -> Reply:
+        return Reply(self._options.words.render([Cue("ask_paused")]), None)
+
+    def launch(self) -> Reply:
+        """Starts a sitting. `--new` and `--seed` are for the first one."""
+        if self._session:
+            self._options = replace(self._options, fresh=False, seed=self._options.seed + 100)
+        self._session = None
+        return self.send(Command(Intent.LAUNCH))
 
     def send(self, command: Command) -> Reply:
         """After a fault it apologises, and the game stays as it was."""

@@ -4,16 +4,21 @@ import contextlib
 import logging
 import queue
 from collections.abc import Sequence
+from dataclasses import replace
+from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from offline_voice import UserError, settings
+from offline_voice.board import pairing
 from offline_voice.events import End, Frame, Inputs, Played, Tapped, Typed
 from offline_voice.game import Game
+from offline_voice.labels import LABELS
 from offline_voice.settings import Settings
 from offline_voice.understanding.meaning import understand
-from offline_voice.views import Exchange, View
+from offline_voice.views import Exchange, Sounding, View
 from skill.command import Command, Figure, Intent, Via
 from skill.questions import Question
+from skill.reply import Reply
 
 if TYPE_CHECKING:
     from offline_voice.talker import Talker
@@ -32,41 +37,82 @@ LIKELY = {
 log = logging.getLogger(__name__)
 
 
+class Afterwards(Enum):
+    """What follows a goodbye."""
+
+    EXIT = auto()
+    REST = auto()  # With the microphone off, until a tap.
+    WAIT = auto()  # For "let's play", or a tap.
+
+
 class Host:
     def __init__(
-        self, game: Game, views: Sequence[View], talker: "Talker | None", chosen: Settings
+        self,
+        game: Game,
+        views: Sequence[View],
+        talker: "Talker | None",
+        chosen: Settings,
+        afterwards: Afterwards = Afterwards.EXIT,
     ) -> None:
         self._game, self._views, self._talker, self._settings = game, views, talker, chosen
-        self._listening = False
+        self._afterwards, self._sounding = afterwards, Sounding.SILENT
 
     def run(self, inputs: Inputs) -> None:
-        """Plays until the game says goodbye or the input ends."""
-        self._present(Exchange(None, self._game.send(Command(Intent.LAUNCH))))
-        while question := self._reply.question:
-            event = None
-            with contextlib.suppress(queue.Empty):
-                event = inputs.get(timeout=0.2)
-            match event:
-                case End.BY_CTRL_C:
-                    raise KeyboardInterrupt
-                case End.OF_INPUT:
-                    break
-                case Typed(text):
-                    self._answer(
-                        text, understand(text, question, self._reply.scene.names, Via.TYPED)
-                    )
-                case Tapped(command, answers) if answers is self._reply:
-                    self._answer("", command)
-                case Frame() | Played() if self._talker and (heard := self._talker.attend(event)):
-                    self._answer(heard.text or None, heard.command)
-            self._show_listening(bool(self._talker and self._talker.waiting))
+        """Plays until the input ends, or a goodbye ends it."""
+        with contextlib.suppress(EOFError):
+            if self._afterwards is Afterwards.WAIT:
+                self._present(None, self._game.invitation())
+            else:
+                self._play(inputs)
+            while self._afterwards is not Afterwards.EXIT:
+                self._rest(inputs)
+                self._play(inputs)
         if self._talker:
             self._talker.finish_speaking()
+
+    def _play(self, inputs: Inputs) -> None:
+        self._present(None, self._game.launch())
+        while question := self._reply.question:
+            if said := self._next(inputs, question):
+                self._answer(*said)
+
+    def _rest(self, inputs: Inputs) -> None:
+        log.warning(LABELS["terminal"]["resting"])
+        deaf = self._talker if self._afterwards is Afterwards.REST else None
+        if deaf:
+            deaf.switch_microphone(on=False)
+        while True:
+            _, command = self._next(inputs, Question.PAUSED) or (None, None)
+            if command and command.intent is Intent.RESUME:
+                break
+            if command:
+                self._speak(replace(self._reply, parts=()))  # To listen afresh.
+        if deaf:
+            deaf.switch_microphone(on=True)
+
+    def _next(self, inputs: Inputs, question: Question) -> tuple[str | None, Command] | None:
+        """What the family has just said or tapped, if anything."""
+        self._show_sounding()
+        event = None
+        with contextlib.suppress(queue.Empty):
+            event = inputs.get(timeout=0.2)
+        match event:
+            case End.BY_CTRL_C:
+                raise KeyboardInterrupt
+            case End.OF_INPUT:
+                raise EOFError
+            case Typed(text):
+                return text, understand(text, question, self._reply.scene.names, Via.TYPED)
+            case Tapped(command, answers) if answers is self._reply:
+                return "", command
+            case Frame() | Played() if self._talker and (heard := self._talker.attend(event)):
+                return heard.text or None, heard.command
+        return None
 
     def _answer(self, text: str | None, command: Command) -> None:
         if command.intent in settings.STEPS and not self._adjust(command.intent):
             command = Command(Intent.AT_LIMIT, command.via)
-        self._present(Exchange(text, self._game.send(command)))
+        self._present(text, self._game.send(command))
 
     def _adjust(self, intent: Intent) -> bool:
         """False if the voice can go no further."""
@@ -79,19 +125,26 @@ class Host:
             log.warning("%s", error)
         return self._settings != before
 
-    def _present(self, exchange: Exchange) -> None:
-        reply = self._reply = exchange.reply
-        if self._talker:
-            self._talker.say(reply)
-        self._show_listening(False)
+    def _present(self, heard: str | None, reply: Reply) -> None:
+        self._reply = reply
+        if reply.forget:
+            pairing.unpair()
+        self._speak(reply)
+        self._show_sounding()
         for view in self._views:
-            view.show(exchange)
+            view.show(Exchange(heard, reply, self._settings.volume))
         if self._talker and reply.question:
             likely = filter(None, map(self._game.rehearse, LIKELY.get(reply.question, ())))
             self._talker.get_ready(list(likely))
 
-    def _show_listening(self, listening: bool) -> None:
-        if listening != self._listening:
-            self._listening = listening
+    def _speak(self, reply: Reply) -> None:
+        if reply.question is None and self._afterwards is Afterwards.WAIT:
+            reply = replace(reply, question=Question.PAUSED, nudge_after=None)
+        if self._talker:
+            self._talker.say(reply)
+
+    def _show_sounding(self) -> None:
+        if self._talker and self._talker.sounding is not self._sounding:
+            self._sounding = self._talker.sounding
             for view in self._views:
-                view.show_listening(listening)
+                view.show_sounding(self._sounding)

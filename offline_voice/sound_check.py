@@ -12,12 +12,13 @@ from offline_voice.audio import FRAME_SECONDS, Audio
 from offline_voice.devices import STALLED_SECONDS, Microphone, Speaker
 from offline_voice.echo.canceller import Canceller
 from offline_voice.events import Frame, Played
+from offline_voice.invocation import COMMAND
 from offline_voice.settings import Settings
 from offline_voice.speaking.mouth import Mouth
 from offline_voice.thresholds import UNKNOWN_DELAY
 from skill.words import Cue, local_words
 
-NO_MICROPHONE = "No microphone found. Plug one in, or choose one that `tractor devices` lists."
+NO_MICROPHONE = f"No microphone found. Plug one in, or choose one that `{COMMAND} devices` lists."
 
 
 class SoundCheck:

@@ -13,8 +13,10 @@ from offline_voice.floor import Floor, State
 from offline_voice.hearing import models
 from offline_voice.hearing.judge import Heard
 from offline_voice.hearing.listener import Listener
+from offline_voice.invocation import COMMAND
 from offline_voice.settings import Settings
 from offline_voice.speaking.mouth import Mouth
+from offline_voice.views import Sounding
 from skill.reply import Reply
 
 LAST_SOUND_SECONDS = 0.2  # For the speaker to play what it has taken.
@@ -26,22 +28,38 @@ class Talker:
     def __init__(self, settings: Settings, model: Path, inputs: Inputs) -> None:
         listener = Listener(models.load(model))
         self._mouth, self._canceller, self._inputs = Mouth(settings), Canceller(), inputs
-        self.microphone = Microphone(settings.microphone, lambda audio: inputs.put(Frame(audio)))
+        self._new_microphone = lambda: Microphone(
+            settings.microphone, lambda a: inputs.put(Frame(a))
+        )
+        microphone = self._new_microphone()
+        self._microphone: Microphone | None = microphone
         self._speaker = Speaker(settings.speaker, self._take)
-        devices = (self.microphone, self._speaker)
+        devices = (microphone, self._speaker)
         if missing := [device.kind for device in devices if not device.opened()]:
             log.warning(
-                "No %s found, so we use the %s. Plug one in, or run `tractor doctor`.",
+                "No %s found, so we use the %s. Plug one in, or run `%s doctor`.",
                 " or ".join(missing),
                 " and ".join({"microphone": "keyboard", "speaker": "screen"}[m] for m in missing),
+                COMMAND,
             )
-        judges_noises = self.microphone.working
-        self._floor = Floor(listener, self._mouth, self._canceller, judges_noises=judges_noises)
+        self._floor = Floor(listener, self._mouth, self._canceller, judges_noises=self.can_hear)
 
     @property
-    def waiting(self) -> bool:
-        """It has fallen silent, and listens."""
-        return self.microphone.working and self._floor.state in (State.LISTENING, State.JUDGING)
+    def sounding(self) -> Sounding:
+        if self._speaker.working and self._mouth.has_more_to_say:
+            return Sounding.SPEAKING
+        if not (self.can_hear and self._floor.state in (State.LISTENING, State.JUDGING)):
+            return Sounding.SILENT
+        return Sounding.LISTENING
+
+    @property
+    def can_hear(self) -> bool:
+        return self._microphone is not None and self._microphone.working
+
+    def switch_microphone(self, *, on: bool) -> None:
+        if self._microphone:
+            self._microphone.close()
+        self._microphone = self._new_microphone() if on else None
 
     def say(self, reply: Reply) -> None:
         self._mouth.is_connected = self._speaker.working
@@ -67,7 +85,7 @@ class Talker:
             time.sleep(LAST_SOUND_SECONDS + (self._canceller.delay or 0))
 
     def close(self) -> None:
-        self.microphone.close()
+        self.switch_microphone(on=False)
         self._speaker.close()
         self._mouth.close()
 

@@ -3,6 +3,7 @@
 import json
 import sys
 from dataclasses import asdict, dataclass
+from enum import StrEnum, auto
 from typing import Any, Protocol
 
 from offline_voice.labels import LABELS
@@ -16,6 +17,7 @@ WORDS = LABELS["terminal"]
 class Exchange:
     heard: str | None  # None when nobody spoke, and empty for a tap.
     reply: Reply
+    volume: int | None = None
 
     def as_json(self) -> dict[str, Any]:
         reply = self.reply
@@ -28,18 +30,24 @@ class Exchange:
         }
 
 
+class Sounding(StrEnum):
+    SPEAKING = auto()
+    LISTENING = auto()  # It has fallen silent, and waits.
+    SILENT = auto()
+
+
 class View(Protocol):
     def show(self, exchange: Exchange) -> None: ...
 
-    def show_listening(self, listening: bool) -> None: ...
+    def show_sounding(self, sounding: Sounding) -> None: ...
 
 
 class JsonLines:
     def show(self, exchange: Exchange) -> None:
         print(json.dumps(exchange.as_json()), flush=True)
 
-    def show_listening(self, listening: bool) -> None:
-        if listening:
+    def show_sounding(self, sounding: Sounding) -> None:
+        if sounding is Sounding.LISTENING:
             print(json.dumps({"listening": True}), flush=True)
 
 
@@ -49,7 +57,7 @@ class PlainText:
     def show(self, exchange: Exchange) -> None:
         print(exchange.reply.text, flush=True)
 
-    def show_listening(self, listening: bool) -> None:
+    def show_sounding(self, sounding: Sounding) -> None:
         pass
 
 
@@ -68,7 +76,8 @@ class Terminal:
             self._path = path
         print(WORDS["game"].format(text=exchange.reply.text), flush=True)
 
-    def show_listening(self, listening: bool) -> None:
+    def show_sounding(self, sounding: Sounding) -> None:
+        listening = sounding is Sounding.LISTENING
         if sys.stdout.isatty():  # A status that the next line replaces.
             print(f"{WORDS['listening']} " if listening else "\r\033[K", end="", flush=True)
         elif listening:

@@ -112,8 +112,14 @@ def _pieces(wording: str) -> list[str]:
 _loaded = cache(Words)
 
 
-def local_words() -> Words:
-    return _loaded(DEFAULT_LOCALE)
+def local_words(*, tapping: bool = False) -> Words:
+    return _loaded(DEFAULT_LOCALE, *["tapping"] * tapping)
+
+
+def every_local_part() -> Iterator[Part]:
+    return itertools.chain(
+        *(local_words(tapping=tapping).every_part() for tapping in (False, True))
+    )
 
 
 def echo_words(locale: str) -> Words:

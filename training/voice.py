@@ -11,7 +11,7 @@ import soundfile
 from interaction_model import first_names
 from offline_voice.audio import SPEAKING_RATE, Audio, at_speech_level, trimmed
 from offline_voice.speaking.recordings import FOLDER, recording
-from skill.words import Cue, Line, Speaker, local_words
+from skill.words import Cue, Line, Speaker, every_local_part
 from training import kokoro, whisper
 
 VOICES = {Speaker.NARRATOR: "af_heart", Speaker.FARMER: "bm_george"}
@@ -25,7 +25,7 @@ NAME_SOUNDS = dict(
 
 
 def script() -> dict[Path, Line]:
-    lines = [part for part in local_words().every_part() if isinstance(part, Line)]
+    lines = [part for part in every_local_part() if isinstance(part, Line)]
     names = [*first_names(), *(line.name for line in lines if line.name)]
     called = [Line(Cue("name"), f"{name}!", name=name) for name in names]
     return {recording(line): line for line in [*lines, *called]}
@@ -55,6 +55,8 @@ def record(lines: dict[Path, Line], voices: Path) -> None:
                 store(path, sound)
         print(f"Take {take + 1}: {len(lines)} lines recorded", flush=True)
         lines = {path: line for path, line in lines.items() if missed[path]}
+        if not lines:
+            break
     for path, line in lines.items():
         print(f"Whisper misses {missed[path]} in: {line.text}")
 

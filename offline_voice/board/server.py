@@ -1,6 +1,7 @@
-"""Shows each reply to the page, and turns its taps into commands."""
+"""Serves the page to this computer, or with a secret to the home network."""
 
 import contextlib
+import io
 import logging
 import os
 import secrets
@@ -9,136 +10,139 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
-from flask import Flask, Response, abort, render_template, request
+import segno
+from flask import Blueprint, Flask, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import BadRequest
 from werkzeug.serving import make_server
 
 from offline_voice import UserError
-from offline_voice.events import Inputs, Tapped
+from offline_voice.board import pairing
+from offline_voice.board.board import Board
+from offline_voice.events import Inputs
+from offline_voice.invocation import COMMAND
 from offline_voice.labels import LABELS
-from offline_voice.views import Exchange
+from offline_voice.understanding import players
 from skill.command import Command, Intent, Via, from_slots
-from skill.questions import Question
-from skill.reply import Reply
-from skill.words import Sound
 
-HOST = "127.0.0.1"
-POLL_SECONDS = 20
+LOOPBACK = "127.0.0.1"
 TAPPABLE = {intent.name.lower(): intent for intent in Intent if not intent.is_event}
 
 
-class Board:
-    """A view whose state waits to be collected."""
+@dataclass
+class Door:
+    """Where the page is. With a secret, every address begins with it."""
 
-    def __init__(self, inputs: Inputs) -> None:
-        self._inputs = inputs
-        self._changed = threading.Condition()
-        self._state: dict[str, Any] = {"version": "", "listening": False}
-        self._reply: Reply | None = None
-        self.visited = threading.Event()
-        self.collected = threading.Event()
+    hosts: list[str]
+    port: int = 80
+    secret: str | None = None
 
-    def show(self, exchange: Exchange) -> None:
-        reply = exchange.reply
-        with self._changed:
-            self._reply = reply
-            self._publish(
-                **exchange.as_json(),
-                step=secrets.token_hex(8),
-                children=reply.scene.children,
-                picks=reply.scene.picks,
-                driving=reply.question is Question.DRIVING,
-                rolled=reply.scene.rolled,
-                current=reply.scene.current,
-                sounds=[part.name for part in reply.parts if isinstance(part, Sound)],
+    def link(self, host: str | None = None) -> str:
+        return (
+            f"http://{host or self.hosts[0]}:{self.port}/{f'{self.secret}/' if self.secret else ''}"
+        )
+
+
+def _command(tap: Any) -> Command:
+    match tap:
+        case {"intent": "players", "names": [*given]}:
+            names = tuple(" ".join(str(name).split()) for name in given)
+            try:
+                players.check(names)
+            except UserError:
+                return Command(Intent.PLAYERS, Via.TAPPED, names=names or ("",))
+            return Command(Intent.PLAYERS, Via.TAPPED, number=len(names), names=names)
+        case {"intent": str(name), **slots} if name in TAPPABLE:
+            return from_slots(
+                TAPPABLE[name], {str(k): str(v) for k, v in slots.items()}, Via.TAPPED
             )
-
-    def show_listening(self, listening: bool) -> None:
-        with self._changed:
-            self._publish(listening=listening)
-
-    def state_after(self, version: str) -> dict[str, Any]:
-        self.visited.set()
-        with self._changed:
-            self._changed.wait_for(
-                lambda: self._state["version"] not in ("", version), POLL_SECONDS
-            )
-            self.collected.set()
-            return self._state
-
-    def tap(self, step: object, command: Command) -> bool:
-        """False if the page was showing an older question."""
-        with self._changed:
-            if self._reply is None or step != self._state["step"]:
-                return False
-            self._inputs.put(Tapped(command, answers=self._reply))
-            return True
-
-    def _publish(self, **news: Any) -> None:
-        self._state = {**self._state, **news, "version": secrets.token_hex(8)}
-        self.collected.clear()
-        self._changed.notify_all()
+    raise BadRequest
 
 
-def create_app(board: Board) -> Flask:
-    app = Flask(__name__)
+def create_app(board: Board, door: Door) -> Flask:
+    app, page = Flask(__name__, static_folder=None), Blueprint("page", __name__, "static")
     # Any other Host is some site whose name has been pointed at this computer.
-    app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=1000)
+    app.config.update(TRUSTED_HOSTS=[*door.hosts, "localhost"], MAX_CONTENT_LENGTH=2000)
+
+    @app.url_value_preprocessor
+    def drop_the_secret(_: str | None, values: dict[str, Any] | None) -> None:
+        (values or {}).pop("secret", None)
 
     @app.before_request
-    def refuse_other_sites() -> None:
-        if request.origin not in (None, f"http://{request.host}"):
-            abort(403)
+    def refuse_strangers() -> None:
+        given = request.path.split("/")[1].encode(errors="replace")
+        unpaired = door.secret and not secrets.compare_digest(given, door.secret.encode())
+        if unpaired or request.origin not in (None, f"http://{request.host}"):
+            abort(403, LABELS["board"]["unpaired"])
 
     @app.after_request
     def keep_to_itself(response: Response) -> Response:
         response.headers["Content-Security-Policy"] = "default-src 'self'; frame-ancestors 'none'"
+        response.headers["Referrer-Policy"] = "same-origin"
         response.headers["Cache-Control"] = "no-store"
         return response
 
-    @app.get("/")
-    def page() -> ResponseReturnValue:
-        return render_template("board.html", figures=LABELS["figures"], words=LABELS["board"])
+    @page.get("/")
+    def board_page() -> ResponseReturnValue:
+        again = f"{COMMAND} play --board{' --lan' * bool(door.secret)}"
+        words = LABELS["board"] | {"play_on": LABELS["board"]["play_on"].format(command=again)}
+        code = door.secret and segno.make(door.link()).svg_inline(omitsize=True, light="#fff")
+        return render_template("board.html", figures=LABELS["figures"], words=words, code=code)
 
-    @app.get("/state")
+    @page.get("/state")
     def state() -> ResponseReturnValue:
-        return board.state_after(request.args.get("after", ""))
+        news = board.state_after(request.args.get("after", ""))
+        refuse_strangers()  # It may have been unpaired while it waited.
+        return news
 
-    @app.post("/tap")
+    @page.post("/tap")
     def tap() -> ResponseReturnValue:
-        match request.get_json():
-            case {"step": step, "intent": str(name), **slots} if name in TAPPABLE:
-                command = from_slots(
-                    TAPPABLE[name], {str(k): str(v) for k, v in slots.items()}, Via.TAPPED
-                )
-                return "", 204 if board.tap(step, command) else 409
-        return "", 400
+        body = request.get_json()
+        command = _command(body)
+        return "", 204 if board.tap(body.get("step"), command) else 409
 
+    app.register_blueprint(page, url_prefix="/<secret>" if door.secret else "")
     return app
 
 
 @contextlib.contextmanager
-def serving(inputs: Inputs, port: int) -> Iterator[Board]:
-    board = Board(inputs)
+def serving(inputs: Inputs, port: int, *, lan: bool) -> Iterator[Board]:
+    bound = "0.0.0.0" if lan else LOOPBACK
     try:
-        listening = socket.create_server((HOST, port))
+        listening = socket.create_server((bound, port))
     except OSError as error:
         raise UserError(f"The board cannot use port {port}. Choose another with --port.") from error
+    hosts = [*pairing.addresses(), LOOPBACK] if lan else [LOOPBACK]
+    door = Door(hosts, listening.getsockname()[1], pairing.secret() if lan else None)
+
+    def pair_anew() -> None:
+        if lan:
+            door.secret = pairing.secret()
+            _announce(door)
+
+    board = Board(inputs, pair_anew)
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     with listening:
-        server = make_server(HOST, port, create_app(board), threaded=True, fd=listening.fileno())
-        url = f"http://{HOST}:{listening.getsockname()[1]}/"
+        app = create_app(board, door)
+        server = make_server(bound, port, app, threaded=True, fd=listening.fileno())
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    threading.Thread(target=_open_browser, args=(board, url), daemon=True).start()
-    print(f"The picture board is at {url}", file=sys.stderr, flush=True)
+    threading.Thread(target=_open_browser, args=(board, door.link(LOOPBACK)), daemon=True).start()
+    _announce(door)
     try:
         yield board
     finally:
-        if board.visited.is_set():
-            board.collected.wait(1)  # Let the page show the goodbye.
         server.shutdown()
+
+
+def _announce(door: Door) -> None:
+    code = io.StringIO()
+    if door.secret:
+        segno.make(door.link()).terminal(code, compact=True, border=2)
+    words = LABELS["terminal"]["scan" if door.secret else "board"]
+    print(code.getvalue() + words.format(link=door.link()), file=sys.stderr, flush=True)
 
 
 def _open_browser(board: Board, url: str) -> None:

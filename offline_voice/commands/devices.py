@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from offline_voice import settings
 from offline_voice.devices import Microphone, Speaker
+from offline_voice.invocation import COMMAND
 
 
 def run(options: Namespace) -> int:
@@ -12,5 +13,5 @@ def run(options: Namespace) -> int:
         print(f"{device.kind.capitalize()}s:")
         for name in device.available() or ["(none found)"]:
             print(f"  {name}{' (chosen)' * (name == in_use)}")
-    print("To choose: tractor settings --microphone NAME --speaker NAME")
+    print(f"To choose: {COMMAND} settings --microphone NAME --speaker NAME")
     return 0

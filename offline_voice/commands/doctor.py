@@ -13,6 +13,7 @@ from offline_voice.floor import MUTED
 from offline_voice.game import HOUSEHOLD, save_file
 from offline_voice.hearing import models
 from offline_voice.home import data_folder
+from offline_voice.invocation import COMMAND
 from offline_voice.settings import Settings
 from offline_voice.sound_check import SoundCheck
 from offline_voice.speaking.synthesiser import VoiceError
@@ -73,7 +74,7 @@ def _read_the_save() -> None:
                 form.decode(text)
     except (DamagedError, form.UnreadableSaveError) as error:
         raise UserError(
-            f"{save_file()} is damaged. `tractor play` will set it aside, and start a new game."
+            f"{save_file()} is damaged. `{COMMAND} play` will set it aside, and start afresh."
         ) from error
     except StoreError as error:
         raise UserError(str(error)) from error
@@ -84,7 +85,7 @@ def _model(chosen: Settings) -> str:
     model = models.load(folder)
     if any(model.vosk_model_find_word(word) < 0 for word in ("roll", "pig", "sheep", "farmer")):
         raise UserError(
-            f"{folder.name} lacks the game's words. Run: tractor settings --model default"
+            f"{folder.name} lacks the game's words. Run: {COMMAND} settings --model default"
         )
     return folder.name
 
@@ -97,7 +98,7 @@ def _voice(chosen: Settings) -> str:
             seconds = sum(len(voice.render(part)) for part in parts) / SPEAKING_RATE
         except VoiceError as error:
             raise UserError(
-                f"The {chosen.voice} voice does not speak. Run `tractor settings --voice default`, "
+                f"The {chosen.voice} voice does not speak. Run `{COMMAND} settings --voice default`, "
                 "or install Tractor Ride again."
             ) from error
     return f"{chosen.voice}, {seconds:.1f} s of speech made"
@@ -106,10 +107,10 @@ def _voice(chosen: Settings) -> str:
 def _speaker(sound: SoundCheck) -> str:
     if not sound.speaker.opened():
         raise UserError(
-            "No speaker found. Plug one in, or choose one that `tractor devices` lists."
+            f"No speaker found. Plug one in, or choose one that `{COMMAND} devices` lists."
         )
     sound.say(Cue("doctor_hello"))
-    return "I said hello. If you heard nothing, turn it up or see `tractor devices`."
+    return f"I said hello. If you heard nothing, turn it up or see `{COMMAND} devices`."
 
 
 def _interrupting(sound: SoundCheck) -> str:

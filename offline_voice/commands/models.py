@@ -4,13 +4,14 @@ from argparse import Namespace
 
 from offline_voice import settings
 from offline_voice.hearing import models
+from offline_voice.invocation import COMMAND
 
 
 def run(options: Namespace) -> int:
     if options.action == "get":
         url, sha256 = options.url or models.OFFICIAL_URL, options.sha256 or models.OFFICIAL_SHA256
         print(f"Installed {models.install(url.strip(), sha256.strip().lower()).name}.")
-        print("Run `tractor voice-check` to see which model suits your family.")
+        print(f"Run `{COMMAND} voice-check` to see which model suits your family.")
         return 0
     in_use = models.chosen(settings.load().model)
     for name, folder in models.installed().items():

@@ -14,7 +14,7 @@ from offline_voice import UserError, settings
 from offline_voice.events import End, Inputs, Typed
 from offline_voice.game import Game, save_file
 from offline_voice.home import data_folder
-from offline_voice.host import Host
+from offline_voice.host import Afterwards, Host
 from offline_voice.understanding import players
 from offline_voice.understanding.meaning import understand
 from offline_voice.views import JsonLines, PlainText, Terminal, View
@@ -22,12 +22,14 @@ from skill.command import MAX_PLAYERS, Rules, Via
 from skill.options import Die, Options
 from skill.questions import Question
 from skill.saves.sqlite import FamilyFile
+from skill.words import local_words
 
 LONGEST_LINE = 1000
 
 
 def run(options: Namespace) -> int:
     count, names = (None, ()) if options.players is None else parse_players(options.players)
+    options.board |= options.lan
     inputs, views, chosen = Inputs(), [_view(options)], settings.load()
     with contextlib.ExitStack() as stack:
         _be_the_only_copy(stack)
@@ -41,9 +43,10 @@ def run(options: Namespace) -> int:
         if options.board:
             from offline_voice.board.server import serving
 
-            views.append(stack.enter_context(serving(inputs, options.port)))
-        can_hear = talker is not None and talker.microphone.working
+            views.append(stack.enter_context(serving(inputs, options.port, lan=options.lan)))
+        can_hear = talker is not None and talker.can_hear
         skill_options = Options(
+            words=local_words(tapping=options.board and not can_hear),
             can_hear_noises=can_hear,
             fresh=options.new,
             players=count,
@@ -54,11 +57,11 @@ def run(options: Namespace) -> int:
         if options.seed is not None:
             skill_options = replace(skill_options, seed=options.seed)
         saves = stack.enter_context(contextlib.closing(FamilyFile(save_file())))
-        keyboard_only = options.text or not (can_hear or options.board)
+        keyboard_only = options.text or not (can_hear or options.board or options.wait)
         threading.Thread(target=_read_keyboard, args=(inputs, keyboard_only), daemon=True).start()
         # Ctrl-C waits its turn, so that it never lands in the middle of a move.
         signal.signal(signal.SIGINT, lambda *_: inputs.put(End.BY_CTRL_C))
-        Host(Game(saves, skill_options), views, talker, chosen).run(inputs)
+        Host(Game(saves, skill_options), views, talker, chosen, _afterwards(options)).run(inputs)
     return 0
 
 
@@ -71,6 +74,12 @@ def parse_players(text: str) -> tuple[int, tuple[str, ...]]:
         names = () if count else names
     players.check(names)
     return len(names), names
+
+
+def _afterwards(options: Namespace) -> Afterwards:
+    if options.wait:
+        return Afterwards.WAIT
+    return Afterwards.REST if options.board else Afterwards.EXIT
 
 
 def _view(options: Namespace) -> View:

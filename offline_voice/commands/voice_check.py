@@ -7,6 +7,7 @@ from collections import Counter
 from offline_voice import UserError, settings
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import first_answer
+from offline_voice.invocation import COMMAND
 from offline_voice.sound_check import SoundCheck
 from skill.command import Figure
 from skill.questions import Question
@@ -40,7 +41,7 @@ def run(options: Namespace) -> int:
         print(f"{name} understood {count} of {len(TRIALS)}.")
     [(best, most)] = understood.most_common(1)  # A tie goes to the built-in model, listed first.
     if not most:
-        raise UserError("No word was understood, so nothing changes. Run `tractor doctor`.")
+        raise UserError(f"No word was understood, so nothing changes. Run `{COMMAND} doctor`.")
     settings.change(model=best)
     print(f"From now on the game listens with {best}.")
     return 0

@@ -87,7 +87,7 @@ class Listener:
             return self._at_short_pause(utterance)
         if utterance.pause >= utterance.patience:
             return self._end(utterance, utterance.verdict)
-        return self._be_quick(utterance) if utterance.hush == thresholds.QUICK_PAUSE else None
+        return self._at_a_hush(utterance)
 
     def hear_all(self, audio: Audio) -> Iterator[Heard]:
         """All that is heard in a recording, as if silence followed it."""
@@ -132,15 +132,16 @@ class Listener:
             return False
         return read(verdict.command, self._question).intent in HARMLESS.get(self._question, ())
 
-    def _be_quick(self, utterance: _Utterance) -> Heard | None:
-        if self._question in HARMLESS and len(utterance.frames) <= thresholds.LONGEST_QUICK_ANSWER:
-            verdict = self._verdict(utterance)
-            awaited = (
-                isinstance(verdict, Heard) and verdict.command.intent in HARMLESS[self._question]
-            )
-            if awaited and _is_certain(verdict):  # Not "go" or "ready", which start many sentences.
-                return self._end(utterance, verdict)
-        return None
+    def _at_a_hush(self, utterance: _Utterance) -> Heard | None:
+        """Takes a certain answer before the detector has noticed the pause."""
+        quick = HARMLESS.get(self._question)
+        due = utterance.hush == (thresholds.QUICK_PAUSE if quick else thresholds.ANSWER_PAUSE)
+        if not due or len(utterance.frames) > thresholds.LONGEST_QUICK_ANSWER:
+            return None
+        verdict = self._verdict(utterance)
+        # Only the awaited words themselves: "go" and "ready" start many sentences.
+        awaited = isinstance(verdict, Heard) and (not quick or verdict.command.intent in quick)
+        return self._end(utterance, verdict) if awaited and _is_certain(verdict) else None
 
     def _at_short_pause(self, utterance: _Utterance) -> Heard | None:
         verdict = utterance.verdict = self._verdict(utterance)

@@ -9,6 +9,7 @@ import vosk
 
 from offline_voice import UserError
 from offline_voice.home import data_folder
+from offline_voice.invocation import COMMAND
 
 BUILT_IN = Path(__file__).parents[1] / "farm-en"
 OFFICIAL_URL = "https://alphacephei.com/vosk/models/vosk-model-small-en-us-0.15.zip"
@@ -33,7 +34,7 @@ def installed() -> dict[str, Path]:
 def chosen(name: str | None) -> Path:
     """The model of that name, as remembered in the settings."""
     if name and name not in installed():
-        log.warning("The model %s is gone, so I use the built-in one. See `tractor models`.", name)
+        log.warning(f"The model {name} is gone, so I use the built-in one. See `{COMMAND} models`.")
     return installed().get(name or "", BUILT_IN)
 
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from offline_voice.audio import SPEAKING_RATE, Audio
+from offline_voice.invocation import COMMAND
 from offline_voice.settings import Settings
 from offline_voice.speaking.voice import Voice, pause_between
 from skill.words import Part, Role
@@ -111,7 +112,7 @@ class Mouth:
             return np.concatenate([pause, self._voice.render(part)])
         except Exception as error:
             if not self._voice_failed:
-                advice = "so please read aloud. Try `tractor doctor`."
+                advice = f"so please read aloud. Try `{COMMAND} doctor`."
                 log.warning("The voice isn't working (%r), %s", error, advice)
             self._voice_failed = True
             return FADE[:0]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from offline_voice import UserError
 from offline_voice.home import data_folder
+from offline_voice.invocation import COMMAND
 from offline_voice.settings import RECORDED_VOICE
 
 SOURCE = "https://huggingface.co/rhasspy/piper-voices/resolve/main/en"
@@ -54,6 +55,6 @@ def engine_voice(name: str) -> str:
     if _has_piper() and _path(name).exists():
         return str(_path(name))
     log.warning(
-        "The voice is missing, so I use the default. Run: tractor settings --voice %s", name
+        f"The voice is missing, so I use the default. Run: {COMMAND} settings --voice {name}"
     )
     return RECORDED_VOICE

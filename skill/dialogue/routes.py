@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from skill.command import Command, Intent
+from skill.command import Command, Intent, Via
 from skill.dialogue import anytime, opening, repairs, reports, rides, seats, setting_up, turns
 from skill.dialogue.conversation import Conversation
 from skill.questions import Question, read
@@ -129,6 +129,8 @@ def handle(chat: Conversation) -> Command:
     said = chat.command
     if not chat.state.opened and said.intent is not Intent.LAUNCH:
         opening.open_without_greeting(chat)
+    if said.via is Via.TAPPED and said.intent is not Intent.RESUME:
+        chat.talk.paused = False  # A tap is never table talk.
     understood = chat.command = read(said, chat.state.question)
     if chat.talk.paused and understood.intent not in _HEARD_WHILE_PAUSED:
         return understood

@@ -12,11 +12,11 @@ def set_players(chat: Conversation) -> None:
         chat.say("help_players" if chat.command.names == () else "bad_names")
     elif wanted > MAX_PLAYERS:
         chat.say("too_many")
-    elif not chat.playing:
-        _count_for_a_new_game(chat, wanted, names)
     elif names and wanted == chat.players:
         chat.setup.names = names
         chat.say("okay")
+    elif not chat.playing:
+        _count_for_a_new_game(chat, wanted, names)
     elif wanted == len(chat.present):
         chat.say(f"players_{wanted}")
     elif wanted <= chat.players or may_repair(chat, "check_join"):

@@ -1,180 +1,189 @@
-import shutil
+import sys
 
 import pytest
 
 from offline_voice.board.server import TAPPABLE
 from skill.command import SLOTS
-from tests.support.command import free_port
+from tests.support.board import SIZES, STATES
 
 pytestmark = pytest.mark.browser
 
-NO_NETWORK = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-LABELS = {"farmer": "Farmer Tim", "sheep": "Sheep", "pig": "Pig"}
+
+def picture(board, selector):
+    return board.page.locator(selector).get_attribute("href")
 
 
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    chromium = shutil.which("chromium")
-    assert chromium, "these tests need chromium on PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=NO_NETWORK)
-
-
-class Family:
-    def __init__(self, page, start):
-        self.page, self._start, self.port = page, start, free_port()
-
-    def run(self, *options):
-        self.game = self._start(
-            "play", "--json", "--board", "--port", self.port, "--seed", 1, *options
-        )
-        self.reply = self.game.reply()
-
-    def open(self, *options):
-        self.run(*options)
-        self.page.goto(f"http://127.0.0.1:{self.port}/")
-        self.catch_up()
-
-    def catch_up(self):
-        self.page.get_by_role("status").filter(has_text=self.reply["say"]).wait_for()
-
-    def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
-
-    def tap(self, target):
-        (self.button(target) if isinstance(target, str) else target).tap()
-        return self.next_reply()
-
-    def type(self, words):
-        self.game.send(words)
-        return self.next_reply()
-
-    def next_reply(self):
-        self.reply = self.game.reply()
-        self.catch_up()
-        return self.reply
-
-    def await_ready(self):
-        self.page.locator('#answers [aria-disabled="false"]').first.wait_for()
-
-    @property
-    def path(self):
-        return self.page.locator("#scene").get_attribute("aria-label")
+def test_a_game_by_taps_on_a_computer_with_no_microphone(board):
+    board.open()
+    board.game.process.stdin.close()
+    board.tap("2 children")
+    board.tap("blue driver")
+    assert board.page.locator("li[aria-current]").inner_text() == "blue driver"
+    assert picture(board, "#whose use") == picture(board, "#driver") == "#child-1"
+    said = [board.reply["say"], board.tap("Roll the die")["say"]]
+    figure = board.reply["game"]["die"]
+    assert (picture(board, "#face"), board.button("Roll the die").count()) == (f"#{figure}", 0)
+    said.append(board.tap(board.page.locator(f"#walking-{figure}"))["say"])
+    board.open_menu()
+    said.append(board.tap("Pig is in the trailer")["say"])
+    board.page.keyboard.press("Escape")
+    said.append(board.tap("Drive")["say"])
+    assert (board.answers.count(), picture(board, "#passenger")) == (0, "#pig")
+    assert board.next_reply()["game"]["rides"]["pig"] == 1
+    assert ("tap the" in said[0], "say:" in " ".join(said)) == (True, False)
 
 
-@pytest.fixture
-def family(browser, start):
-    page = browser.new_page(viewport={"width": 800, "height": 480}, has_touch=True)
-    errors, addresses = [], []
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("request", lambda request: addresses.append(request.url))
-    family = Family(page, start)
-    yield family
-    page.close()
-    assert errors == []
-    assert all(url.startswith(f"http://127.0.0.1:{family.port}/") for url in addresses)
+def test_the_ride_hides_no_figure_and_taps_on_it_are_only_fun(board):
+    board.page.emulate_media(reduced_motion="no-preference")
+    board.reach("drive")
+    board.type("drive")
+    lane = board.page.locator("#rig").bounding_box()["y"]
+    lowest = board.page.locator("#walking-pig rect").bounding_box()
+    assert lane >= lowest["y"] + lowest["height"]
+    board.page.wait_for_function("() => rig.getBoundingClientRect().x > 100")
+    box = board.page.locator("#rig").bounding_box()
+    board.poke((box["x"] + box["width"] - 5, box["y"] + box["height"] / 2))
+    assert board.page.locator("#rig .hopper").evaluate("rig => rig.getAnimations().length") == 1
+    assert board.replies_so_far() == []
 
 
-def test_a_whole_game_by_taps_on_a_computer_with_no_microphone(family):
-    family.page.emulate_media(reduced_motion="reduce")  # Or the die is measured in mid-tumble.
-    family.open()
-    family.game.process.stdin.close()
-    family.tap("2 children")
-    family.tap("blue driver")
-    assert family.page.locator("li[aria-current]").inner_text() == "blue driver"
-    while not (game := family.reply["game"])["over"]:
-        for button in family.page.locator("#answers button:visible").all():
-            box = button.bounding_box()
-            assert min(box["width"], box["height"]) >= 64
-            assert (box["x"] + box["width"] <= 800, box["y"] + box["height"] <= 480) == (True, True)
-        if game["driver"] is not None:
-            assert "in the trailer" in family.path
-            family.tap("Drive")
-            family.tap("Done")
-        else:
-            family.tap(LABELS[game["die"]] if game["die"] else "Roll the die")
-    assert family.path.count("has had a ride") == 3
-    assert family.tap("No")["asking"] is None
-    assert family.game.process.wait() == 0
+def test_the_party_crowns_the_winner_and_the_lap_shows_its_driver(board):
+    board.reach("lap")
+    assert [guest.is_visible() for guest in board.page.locator(".guest").all()] == [
+        True,
+        True,
+        False,
+    ]
+    assert [crown.is_visible() for crown in board.page.locator(".crown").all()] == [
+        True,
+        False,
+        False,
+    ]
+    assert picture(board, "#whose use") == picture(board, "#driver") == "#child-1"
 
 
-def test_a_whole_game_of_taps_on_the_path_mixed_with_words(family):
-    family.page.emulate_media(reduced_motion="reduce")
-    family.open("--text", "--rules", "race", "--die", "real", "--players", "1")
-    family.tap("Sheep")
-    for step in range(1, 5):
-        family.await_ready()
-        family.type("sheep") if step % 2 else family.tap(family.page.locator("#walking-sheep"))
-        assert f"the sheep is on step {step}" in family.path
-    family.type("it's the sheep")
-    family.await_ready()
-    assert family.tap(family.page.locator("#rig"))["means"] == "drive"
-    assert family.page.evaluate("document.getAnimations().length") == 0
-    assert family.type("done")["game"]["winner"] == 0
+@pytest.mark.parametrize("state", ["players", "wooden die", "again"])
+def test_at_every_size_the_buttons_are_large_and_the_question_is_in_view(board, state):
+    board.reach(state)
+    board.type("what are the rules")
+    for width, height in SIZES.values():
+        board.page.set_viewport_size({"width": width, "height": height})
+        boxes = [one.bounding_box() for one in (*board.answers.all(), board.page.locator("#asked"))]
+        assert all(min(box["width"], box["height"]) >= 64 for box in boxes[:-1])
+        assert all(box["x"] + box["width"] <= width for box in boxes)
+        assert all(0 < box["y"] + box["height"] <= height for box in boxes)
+    board.page.set_viewport_size({"width": 844, "height": 390})
+    assert board.page.evaluate("remarks.scrollTop = 30, remarks.scrollTop") > 0
+    board.type("repeat")
+    assert board.page.evaluate("remarks.scrollTop") == 0
 
 
-def test_the_tractor_drives_its_round_with_its_passenger(family):
-    family.open("--text", "--die", "real", "--players", "1")
-    for words in [*["pig"] * 5, "drive"]:
-        family.type(words)
-    assert family.page.locator("#passenger").get_attribute("href") == "#pig"
-    assert family.page.locator("#rig").evaluate("rig => rig.getAnimations().length") == 1
+def test_a_name_shows_as_text_and_a_long_one_squeezes_nobody(board):
+    board.page.set_viewport_size({"width": 1280, "height": 800})
+    board.open("--text", "--players", f"<b>Zoë,{'W' * 40},Tom")
+    board.tap("<b>Zoë")
+    assert board.page.locator("li[aria-current]").inner_text() == "<b>Zoë"
+    assert board.page.locator("b").count() == 0
+    cut = board.page.locator(".name").evaluate_all(
+        "all => all.map(n => n.scrollWidth > n.clientWidth)"
+    )
+    assert cut == [False, True, False]
 
 
-def test_a_double_tap_counts_once(family):
-    family.open("--text", "--die", "real", "--players", "1")
-    family.button("Pig").dblclick(delay=40)
-    family.next_reply()
-    assert family.type("where is the pig")["game"]["positions"]["pig"] == 1
+def test_the_page_survives_a_reload_and_a_restart_and_keeps_the_focus(board):
+    board.open("--text", "--die", "real", "--players", "1")
+    board.tap("Pig")
+    board.page.reload()
+    board.catch_up()
+    assert "the pig is on step 1" in board.path
+    board.button("Pig").focus()
+    board.game.kill()
+    board.page.get_by_text(f"run: {sys.executable} -m offline_voice play --board").wait_for()
+    assert board.page.evaluate("document.activeElement.id") == "say"
+    board.run("--text")
+    board.tap("Play on")
+    board.tap("Pig")
+    assert "the pig is on step 2" in board.path
 
 
-def test_a_name_shows_as_text(family):
-    family.open("--text", "--players", "<b>Zoë,Tom")
-    family.tap("<b>Zoë")
-    assert family.page.locator("li[aria-current]").inner_text() == "<b>Zoë"
-    assert family.page.locator("b").count() == 0
+def test_the_menu_shows_how_things_stand_and_puts_them_right(board):
+    def pressed():
+        return board.page.locator('#menu [aria-pressed="true"]:visible').all_inner_texts()
+
+    def use(target):
+        board.open_menu()
+        return board.tap(target)
+
+    board.reach("paused")
+    assert not board.button("Undo").is_visible()
+    assert use("Sheep is on step 3 of 5")["game"]["positions"]["sheep"] == 3
+    assert use(board.button("Their turn").last)["game"]["turn"] == 1
+    assert use(board.button("Sitting out").first)["game"]["away"] == [0]
+    use("Use the wooden die")
+    assert pressed() == [
+        *("Basic game", "Use the wooden die", "Just one plays", "Sitting out", "Their turn"),
+        *("Start", "3", "Start"),
+    ]
+    board.page.get_by_label("Name of child 2").fill("Thomas")
+    assert "Thomas" in use("Save the names")["say"]
+    use("Quieter")
+    assert board.page.get_by_role("meter").get_attribute("value") == "65"
+    assert use("Undo")["game"]["away"] == []
+    assert use("Start again")["asking"] == "yes_no"
+    assert use("Yes")["game"]["positions"]["sheep"] == 0
 
 
-def test_the_page_survives_a_reload_and_a_restart(family):
-    family.open("--text", "--die", "real", "--players", "1")
-    family.tap("Pig")
-    family.page.reload()
-    family.catch_up()
-    assert "the pig is on step 1" in family.path
-    family.game.kill()
-    family.page.get_by_text("The game has stopped").wait_for()
-    family.run("--text")
-    family.tap("Yes")
-    family.tap("Pig")
-    assert "the pig is on step 2" in family.path
+def test_closing_the_menu_plays_no_move(board):
+    board.page.set_viewport_size({"width": 1280, "height": 800})
+    board.reach("roll")
+    spot = board.ready_spot()
+    board.open_menu()
+    board.poke(spot)
+    board.page.get_by_role("dialog").wait_for(state="hidden")
+    board.poke(spot)
+    board.open_menu()
+    board.page.keyboard.press("Escape")
+    assert (board.page.get_by_role("dialog").is_visible(), board.replies_so_far()) == (False, [])
+    assert board.page.evaluate("document.activeElement.id") == "grown-ups"
 
 
-def test_undo_and_start_again_are_behind_the_grown_ups_menu(family):
-    family.open("--text", "--die", "real", "--players", "1")
-    family.tap("Pig")
-    assert not family.button("Undo").is_visible()
-    family.page.get_by_text("Grown-ups").tap()
-    assert family.tap("Undo")["game"]["positions"]["pig"] == 0
-    family.page.get_by_text("Grown-ups").tap()
-    assert family.tap("Start again")["asking"] == "yes_no"
+def test_while_it_rests_the_menu_looks_disabled(board):
+    board.reach("resting")
+    board.open_menu()
+    assert board.page.locator('#menu-body button[aria-disabled="false"]').count() == 0
 
 
-def test_every_control_says_something_that_the_game_knows(family):
-    family.open("--text")
-    taps = family.page.locator("[data-tap]").evaluate_all("all => all.map(c => c.dataset.tap)")
-    assert len(taps) > 20
+def test_every_control_sends_something_that_the_game_knows(board):
+    board.open("--text")
+    taps = board.page.locator("[data-tap]").evaluate_all("all => all.map(c => c.dataset.tap)")
+    assert len(taps) > 2 * len(STATES)
     for intent, *slots in map(str.split, taps):
         assert intent in TAPPABLE
         assert all(value in SLOTS[slot] for slot, value in (s.split("=") for s in slots))
 
 
-def test_the_keyboard_focus_follows_the_question(family):
-    family.open("--text")
-    family.button("1 child").focus()
+def test_the_keyboard_focus_follows_the_question(board):
+    board.open("--text")
+    board.button("1 child").focus()
     for asking in ("roll", "figure"):
-        family.await_ready()
-        family.page.keyboard.press("Enter")
-        assert family.next_reply()["asking"] == asking
-    assert family.page.evaluate("document.activeElement.dataset.tap") == "figure figure=farmer"
+        board.ready_spot()
+        board.page.keyboard.press("Enter")
+        assert board.next_reply()["asking"] == asking
+    assert board.page.evaluate("document.activeElement.dataset.offer") == "farmer"
+
+
+def test_a_paired_device_outlasts_a_restart_but_not_forgetting(board):
+    board.open("--text", "--lan", "--players", "1")
+    link = board.link()
+    assert "\u2588" in board.game.stderr
+    board.open_menu()
+    assert board.page.get_by_role("img", name="QR code").locator("svg path").count() > 0
+    board.page.keyboard.press("Escape")
+    board.tap("Roll the die")
+    board.game.kill()
+    board.run("--text", "--lan")
+    board.tap("Play on")
+    board.type("forget our game")
+    board.game.send("yes")
+    board.page.get_by_text("not paired").wait_for()
+    assert board.link() != link

@@ -1,15 +1,17 @@
 import socket
 
+import psutil
 import pytest
 
-from offline_voice.board.server import Board, create_app
+from offline_voice.board.board import Board
+from offline_voice.board.server import Door, create_app
 from offline_voice.events import End, Inputs
 from offline_voice.game import Game
 from offline_voice.host import Host
 from offline_voice.settings import Settings
 from offline_voice.views import Exchange
 from skill.options import Die, Options
-from tests.support.command import run
+from tests.support.command import free_port, run
 
 
 @pytest.fixture
@@ -24,7 +26,7 @@ def board(inputs):
 
 @pytest.fixture
 def client(board):
-    return create_app(board).test_client()
+    return create_app(board, Door(["127.0.0.1"])).test_client()
 
 
 @pytest.mark.parametrize(
@@ -67,6 +69,29 @@ def test_taps_on_one_question_count_once(client, board, inputs, saves):
     Host(game, [board, toddler], None, Settings()).run(inputs)
     assert client.post("/tap", json=toddler.tap).status_code == 409
     assert client.get("/state").json["game"]["positions"]["pig"] == 1
+
+
+@pytest.mark.parametrize("path", ["/", "/state", "/static/board.js", "/tap", "/nothing"])
+def test_on_the_network_every_request_needs_the_secret(board, offline, path):
+    board.show(Exchange(None, offline().reply))
+    client = create_app(board, Door(["192.168.1.9"], secret="s3cret")).test_client()
+    for prefix in ("", "/s3cre", "/s3crets", "/\u00e9"):
+        assert (
+            client.get(prefix + path).status_code == client.post(prefix + path).status_code == 403
+        )
+    with client.get(f"/s3cret{path}", headers={"Host": "192.168.1.9"}) as allowed:
+        assert allowed.status_code in (200, 404, 405)
+    for headers in ({"Host": "elsewhere.example"}, {"Origin": "http://elsewhere.example"}):
+        assert client.get(f"/s3cret{path}", headers=headers).status_code in (400, 403)
+
+
+@pytest.mark.parametrize(("options", "address"), [((), "127.0.0.1"), (("--lan",), "0.0.0.0")])
+def test_only_the_flag_leaves_loopback(start, home, options, address):
+    game = start("play", "--text", "--json", "--board", "--port", free_port(), *options)
+    game.reply()
+    [listening] = psutil.Process(game.process.pid).net_connections()
+    assert listening.laddr.ip == address
+    assert [file.stat().st_mode & 0o777 for file in home.glob("pairing")] == [0o600] * len(options)
 
 
 def test_a_busy_port_is_named():

@@ -79,7 +79,7 @@ def test_with_no_sound_devices_it_says_so_once_and_plays_on():
     assert result.returncode == 0
     [notice] = result.stderr.splitlines()
     assert "No microphone or speaker" in notice
-    assert "tractor doctor" in notice
+    assert f"`{sys.executable} -m offline_voice doctor`" in notice
     assert "You:  I rolled the pig" in result.stdout
     assert "[.] [P] [.] [.] [.] [.]" in result.stdout
     assert "Turn: red driver" in result.stdout

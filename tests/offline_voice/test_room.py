@@ -194,3 +194,29 @@ def test_the_voice_check_remembers_the_better_model_and_no_audio(start, room, sp
     assert check.process.wait() == 0
     assert settings.load().model == "farm-en"
     assert set(home.rglob("*")) == before
+
+
+def test_taps_mix_with_speech_and_the_resting_board_lets_go_of_the_microphone(room, board, answer):
+    board.open("--players", "1")
+    figure = board.tap("Roll the die")["game"]["die"]
+    assert answer(board.game, f"The {figure}!")["game"]["positions"][figure] == 1
+    figure = answer(board.game, "Roll the dice!")["game"]["die"]
+    board.tap(board.page.locator(f'.answer[data-offer="{figure}"]'))
+    assert answer(board.game, "Stop the game.")["asking"] is None
+    wait_until(lambda: not room.is_recorded())
+    assert board.tap("Let's play")["asking"] == "yes_no"
+    assert answer(board.game, "Yes!")["asking"] == "roll"
+
+
+def test_a_toy_with_no_screen_waits_for_lets_play_and_rests_after_a_goodbye(
+    start, room, speech, answer
+):
+    room.feed_speaker_into_microphone()
+    game = start(*ONE_CHILD, "--wait")
+    game.process.stdin.close()
+    assert game.reply()["asking"] is None
+    for asking in ("roll", "yes_no"):
+        game.await_listening()
+        room.say(in_a_quiet_room(speech("Roll the dice!"), 1))
+        assert answer(game, "Let's play!")["asking"] == asking
+        assert answer(game, "Stop the game.")["asking"] is None

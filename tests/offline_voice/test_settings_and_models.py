@@ -91,4 +91,4 @@ def test_the_doctor_names_the_fix_for_missing_devices():
     assert result.returncode == 1
     verdicts = [line.split()[0] for line in result.stdout.splitlines() if line[0] != " "]
     assert verdicts == ["ok", "ok", "ok", "PROBLEM", "PROBLEM"]
-    assert result.stdout.count("tractor devices") == 2
+    assert result.stdout.count("offline_voice devices") == 2

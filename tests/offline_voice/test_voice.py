@@ -13,9 +13,9 @@ from offline_voice.speaking.mouth import Mouth
 from offline_voice.speaking.recordings import FOLDER, recording
 from offline_voice.speaking.synthesiser import Synthesiser, VoiceError
 from offline_voice.speaking.voice import Voice, pause_between
-from skill.words import Cue, Line, Sound, local_words
+from skill.words import Cue, Sound, every_local_part, local_words
 
-PARTS = {recording(part): part for part in local_words().every_part()}
+PARTS = {recording(part): part for part in every_local_part()}
 
 
 @pytest.fixture

@@ -100,7 +100,9 @@ def test_the_bundle_plays_on_dynamodb_in_a_clean_environment(project, tmp_path, 
         assert database.scan(TableName="saves")["Items"] == []
 
         for released in SKILL_SAVES.values():
-            stored = {key: TypeSerializer().serialize(released[key]) for key in ("id", "attributes")}
+            stored = {
+                key: TypeSerializer().serialize(released[key]) for key in ("id", "attributes")
+            }
             database.put_item(TableName="saves", Item=stored)
             check_opens_whole(Household(send), released)
 

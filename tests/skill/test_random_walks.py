@@ -121,7 +121,7 @@ def test_every_sound_is_known_to_an_echo():
     assert {part.name for part in parts if isinstance(part, Sound)} == CLIPS.keys()
 
 
-@pytest.mark.parametrize("variant", ["en-GB", "echo"])
+@pytest.mark.parametrize("variant", ["en-GB", "echo", "tapping"])
 def test_a_variant_rewords_only_known_lines_with_the_same_values(variant):
     def values(wordings):
         return set(re.findall(r"\{\w+\}", str(wordings).lower()))

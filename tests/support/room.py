@@ -57,6 +57,10 @@ class Room:
         options = {"env": self._environment, "stderr": subprocess.DEVNULL, **options}
         return subprocess.Popen(command, **options)
 
+    def is_recorded(self):
+        listing = self.popen("pactl", "list", "short", "source-outputs", stdout=subprocess.PIPE)
+        return bool(listing.communicate()[0])
+
     def freeze(self):
         self._server.send_signal(signal.SIGSTOP)
 

@@ -1,147 +1,134 @@
-// Draws the state that the game sends, and sends back the command that a tap stands for.
+// Follows the game, shows what may be tapped, and sends the taps back.
 
-import { driveRound, hop, tumble } from "./motion.js";
+import { drawMenu, watchMenu } from "./menu.js";
+import { WORDS, all, commandOf, naming, one, showPicture } from "./page.js";
+import { drawScene, hop } from "./scene.js";
+import { burstEndsAt, watchTaps } from "./touch.js";
 
-const WORDS = JSON.parse(document.body.dataset.words);
-const FIGURES = WORDS.figures;
-const TARGET = 5;
-const DOUBLE_TAP_MS = 500;
+const AFTER_A_TAP_MS = 900;
+const REAL_ROLL_MS = 3000; // To move a figure, and throw the wooden die.
+const SHORTEST_RIDE_MS = 6000;
 const RETRY_MS = 700;
-
-const one = (selector) => document.querySelector(selector);
-const all = (selector) => [...document.querySelectorAll(selector)];
-const naming = (text, figure) => text.replace("{figure}", FIGURES[figure]);
-
-function commandOf(control) {
-  const [intent, ...slots] = control.dataset.tap.split(" ");
-  return { intent, ...Object.fromEntries(slots.map((slot) => slot.split("="))) };
-}
+const LONGEST_POLL_MS = 25000; // After a tablet has slept, its old request may never end.
+const LONG_TEXT = 110;
+const FOR_ONE_CHILD = ["choose", "starter", "roll", "clue", "face", "drive", "driving"];
 
 let state = null;
 let connected = false;
-let resting = false; // Just after a tap, so that a second one can't answer the next question.
+let readyAt = 0;
+let shownAt = 0;
+let poll = new AbortController();
+let timer;
 
-function isAsked(control) {
-  const { when } = control.dataset;
-  const { intent, driver, figure } = commandOf(control);
-  if (!state?.asking || !connected) return false;
-  if (!when) return state.asking !== "paused" || intent === "stop";
-  if (!when.split(" ").includes(state.asking)) return false;
-  if (driver) return driver <= state.children.length;
-  return state.asking !== "choose" || !state.picks.includes(figure);
+const isOffered = (control) => connected && control.dataset.offer.split(" ").some((offer) => state.offers.includes(offer));
+
+function send(command) {
+  const body = JSON.stringify({ step: state.step, ...command });
+  fetch("tap", { method: "POST", headers: { "Content-Type": "application/json" }, body }).catch(() => poll.abort());
 }
 
+// Runs again whenever time alone changes something.
 function drawControls() {
-  const focused = document.activeElement.closest("#answers button");
-  for (const control of all("[data-tap]")) {
-    control.setAttribute("aria-disabled", resting || !isAsked(control));
-    if (control.matches(".answer")) control.hidden = !isAsked(control);
+  const now = performance.now();
+  const waitUntil = Math.max(readyAt, burstEndsAt());
+  const focused = document.activeElement.closest(".answer");
+  for (const control of all("[data-offer]")) {
+    control.ariaDisabled = now < waitUntil || !isOffered(control);
+    if (control.matches(".answer")) control.hidden = !isOffered(control);
   }
-  const die = one("#die");
-  die.classList.toggle("ready", isAsked(die));
-  die.hidden = !(isAsked(die) || (connected && state.asking === "figure" && state.game.die));
-  if (focused && !isAsked(focused)) all("#answers button").find(isAsked)?.focus();
+  if (focused?.hidden || document.activeElement.id === "say") (all(".answer").find(isOffered) ?? one("#say")).focus();
+
+  const riding = connected && state.question === "driving" && state.sounding !== "speaking";
+  if (riding && now >= shownAt + SHORTEST_RIDE_MS) send({ intent: "done" });
+  const next = [waitUntil, riding && shownAt + SHORTEST_RIDE_MS].filter((time) => time > now);
+  clearTimeout(timer);
+  if (next.length) timer = setTimeout(drawControls, Math.min(...next) - now + 1);
 }
 
-function drawChildren({ children, picks, current }) {
+function drawChildren({ children, picks, current, game, question }) {
   all("#children li").forEach((item, child) => {
-    const own = picks[child];
     const name = children[child] ?? "";
     item.hidden = !name;
     item.ariaCurrent = child === current ? "true" : null;
+    item.classList.toggle("away", Boolean(game?.away.includes(child)));
     item.querySelector(".name").textContent = name;
-    item.querySelector(".owns").hidden = !own;
-    item.querySelector(".owns").ariaLabel = naming(WORDS.owns, own);
-    item.querySelector(".owns use").setAttribute("href", `#${own}`);
-    one(`.starter.child-${child} .label`).textContent = name;
+    item.querySelector(".owns").hidden = !picks[child];
+    item.querySelector(".owns").ariaLabel = naming(WORDS.owns, picks[child]);
+    item.querySelector(".owns use").setAttribute("href", `#${picks[child]}`);
+    one(`[data-offer="child-${child}"] .label`).textContent = name;
   });
+  one("#whose").hidden = current === null || !FOR_ONE_CHILD.includes(question);
+  showPicture("#whose use", `child-${current}`);
 }
 
-function drawPath(game, before) {
-  const places = Object.keys(FIGURES).map((figure) => {
-    const piece = game?.positions[figure] ?? 0;
-    const walker = one(`#walking-${figure}`);
-    walker.style.setProperty("--piece", piece);
-    walker.classList.toggle("aboard", piece === TARGET);
-    walker.classList.toggle("rolled", game?.die === figure);
-    walker.classList.toggle("has-ridden", game?.rides[figure] > 0);
-    if (before && piece !== before.positions[figure]) hop(walker.querySelector(".hopper"));
-    return naming(WORDS.places[piece], figure) + (game?.rides[figure] ? WORDS.has_ridden : "");
-  });
-  const passenger = Object.keys(FIGURES).find((figure) => game?.positions[figure] === TARGET);
-  one("#passenger").setAttribute("href", `#${passenger}`);
-  one("#scene").ariaLabel = `${places.join("; ")}.`;
-  one("#party").classList.toggle("on", Boolean(game?.over));
+function drawWords(remarks, asked, note = "") {
+  one("#heard").textContent = note;
+  one("#remarks").textContent = remarks;
+  one("#remarks").scrollTop = 0;
+  one("#asked").textContent = asked;
+  one("#say").classList.toggle("long", remarks.length + asked.length > LONG_TEXT);
 }
 
 function drawReply(before) {
-  const { game, heard, say, sounds } = state;
-  one("#heard").textContent = heard ? WORDS.heard.replace("{heard}", () => heard.replaceAll("[unk]", "…")) : "";
-  one("#say").textContent = say;
-  one("#say").classList.toggle("long", say.length > 130);
+  shownAt = performance.now();
+  if (state.question === "face" && state.rolled) readyAt = shownAt + REAL_ROLL_MS;
+  const heard = state.heard ? WORDS.heard.replace("{heard}", () => state.heard.replaceAll("[unk]", "…")) : "";
+  drawWords(state.remarks, state.asked, state.question === "check" ? WORDS.other_answer : heard);
   drawChildren(state);
-  drawPath(game, before?.game);
+  drawScene(state, before);
+  one("#throw").hidden = state.question !== "face";
+  for (const button of all(".answer")) {
+    button.classList.toggle("guessed", button.dataset.offer === state.guessed);
+    button.classList.toggle("hinted", Boolean(state.guessed) && button.dataset.offer === state.game.die);
+  }
+}
 
-  // In the race, a roll of somebody else's figure moves nothing, but the die should still show it.
-  const face = game?.die ?? (sounds.includes("die") ? state.rolled : null);
-  one("#die use").setAttribute("href", `#${face ?? "pips"}`);
-  one("#die").ariaLabel = game?.die ? naming(WORDS.die_shows, game.die) : WORDS.roll;
-  one("#rig").dataset.tap = state.driving ? "done" : "drive";
-  if (before && sounds.includes("die")) tumble(one("#die"));
-  if (before && game && sounds.includes("engine")) driveRound(one("#rig"));
+function drawStatus(status) {
+  one("#listening").textContent = WORDS.status[status];
+  one("#listening").classList.toggle("on", status === "listening");
+  if (state) drawMenu(state, connected);
+  drawControls();
 }
 
 function draw(next) {
-  const before = state;
-  const news = !connected || next.step !== before.step;
+  const before = connected ? state : null;
   [state, connected] = [next, true];
-  if (news) drawReply(before);
-  drawListening(state.listening ? WORDS.listening : WORDS.not_listening);
-  drawControls();
-}
-
-function drawListening(words) {
-  one("#listening").textContent = words;
-  one("#listening").classList.toggle("on", words === WORDS.listening);
-}
-
-function drawStopped() {
-  if (connected) {
-    const goodbye = state.asking ? WORDS.stopped : state.say;
-    one("#say").textContent = `${goodbye} ${WORDS.play_on}`;
-  }
-  connected = false;
-  drawListening(WORDS.not_running);
-  drawControls();
+  if (next.step !== before?.step) drawReply(before);
+  drawStatus(state.sounding);
 }
 
 async function follow() {
   for (;;) {
-    try {
-      const response = await fetch(`/state?after=${connected ? state.version : ""}`);
-      draw(await response.json());
-    } catch {
-      drawStopped();
+    poll = new AbortController();
+    const deadline = setTimeout(() => poll.abort(), LONGEST_POLL_MS);
+    const response = await fetch(`state?after=${connected ? state.version : ""}`, { signal: poll.signal }).catch(() => null);
+    const next = response?.ok && (await response.json().catch(() => null));
+    clearTimeout(deadline);
+    if (next?.step) {
+      draw(next);
+    } else if (!poll.signal.aborted) {
+      connected = false;
+      drawWords(WORDS.stopped, response?.status === 403 ? WORDS.unpaired : WORDS.play_on);
+      one("#whose").hidden = one("#throw").hidden = true;
+      drawStatus("stopped");
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
   }
 }
 
-function rest(on) {
-  resting = on;
-  drawControls();
-}
-
-document.addEventListener("click", ({ target }) => {
-  const control = target.closest("[data-tap]");
-  const menu = one("#grown-ups");
-  if (control || !menu.contains(target)) menu.open = false;
-  if (!control || resting || !isAsked(control)) return;
-  if (menu.contains(control)) menu.querySelector("summary").focus();
-  rest(true);
-  setTimeout(rest, DOUBLE_TAP_MS, false);
-  const body = JSON.stringify({ step: state.step, ...commandOf(control) });
-  fetch("/tap", { method: "POST", headers: { "Content-Type": "application/json" }, body }).catch(drawStopped);
+watchTaps(one("#play"), {
+  landed: (target) => ({ control: target.closest("[data-offer]"), step: state?.step, early: performance.now() < readyAt }),
+  tapped({ control, step, early }, { repeated }) {
+    const counts = control && isOffered(control) && step === state.step && !early && !repeated;
+    if (counts && performance.now() >= readyAt) {
+      readyAt = performance.now() + AFTER_A_TAP_MS;
+      send(state.question ? commandOf(control) : { intent: "resume" });
+    } else if (control?.id === "rig") {
+      hop(control.querySelector(".hopper"));
+    }
+    drawControls();
+  },
 });
-
+watchMenu(send);
+document.addEventListener("visibilitychange", () => poll.abort());
 follow();

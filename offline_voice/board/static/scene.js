@@ -1,0 +1,55 @@
+// Draws the farm: the figures, the die that was rolled, the ride and the party.
+
+import { FIGURES, WORDS, all, naming, one, showPicture } from "./page.js";
+
+const TARGET = 5;
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+function play(element, keyframes, duration) {
+  if (!calm.matches) element.animate(keyframes, { duration, easing: "ease-in-out" });
+}
+
+export function hop(element) {
+  play(element, { translate: ["0 0", "0 -40px", "0 0"], rotate: ["0deg", "-6deg", "0deg"] }, 500);
+}
+
+function drawFigures({ game }, before) {
+  const places = FIGURES.map((figure) => {
+    const piece = game?.positions[figure] ?? 0;
+    const walker = one(`#walking-${figure}`);
+    walker.style.setProperty("--piece", piece);
+    walker.classList.toggle("aboard", piece === TARGET);
+    walker.classList.toggle("rolled", game?.die === figure);
+    walker.classList.toggle("has-ridden", game?.rides[figure] > 0);
+    if (before?.game && piece !== before.game.positions[figure]) hop(walker.querySelector(".hopper"));
+    return naming(WORDS.places[piece], figure) + (game?.rides[figure] ? WORDS.has_ridden : "");
+  });
+  one("#scene").ariaLabel = `${places.join("; ")}.`;
+  showPicture("#passenger", FIGURES.find((figure) => game?.positions[figure] === TARGET));
+}
+
+function drawRoll({ game, rolled, missed }) {
+  const face = game?.die ?? (missed ? rolled : null);
+  showPicture("#face", face);
+  one("#rolled").classList.toggle("on", Boolean(face));
+  one("#rolled").classList.toggle("missed", missed);
+  if (rolled) play(one("#rolled g"), { rotate: ["-540deg", "0deg"], translate: ["-200px -60px", "0 0"] }, 650);
+}
+
+function drawParty({ game, children, question }) {
+  one("#scene").classList.toggle("party", Boolean(game?.over && question && question !== "driving"));
+  all("#party .guest").forEach((guest, child) => {
+    guest.classList.toggle("on", child < children.length);
+    guest.classList.toggle("winner", game?.winner === null || game?.winner === child);
+  });
+}
+
+export function drawScene(state, before) {
+  const { current, question } = state;
+  drawFigures(state, before);
+  drawRoll(state);
+  drawParty(state);
+  showPicture("#driver", question && current !== null ? `child-${current}` : "");
+  one("#scene").classList.toggle("driving", question === "driving");
+  one("#scene").classList.toggle("night", !question);
+}
