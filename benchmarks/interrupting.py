@@ -16,6 +16,7 @@ from offline_voice.audio import FRAME, HEARING_RATE, Audio, decode
 from offline_voice.echo.canceller import Canceller
 from offline_voice.echo.residue import Cleaned
 from offline_voice.echo.tape import REACH, Tape
+from offline_voice.events import Frame
 from offline_voice.floor import State
 from offline_voice.hearing import models
 from skill.command import Intent
@@ -49,9 +50,11 @@ class WebRtc:
             np.zeros(WEBRTC_BLOCK, np.float32),
         )
 
-    def clean(self, frame: Audio) -> Cleaned:
+    def clean(self, frame: Frame) -> Cleaned:
+        for audio, _ in frame.played:
+            self.played.add(audio)
         far = self.played.as_heard(self.played.end - 2 * REACH, FRAME)
-        both = np.concatenate([self._pending, [frame, far]], axis=1)
+        both = np.concatenate([self._pending, [frame.audio, far]], axis=1)
         whole, self._pending = np.split(both, [both.shape[1] // WEBRTC_BLOCK * WEBRTC_BLOCK], 1)
         done = self._aec.process(*map(np.ascontiguousarray, whole))
         cleaned, self._ready = np.split(np.concatenate([self._ready, done]), [FRAME])

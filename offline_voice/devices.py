@@ -61,7 +61,7 @@ class Device(ABC):
 
     @property
     def working(self) -> bool:
-        return time.monotonic() - self._active_at < STALLED_SECONDS
+        return not self._closing.is_set() and time.monotonic() - self._active_at < STALLED_SECONDS
 
     def opened(self) -> bool:
         """Waits for the first try."""
@@ -83,8 +83,8 @@ class Device(ABC):
             self._tried.set()
             if device:
                 with contextlib.closing(device):
-                    while self.working and not self._closing.wait(0.2):
-                        pass
+                    while self.working:
+                        self._closing.wait(0.5)
             else:
                 self._closing.wait(RETRY_SECONDS)
 

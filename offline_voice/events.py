@@ -1,6 +1,7 @@
 """All that can happen at the table, in the one queue that the host reads."""
 
 import queue
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TYPE_CHECKING
@@ -26,17 +27,10 @@ class Tapped:
 
 @dataclass(frozen=True)
 class Frame:
-    """From the microphone."""
+    """From the microphone, with what the speaker has taken since the one before."""
 
     audio: "Audio"
-
-
-@dataclass(frozen=True)
-class Played:
-    """What the speaker has just taken."""
-
-    audio: "Audio"
-    part: Part | None
+    played: "Sequence[tuple[Audio, Part | None]]" = ()
 
 
 class End(Enum):
@@ -44,4 +38,4 @@ class End(Enum):
     BY_CTRL_C = auto()
 
 
-Inputs = queue.SimpleQueue[Typed | Tapped | Frame | Played | End]
+Inputs = queue.SimpleQueue[Typed | Tapped | Frame | End]

@@ -8,6 +8,7 @@ from offline_voice import thresholds
 from offline_voice.audio import FRAME_SECONDS, SPEAKING_RATE, Audio
 from offline_voice.echo.canceller import Canceller
 from offline_voice.echo.residue import Cleaned
+from offline_voice.events import Frame
 from offline_voice.hearing.contest import NoiseTurn
 from offline_voice.hearing.judge import Heard
 from offline_voice.hearing.listener import Listener
@@ -63,20 +64,16 @@ class Floor:
         if reply.question:
             self._listener.expect(reply.question, reply.scene.names)
 
-    def played(self, audio: Audio, part: Part | None) -> None:
-        self._canceller.played.add(audio)
-        if part:
-            self._said.append((self._canceller.played.end, part))
-
-    def hear(self, frame: Audio) -> Heard | None:
+    def hear(self, frame: Frame) -> Heard | None:
         if self._reply.question is None:
             return None
-        self._check_muted(frame)
+        self._check_muted(frame.audio)
         cleaned = self._canceller.clean(frame)
+        self._said.extend((self._canceller.played.end, part) for _, part in frame.played if part)
         self._change_state()
         match self.state:
             case State.SPEAKING:
-                self._listener.overhear(frame)
+                self._listener.overhear(frame.audio)
             case State.INTERRUPTIBLE:
                 self._consider(self._listen(cleaned))
             case State.LISTENING:
@@ -111,7 +108,7 @@ class Floor:
     def _is_audible(self) -> bool:
         played = self._canceller.played
         on_its_way = played.end - played.last_sound <= self._delay * SPEAKING_RATE
-        return self._mouth.has_more_to_say or (on_its_way and self._mouth.is_connected)
+        return self._mouth.has_more_to_say or (on_its_way and self._mouth.is_connected())
 
     def _listen(self, cleaned: Cleaned) -> Heard | None:
         heard = self._listener.hear(*cleaned)

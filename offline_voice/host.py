@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from offline_voice import UserError, settings
 from offline_voice.board import pairing
-from offline_voice.events import End, Frame, Inputs, Played, Tapped, Typed
+from offline_voice.events import End, Frame, Inputs, Tapped, Typed
 from offline_voice.game import Game
 from offline_voice.labels import LABELS
 from offline_voice.settings import Settings
@@ -105,7 +105,7 @@ class Host:
                 return text, understand(text, question, self._reply.scene.names, Via.TYPED)
             case Tapped(command, answers) if answers is self._reply:
                 return "", command
-            case Frame() | Played() if self._talker and (heard := self._talker.attend(event)):
+            case Frame() if self._talker and (heard := self._talker.hear(event)):
                 return heard.text or None, heard.command
         return None
 

@@ -1,75 +1,54 @@
-"""The speaker and the microphone, for the two commands that check things. Nothing is stored."""
+"""Speaking and recording, for the two commands that check things. Nothing is stored."""
 
-import contextlib
 import queue
 import time
-from collections.abc import Iterator
 
 import numpy as np
 
 from offline_voice import UserError
 from offline_voice.audio import FRAME_SECONDS, Audio
-from offline_voice.devices import STALLED_SECONDS, Microphone, Speaker
+from offline_voice.devices import STALLED_SECONDS
 from offline_voice.echo.canceller import Canceller
-from offline_voice.events import Frame, Played
+from offline_voice.events import Frame
 from offline_voice.invocation import COMMAND
 from offline_voice.settings import Settings
-from offline_voice.speaking.mouth import Mouth
+from offline_voice.sound_system import SoundSystem
 from offline_voice.thresholds import UNKNOWN_DELAY
 from skill.words import Cue, local_words
 
 NO_MICROPHONE = f"No microphone found. Plug one in, or choose one that `{COMMAND} devices` lists."
 
 
-class SoundCheck:
+class SoundCheck(SoundSystem):
     def __init__(self, settings: Settings) -> None:
-        self._events: queue.SimpleQueue[Frame | Played] = queue.SimpleQueue()
-        self._mouth, self.canceller = Mouth(settings), Canceller()
-        self.microphone = Microphone(
-            settings.microphone, lambda audio: self._events.put(Frame(audio))
-        )
-        self.speaker = Speaker(settings.speaker, self._take)
+        self._frames: queue.SimpleQueue[Frame] = queue.SimpleQueue()
+        self.canceller = Canceller()
+        super().__init__(settings, self._frames.put)
 
     def say(self, cue: Cue) -> None:
         """Returns once it has been heard."""
-        self._mouth.is_connected = self.speaker.opened()
-        self._mouth.say(local_words().render([cue]))
-        while self._mouth.has_more_to_say and self.speaker.working:
+        if not self.speaker.opened():
+            return
+        self.mouth.say(local_words().render([cue]))
+        while self.mouth.has_more_to_say:
             time.sleep(0.02)
-        self._catch_up()
-        if self.speaker.working and not self.canceller.no_echo:
-            time.sleep(self.canceller.delay or UNKNOWN_DELAY)
-        self._catch_up()
+            self._catch_up()
+        time.sleep(0 if self.canceller.no_echo else self.canceller.delay or UNKNOWN_DELAY)
 
     def record(self, seconds: float) -> Audio:
         self._catch_up()
-        count, frames = round(seconds / FRAME_SECONDS), list[Audio]()
-        while len(frames) < count and self.microphone.opened():
-            frames += self._next_frames(STALLED_SECONDS)
-        if len(frames) < count:
+        if not self.microphone.opened():
             raise UserError(NO_MICROPHONE)
-        return np.concatenate(frames)
-
-    def close(self) -> None:
-        self.microphone.close()
-        self.speaker.close()
-        self._mouth.close()
+        return np.concatenate([self._next() for _ in range(round(seconds / FRAME_SECONDS))])
 
     def _catch_up(self) -> None:
-        while not self._events.empty():
-            list(self._next_frames(0))
+        while not self._frames.empty():
+            self._next()
 
-    def _next_frames(self, timeout: float) -> Iterator[Audio]:
-        """One or none."""
-        with contextlib.suppress(queue.Empty):
-            event = self._events.get(timeout=timeout)
-            if isinstance(event, Played):
-                self.canceller.played.add(event.audio)
-            else:
-                self.canceller.clean(event.audio)
-                yield event.audio
-
-    def _take(self, count: int) -> Audio:
-        audio, part = self._mouth.take(count)
-        self._events.put(Played(audio, part))
-        return audio
+    def _next(self) -> Audio:
+        try:
+            frame = self._frames.get(timeout=STALLED_SECONDS)
+        except queue.Empty as error:
+            raise UserError(NO_MICROPHONE) from error
+        self.canceller.clean(frame)
+        return frame.audio

@@ -98,8 +98,8 @@ def _voice(chosen: Settings) -> str:
             seconds = sum(len(voice.render(part)) for part in parts) / SPEAKING_RATE
         except VoiceError as error:
             raise UserError(
-                f"The {chosen.voice} voice does not speak. Run `{COMMAND} settings --voice default`, "
-                "or install Tractor Ride again."
+                f"The {chosen.voice} voice does not speak. Install Tractor Ride again, or run: "
+                f"{COMMAND} settings --voice default"
             ) from error
     return f"{chosen.voice}, {seconds:.1f} s of speech made"
 

@@ -12,12 +12,14 @@ from offline_voice.echo import finder
 from offline_voice.echo.path import Shape, Timing, spectrum_of
 from offline_voice.echo.residue import Cleaned, Residue
 from offline_voice.echo.tape import STEP, Tape
+from offline_voice.events import Frame
 
 LEAD = 240  # The filter starts this many samples before the strongest echo.
 LOOK_AT, LOOK_EVERY = 24, 8  # Frames, for the finder.
 SAME_PLACE = 4  # Samples.
 LOOKS_FOR_NO_ECHO = 10
 MOST_LEAK, SETTLING_FRAMES = 0.03, 15
+SETTLED_FRAMES = 150  # From then on, learning from every other frame is enough.
 
 
 class Canceller:
@@ -50,7 +52,10 @@ class Canceller:
     def works(self) -> bool:
         return self.no_echo or (self._good_frames >= SETTLING_FRAMES and self._candidate is None)
 
-    def clean(self, frame: Audio) -> Cleaned:
+    def clean(self, heard: Frame) -> Cleaned:
+        frame = heard.audio
+        for audio, _ in heard.played:
+            self.played.add(audio)
         self._heard.append(frame)
         self._quiet = min(float(frame @ frame) + 1e-9, self._quiet * 1.01)
         self._timing.advance()
@@ -71,8 +76,9 @@ class Canceller:
             return self._residue.fade(frame)
         left_over = frame - echo
         spectra = spectrum_of(echo), spectrum_of(left_over)
-        self._shape.learn(spectra[1])
-        self._timing.learn(*spectra, self._shape.other)
+        if self._good_frames < SETTLED_FRAMES or self._good_frames % 2:
+            self._shape.learn(spectra[1])
+            self._timing.learn(*spectra, self._shape.other)
         cleaned = self._residue.soften(left_over, *spectra, self._shape.late)
         self._check(echo)
         return cleaned

@@ -55,13 +55,13 @@ class Shape:
         now = np.stack([played, played * (np.abs(played) - USUAL_PEAK)])
         self._recent[:, 1:] = self._recent[:, :-1]
         self._recent[:, 0], self._previous = np.fft.rfft(np.hstack([self._previous, now])), now
+        self.late[:] = RINGING * (self.late + power_of(self._filter[-1] * self._recent[0, -1]) / 2)
         plain, self._peaks = np.fft.irfft((self._recent * self._filter).sum(axis=1))[:, FRAME:]
         return np.asarray(plain + self._squash * self._peaks, np.float32)
 
     def learn(self, left_over: Spectrum) -> None:
         sound = self._recent[0] + np.float32(self._squash) * self._recent[1]
         power = power_of(sound)
-        self.late = RINGING * (self.late + power_of(self._filter[-1]) * power[-1] / 2)
         self.other = (self.other + power_of(left_over)) / 2
         gain = self._doubt / ((self._doubt * power).sum(axis=0) + 2 * self.other + 1e-9)
         self._filter += gain * left_over * sound.conj()

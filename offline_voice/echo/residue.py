@@ -21,7 +21,7 @@ class Cleaned(NamedTuple):
 
 
 def _smooth(bins: Audio | Spectrum) -> Audio:
-    return np.convolve(bins, _SMOOTHING, "same")
+    return np.asarray(np.convolve(bins, _SMOOTHING, "same"))
 
 
 class Residue:

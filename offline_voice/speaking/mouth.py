@@ -4,7 +4,7 @@ import itertools
 import logging
 import threading
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
@@ -30,8 +30,8 @@ class _Piece:
 
 
 class Mouth:
-    def __init__(self, settings: Settings) -> None:
-        self.is_connected = True  # To a speaker that works.
+    def __init__(self, settings: Settings, is_connected: Callable[[], bool] = lambda: True) -> None:
+        self.is_connected = is_connected  # To a speaker that works.
         self._voice, self._settings = Voice(settings.voice, settings.rate), settings
         self._worker = ThreadPoolExecutor(1)
         self._lock = threading.Lock()
@@ -42,7 +42,7 @@ class Mouth:
 
     @property
     def has_more_to_say(self) -> bool:
-        return self.is_connected and bool(self._pieces)
+        return self.is_connected() and bool(self._pieces)
 
     def adjust(self, settings: Settings) -> None:
         self._settings = settings
@@ -57,7 +57,7 @@ class Mouth:
             pieces = [
                 _Piece(part, self._worker.submit(self._render, before, part))
                 for before, part in itertools.pairwise((None, *parts))
-                if part and self.is_connected
+                if part and self.is_connected()
             ]
             self._pieces.extend(pieces)
         wait([piece.audio for piece in pieces[:1]], HEAD_START_SECONDS)
@@ -72,7 +72,7 @@ class Mouth:
 
     def prepare(self, parts: Sequence[Part]) -> None:
         """Renders what may be said next."""
-        if self.is_connected and not self._voice_failed:
+        if self.is_connected() and not self._voice_failed:
             self._rehearsals = [self._worker.submit(self._render, None, part) for part in parts]
 
     def take(self, count: int) -> tuple[Audio, Part | None]:

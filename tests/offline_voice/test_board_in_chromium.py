@@ -72,7 +72,11 @@ def test_at_every_size_the_buttons_are_large_and_the_question_is_in_view(board, 
         assert all(min(box["width"], box["height"]) >= 64 for box in boxes[:-1])
         assert all(box["x"] + box["width"] <= width for box in boxes)
         assert all(0 < box["y"] + box["height"] <= height for box in boxes)
-    board.page.set_viewport_size({"width": 844, "height": 390})
+
+
+def test_a_long_text_starts_at_its_top(board):
+    board.reach("wooden die")
+    board.type("what are the rules")
     assert board.page.evaluate("remarks.scrollTop = 30, remarks.scrollTop") > 0
     board.type("repeat")
     assert board.page.evaluate("remarks.scrollTop") == 0
@@ -136,7 +140,8 @@ def test_the_menu_shows_how_things_stand_and_puts_them_right(board):
 def test_closing_the_menu_plays_no_move(board):
     board.page.set_viewport_size({"width": 1280, "height": 800})
     board.reach("roll")
-    spot = board.ready_spot()
+    x, y = board.ready_spot()
+    spot = (x + 90, y)  # On the die, and beside the menu.
     board.open_menu()
     board.poke(spot)
     board.page.get_by_role("dialog").wait_for(state="hidden")

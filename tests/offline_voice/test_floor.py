@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from offline_voice.audio import FRAME, HEARING_RATE, SPEAKING_RATE
+from offline_voice.events import Frame
 from offline_voice.floor import State
 from offline_voice.hearing.contest import score
 from skill.command import Intent
@@ -251,5 +252,5 @@ def test_a_muted_microphone_is_reported_once(seated, model, offline, caplog):
     seated()
     with contextlib.closing(Table(model, offline(), room=None)) as table:
         for _ in range(1000):
-            table.floor.hear(np.zeros(FRAME, np.float32))
+            table.floor.hear(Frame(np.zeros(FRAME, np.float32)))
     assert [record.message.count("Unmute") for record in caplog.records] == [1]

@@ -2,6 +2,7 @@
 
 from offline_voice.audio import FRAME_SECONDS
 from offline_voice.echo.canceller import Canceller
+from offline_voice.events import Frame
 from offline_voice.floor import Floor, State
 from offline_voice.hearing.listener import Listener
 from offline_voice.settings import Settings
@@ -30,10 +31,9 @@ class Table:
 
     def step(self):
         audio, part = self.mouth.take(BLOCK)
-        self.floor.played(audio, part)
         self.sounded += [part] if part else []
         self.now += FRAME_SECONDS
-        return self.floor.hear(self.room.frame(audio))
+        return self.floor.hear(Frame(self.room.frame(audio), [(audio, part)]))
 
     def run(self, seconds, until=lambda: False):
         """Returns what the game heard, if that ended the wait. It has not replied yet."""
