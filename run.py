@@ -6,6 +6,7 @@ python3 run.py doctor     or any other `tractor` command
 """
 
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -14,6 +15,11 @@ from pathlib import Path
 PROJECT = Path(__file__).resolve().parent
 ENVIRONMENT = PROJECT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+FAILED = """Setting up failed. The message above says why. If it mentions:
+  a connection or a time-out: check the internet, and try again
+  no module pip, or no option --python: install pip 22.3 or newer
+  no matching distribution, or a build: this needs a 64-bit system, and perhaps an older Python
+  space or permission: move the folder to where you can write, with 400 MB free"""
 
 
 def install(extras: str) -> None:
@@ -24,8 +30,9 @@ def install(extras: str) -> None:
     print("Setting up. This needs the internet, and takes a minute or two.", file=sys.stderr)
     venv.create(ENVIRONMENT, symlinks=os.name != "nt")  # Debian's Python can't put pip inside it.
     pip = [sys.executable, "-m", "pip", "--python", str(PYTHON), "install", "--quiet"]
+    pip.append("--prefer-binary")  # An older wheel is better than a newer need for a compiler.
     if subprocess.call([*pip, "--editable", f".{extras}"], cwd=PROJECT, stdout=sys.stderr):
-        sys.exit("Setting up failed. Check the connection, and that pip is 22.3 or newer.")
+        sys.exit(FAILED)
     stamp.write_bytes(wanted)
 
 
@@ -42,6 +49,7 @@ def main(arguments: list[str]) -> None:
         command = [str(PYTHON), "-m", "offline_voice", *([] if named else ["play"]), *arguments]
     os.environ["TRACTOR_COMMAND"] = f"{sys.orig_argv[0]} {sys.argv[0]}"
     if os.name == "nt":  # There, exec would hand the console back too soon.
+        signal.signal(signal.SIGINT, lambda *_: None)  # The game gets Ctrl-C too, and answers it.
         sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)
 

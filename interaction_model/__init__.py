@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 FOLDER = Path(__file__).parent
-LOCALES = ("en-US", "en-GB")
+LOCALES = ("en-US", "en-GB", "en-AU", "en-CA", "en-IN")
 _CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 
 

@@ -1,9 +1,11 @@
-"""Expands `phrases.toml` into one Alexa interaction model per locale."""
+"""Expands `phrases.toml` into the interaction model that all of Alexa's locales share."""
 
 import json
 from typing import Any
 
 from interaction_model import FOLDER, LOCALES, expand, samples, slot_type, slots_in, source
+
+COMMITTED = LOCALES[:2]  # Hosts paste these by hand. `tractor bundle` writes all five.
 
 
 def _intent(name: str, phrases: list[str]) -> dict[str, Any]:
@@ -33,5 +35,5 @@ def render() -> str:
 
 
 if __name__ == "__main__":
-    for locale in LOCALES:
+    for locale in COMMITTED:
         (FOLDER / f"{locale}.json").write_text(render(), encoding="utf-8")

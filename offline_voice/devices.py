@@ -4,6 +4,7 @@ import array
 import contextlib
 import logging
 import os
+import re
 import sys
 import threading
 import time
@@ -21,6 +22,8 @@ from offline_voice.invocation import COMMAND
 STALLED_SECONDS, RETRY_SECONDS, OPENING_SECONDS = 2.5, 2.0, 3.0
 # Some speakers sleep on digital silence, and swallow the next word. This is 77 dB below full scale.
 KEEP_AWAKE = 5e-4
+# As ALSA and PulseAudio describe what opens, but is connected to nothing in the room.
+_NO_REAL_DEVICE = re.compile("^Monitor of |^Discard all samples|[Pp]lugin|Loopback")
 # Left to itself, miniaudio falls back on a device that plays and records nothing.
 _BACKENDS = [backend for backend in miniaudio.Backend if backend.name not in ("NULL", "CUSTOM")]
 
@@ -33,6 +36,12 @@ def _hush_drivers() -> None:
     sys.stderr = os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace")
     with open(os.devnull, "wb") as nowhere:
         os.dup2(nowhere.fileno(), 2)
+
+
+class _Listing(miniaudio.Devices):  # type: ignore[misc]
+    def _get_info(self, *_: object) -> dict[str, Any]:
+        """miniaudio opens each device for its formats, and one that won't open hides them all."""
+        return {}
 
 
 class Device(ABC):
@@ -55,7 +64,7 @@ class Device(ABC):
         """Each device's name and id."""
         _hush_drivers()
         with contextlib.suppress(miniaudio.MiniaudioError):
-            found = getattr(miniaudio.Devices(_BACKENDS), cls.listing)()
+            found = getattr(_Listing(_BACKENDS), cls.listing)()
             return {device["name"]: device["id"] for device in found}
         return {}
 
@@ -89,17 +98,19 @@ class Device(ABC):
                 self._closing.wait(RETRY_SECONDS)
 
     def _open(self) -> Any:
-        """Uses the system's default when the chosen device is not there."""
-        chosen = self.available().get(self._name) if self._name else None
-        with contextlib.suppress(miniaudio.MiniaudioError):
-            device, stream = self._create(chosen), self._stream()
-            next(stream)
-            device.start(stream)
-            self._active_at = time.monotonic()
-            if self._name and chosen is None:
-                advice = f"so I use the default. See `{COMMAND} devices`."
-                log.warning("The %s %r is not there, %s", self.kind, self._name, advice)
-            return device
+        """The chosen device, or the system's default, or any other that works."""
+        found = self.available()
+        others = [name for name in found if not _NO_REAL_DEVICE.search(name)]
+        for name in dict.fromkeys([self._name if self._name in found else None, None, *others]):
+            with contextlib.suppress(miniaudio.MiniaudioError):
+                device, stream = self._create(found.get(name or "")), self._stream()
+                next(stream)
+                device.start(stream)
+                self._active_at = time.monotonic()
+                if self._name not in (None, name):
+                    advice = f"so I use {name or 'the default'}. See `{COMMAND} devices`."
+                    log.warning("The %s %r is not there, %s", self.kind, self._name, advice)
+                return device
         return None
 
     @abstractmethod

@@ -13,7 +13,7 @@ from game_core import MAX_PLAYERS, TARGET, Figure
 
 DEFAULT_LOCALE = "en-US"
 _FOLDER = Path(__file__).with_name("locales")
-_LOCALES = {path.stem for path in _FOLDER.glob("*-*.toml")}
+_BRITISH = ("en-GB", "en-AU", "en-IN")
 # A wording is cut into sounds, Farmer Tim's words, names, and sentences.
 _STANDS_ALONE = re.compile(r"(\[\w+\]|<[^>]+>|\{[Cc]hild\}\S*|(?<=[.!?])\s)")
 
@@ -123,4 +123,4 @@ def every_local_part() -> Iterator[Part]:
 
 
 def echo_words(locale: str) -> Words:
-    return _loaded(DEFAULT_LOCALE, locale if locale in _LOCALES else DEFAULT_LOCALE, "echo")
+    return _loaded(DEFAULT_LOCALE, *["en-GB"] * (locale in _BRITISH), "echo")

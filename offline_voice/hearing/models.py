@@ -1,5 +1,6 @@
 """The speech models on this computer."""
 
+import contextlib
 import logging
 import tempfile
 import zipfile
@@ -46,7 +47,8 @@ def load(folder: Path) -> vosk.Model:
         )
     vosk.SetLogLevel(-2)
     try:
-        return vosk.Model(str(folder))
+        with contextlib.chdir(folder):  # On Windows, Vosk can't open a path such as C:\Users\José.
+            return vosk.Model(".")
     except Exception as error:  # Vosk raises nothing more specific.
         raise UserError(
             f"The model in {folder} is damaged. Delete it and fetch it again."

@@ -28,7 +28,8 @@ def _system_voice(voice: str, rate: int, folder: Path) -> Render:
     if sys.platform == "linux":  # Loaded first, the wheel's eSpeak is the one that pyttsx3 finds.
         import espeakng_loader
 
-        os.environ["ESPEAK_DATA_PATH"] = espeakng_loader.get_data_path()
+        os.chdir(Path(espeakng_loader.get_data_path()).parent)  # It fails on a long path.
+        os.environ["ESPEAK_DATA_PATH"] = "."
         ctypes.CDLL(espeakng_loader.get_library_path())
         voice = "en-us" if voice == SYSTEM_VOICE else voice
 
@@ -44,15 +45,16 @@ def _system_voice(voice: str, rate: int, folder: Path) -> Render:
             engine.setProperty("voice", voice)
         return engine
 
-    # On Windows an engine speaks only once. With eSpeak, a second one disturbs the first.
-    next_engine = new_engine if sys.platform == "win32" else cache(new_engine)
+    # On Windows and macOS an engine speaks only once. With eSpeak, a second disturbs the first.
+    next_engine = cache(new_engine) if sys.platform == "linux" else new_engine
 
     def render(text: str) -> bytes:
         engine = next_engine()
         finished.clear()
         engine.save_to_file(text, str(path))
         engine.runAndWait()
-        finished.wait()  # On Linux, runAndWait returns early.
+        if sys.platform == "linux":  # There it returns early. Windows never says "finished".
+            finished.wait()
         if errors:
             raise errors[0]
         return path.read_bytes()
@@ -78,9 +80,8 @@ def _piper_voice(model: str, rate: int) -> Render:
 def main(voice: str, rate: int) -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # pyttsx3 prints.
-    in_memory = (
-        "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
-    )  # Speak with a full disk too.
+    # So that it speaks with a full disk too.
+    in_memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
     with tempfile.TemporaryDirectory(dir=in_memory) as folder:
         piper = voice.endswith(".onnx")
         render = _piper_voice(voice, rate) if piper else _system_voice(voice, rate, Path(folder))

@@ -1,5 +1,6 @@
 """Writes the project that `ask deploy` sends to AWS Lambda."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -14,7 +15,7 @@ def bundle(folder: Path, listing: Path, models: dict[str, str]) -> None:
     """`listing` holds the manifest and its icons, and `models` each locale's interaction model."""
     try:
         if not (folder / "ask-resources.json").exists():
-            _start_project(folder, listing)
+            _start_project(folder, listing, list(models))
         _write_code(folder / "lambda")
         custom = folder / "skill-package" / "interactionModels" / "custom"
         custom.mkdir(parents=True, exist_ok=True)
@@ -24,13 +25,16 @@ def bundle(folder: Path, listing: Path, models: dict[str, str]) -> None:
         raise UserError(f"Cannot write {folder}: {error.strerror}. Name another folder.") from error
 
 
-def _start_project(folder: Path, listing: Path) -> None:
+def _start_project(folder: Path, listing: Path, locales: list[str]) -> None:
     """The files that a host may edit. A later run leaves them alone."""
     if folder.exists() and any(folder.iterdir()):
         raise UserError(f"{folder} holds other files. Name a new or empty folder.")
     shutil.copytree(DEPLOY, folder, dirs_exist_ok=True)
     shutil.copytree(listing / "icons", folder / "skill-package" / "assets")
-    shutil.copy(listing / "skill.json", folder / "skill-package")
+    manifest = json.loads((listing / "skill.json").read_bytes())
+    publishing = manifest["manifest"]["publishingInformation"]
+    publishing["locales"] = dict.fromkeys(locales, *publishing["locales"].values())
+    (folder / "skill-package" / "skill.json").write_text(json.dumps(manifest, indent=2) + "\n")
 
 
 def _write_code(folder: Path) -> None:

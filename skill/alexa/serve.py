@@ -1,19 +1,18 @@
 """Runs the self-hosted endpoint, unless that would be unsafe."""
 
 import contextlib
-import ipaddress
 import sys
 from pathlib import Path
 
 from skill import UserError
 from skill.alexa.handlers import build_skill
 from skill.alexa.verify import Verifier, public_roots
-from skill.alexa.web import create_app, listen
+from skill.alexa.web import create_app, is_loopback, listen
 from skill.saves.sqlite import SqliteStore
 
 
 def serve(saves: Path, host: str, port: int, skill_id: str | None, *, verify: bool) -> None:
-    if not (verify or _is_loopback(host)):
+    if not (verify or is_loopback(host)):
         raise UserError(
             f"--no-verify would let anyone who reaches {host} pose as Alexa. "
             "Use it with --host 127.0.0.1 only."
@@ -35,10 +34,3 @@ def serve(saves: Path, host: str, port: int, skill_id: str | None, *, verify: bo
             ) from error
         print(f"Serving the skill on {host}:{port}", file=sys.stderr)
         run()
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"

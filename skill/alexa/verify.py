@@ -22,10 +22,10 @@ from cryptography.hazmat.primitives.asymmetric import padding, rsa
 from cryptography.utils import CryptographyDeprecationWarning
 from cryptography.x509.verification import PolicyBuilder, Store, VerificationError
 
-from skill.alexa.envelope import BadRequestError, dig
+from skill.alexa.envelope import SKILL_DISABLED, BadRequestError, dig
 
 CERTIFICATE_HOST, CERTIFICATE_NAME = "s3.amazonaws.com", "echo-api.amazon.com"
-MOST_SECONDS_OFF = 150
+MOST_SECONDS_OFF, MOST_SECONDS_LATE_FOR_AN_EVENT = 150, 3600
 CACHED_CHAINS = 16
 FETCH_SECONDS, MOST_CHAIN_BYTES = 3, 64 * 1024
 
@@ -84,7 +84,9 @@ class Verifier:
             age = now - datetime.fromisoformat(dig(event, "request", "timestamp"))
         except (TypeError, ValueError) as error:
             raise BadRequestError("the timestamp is unreadable") from error
-        if abs(age.total_seconds()) > MOST_SECONDS_OFF:
+        is_event = dig(event, "request", "type") == SKILL_DISABLED
+        oldest = MOST_SECONDS_LATE_FOR_AN_EVENT if is_event else MOST_SECONDS_OFF
+        if not -MOST_SECONDS_OFF <= age.total_seconds() <= oldest:
             raise BadRequestError("the timestamp is too far off (is this server's clock right?)")
         key, expiry = self._signer(certificate_url(url))
         if now > expiry:

@@ -1,19 +1,24 @@
 """The self-hosted endpoint."""
 
+import ipaddress
 import json
 import logging
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import urlsplit
 
+import waitress
 from ask_sdk_core.skill import CustomSkill
-from cheroot.wsgi import Server
 from flask import Flask, request
 from flask.typing import ResponseReturnValue
 
 from skill.alexa.envelope import BadRequestError, identity, invoke
 from skill.alexa.verify import Verifier
 
-MOST_BODY_BYTES = 128 * 1024
+MOST_BODY_BYTES, MOST_HEADER_BYTES = 128 * 1024, 16 * 1024
+MOST_CONNECTIONS, IDLE_SECONDS = 1000, 15
+# A proxy adds one of these, or a browser that some web page is driving.
+FROM_ELSEWHERE = ("forwarded", "x-forwarded-", "x-real-ip", "via", "origin")
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +32,8 @@ def create_app(
 
     @app.post("/")
     def alexa() -> ResponseReturnValue:
+        if verifier is None:
+            _refuse_all_but_this_computer()
         body = request.get_data()
         event = _parse(body)
         if skill_id and identity(event, "application") != skill_id:
@@ -47,6 +54,19 @@ def create_app(
     return app
 
 
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def _refuse_all_but_this_computer() -> None:
+    passed_on = any(name.lower().startswith(FROM_ELSEWHERE) for name, _ in request.headers)
+    if passed_on or not is_loopback(urlsplit(f"//{request.host}").hostname or ""):
+        raise BadRequestError("--no-verify takes no request through a proxy, or for another host")
+
+
 def _parse(body: bytes) -> Any:
     try:
         return json.loads(body)
@@ -56,15 +76,17 @@ def _parse(body: bytes) -> Any:
 
 def listen(app: Flask, host: str, port: int) -> Callable[[], None]:
     """Binds the port, and returns the function that serves until interrupted."""
-    server = Server((host, port), app, numthreads=8, request_queue_size=1024, timeout=10)
-    server.max_request_header_size = MOST_BODY_BYTES
-    server.keep_alive_conn_limit = 500
-    server.prepare()
-
-    def serve() -> None:
-        try:
-            server.serve()
-        finally:
-            server.stop()
-
-    return serve
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A short queue is no trouble.
+    server = waitress.create_server(
+        app,
+        host=host,
+        port=port,
+        asyncore_use_poll=True,
+        connection_limit=MOST_CONNECTIONS,
+        channel_timeout=IDLE_SECONDS,
+        cleanup_interval=IDLE_SECONDS // 3,
+        max_request_body_size=MOST_BODY_BYTES,
+        max_request_header_size=MOST_HEADER_BYTES,
+        clear_untrusted_proxy_headers=False,  # They are only looked at to refuse a request.
+    )
+    return server.run

@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from interaction_model import FOLDER, LOCALES, samples, slot_values, source
-from interaction_model.build import render
+from interaction_model import FOLDER, samples, slot_values, source
+from interaction_model.build import COMMITTED, render
 from offline_voice.hearing.grammar import filled
 from offline_voice.understanding.matcher import matcher
 from offline_voice.understanding.spelling import plain
@@ -25,7 +25,7 @@ PHRASES = [
 ]
 
 
-@pytest.mark.parametrize("locale", LOCALES)
+@pytest.mark.parametrize("locale", COMMITTED)
 def test_each_locale_is_built_from_the_source(locale):
     built = (FOLDER / f"{locale}.json").read_text(encoding="utf-8")
     assert built == render(), "run: python -m interaction_model.build"
@@ -75,7 +75,6 @@ def test_the_manifest_is_child_directed_and_has_its_icons():
     assert privacy["isChildDirected"]
     assert not (privacy["usesPersonalInfo"] or privacy["allowsPurchases"] or privacy["containsAds"])
     listings = manifest["publishingInformation"]["locales"]
-    assert tuple(listings) == LOCALES
     for listing in listings.values():
         for example in listing["examplePhrases"][1:]:
             words = plain(re.sub("^Alexa, ask tractor ride( to)?", "", example))

@@ -36,6 +36,7 @@ def test_everything_that_ask_deploy_looks_for_is_there(project):
     assert config["skillEvents"] == {"subscriptions": ["SKILL_DISABLED"]}
     assert sorted(p.name for p in code.iterdir()) == ["game_core", "requirements.txt", "skill"]
     manifest = json.loads((package / "skill.json").read_bytes())["manifest"]
+    assert len(manifest["publishingInformation"]["locales"]) == 5
     for locale, listing in manifest["publishingInformation"]["locales"].items():
         assert (package / "interactionModels" / "custom" / f"{locale}.json").is_file()
         assert (package / listing["largeIconUri"].removeprefix("file://")).is_file()

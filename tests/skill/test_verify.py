@@ -155,3 +155,9 @@ def test_amazons_root_is_among_the_public_ones():
     assert any(
         "Amazon Root CA 1" in root.subject.rfc4514_string() for root in verify.public_roots()
     )
+
+
+def test_a_skill_disabled_event_may_be_an_hour_old(post):
+    assert post(age=3000, type="AlexaSkillEvent.SkillDisabled") is None
+    assert "too far off" in post(age=3700, type="AlexaSkillEvent.SkillDisabled")
+    assert "too far off" in post(age=-160, type="AlexaSkillEvent.SkillDisabled")

@@ -1,5 +1,8 @@
+import contextlib
 import json
+import socket
 
+import psutil
 import pytest
 import requests
 
@@ -107,7 +110,7 @@ def test_the_real_server_verifies_by_default_and_limits_the_body(start):
     server = start("serve", "--port", port, "--skill-id", SKILL_ID)
     wait_until(lambda: is_open(port))
     url = f"http://127.0.0.1:{port}"
-    assert requests.get(f"{url}/health").headers["Server"].startswith("Cheroot")
+    assert requests.get(f"{url}/health").json() == {"status": "ok"}
     unsigned = requests.post(url, json=envelope(intent("FigureIntent", figure="secret")))
     assert (unsigned.status_code, unsigned.json()) == (400, {"error": "the request is not signed"})
     too_long = {"Content-Length": str(MOST_BODY_BYTES + 1)}
@@ -128,3 +131,41 @@ def test_an_unsafe_server_does_not_start(arguments, advice):
     result = run("serve", *arguments)
     assert result.returncode == 1
     assert advice in result.stderr
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"X-Forwarded-For": "192.0.2.1"},
+        {"Forwarded": "for=192.0.2.1"},
+        {"Via": "1.1 proxy"},
+        {"Host": "tractor.example"},
+        {"Origin": "http://elsewhere.example"},
+    ],
+)
+def test_no_verify_is_for_this_computer_alone(start, headers):
+    port = free_port()
+    start("serve", "--port", port, "--no-verify")
+    wait_until(lambda: is_open(port))
+    url, launch = f"http://127.0.0.1:{port}", envelope({"type": "LaunchRequest"})
+    assert "--no-verify" in requests.post(url, json=launch, headers=headers).json()["error"]
+    assert "How many" in requests.post(url, json=launch).text
+
+
+def test_idle_connections_and_endless_bodies_do_not_stop_the_server(start):
+    port = free_port()
+    server = psutil.Process(start("serve", "--port", port, "--no-verify").process.pid)
+    wait_until(lambda: is_open(port))
+    url, launch = f"http://127.0.0.1:{port}", envelope({"type": "LaunchRequest"})
+    requests.post(url, json=launch)
+    before = server.memory_info().rss
+    with contextlib.ExitStack() as stack:
+        for number in range(500):
+            idle = stack.enter_context(socket.create_connection(("127.0.0.1", port)))
+            idle.sendall(b"POST / HTTP/1.1\r\nContent-Length: 99\r\n\r\n{" * (number % 2))
+        assert "How many" in requests.post(url, json=launch, timeout=8).text
+        for chunks in (20, 30_000):
+            body = (json.dumps(launch).encode(), *[b" " * 10_000] * chunks)
+            with contextlib.suppress(requests.ConnectionError):  # It may hang up mid-body.
+                assert requests.post(url, data=iter(body)).status_code == 413
+        assert server.memory_info().rss - before < 20e6
