@@ -133,7 +133,8 @@ class Floor:
         if own and heard.over_spill < thresholds.OWN_WORD_OVER_SPILL:
             return False
         during = self._said_during(heard)
-        return not during or self._may_interrupt(heard.command, during)
+        over_the_game = during or self.state is State.INTERRUPTIBLE  # Or its sound is on the way.
+        return not over_the_game or self._may_interrupt(heard.command, during)
 
     def _may_interrupt(self, command: Command, during: list[Part]) -> bool:
         question = self._reply.question

@@ -40,7 +40,7 @@ class Settings:
         for name, value in vars(self).items():
             if name in RANGES:
                 least, most = RANGES[name]
-                if type(value) not in (int, float) or not least <= value <= most:
+                if not least <= value <= most:
                     raise UserError(f"The {name} is a number from {least} to {most}.")
             elif not isinstance(value, str | None):
                 raise UserError(f"The {name} is a name.")
@@ -79,8 +79,9 @@ def load() -> Settings:
         log.warning("%s", error)
     for name in (field.name for field in fields(Settings) if stored.get(field.name) is not None):
         try:
-            chosen = replace(chosen, **{name: stored[name]})
-        except UserError as error:
+            value: Any = int(str(stored[name])) if name in RANGES else stored[name]
+            chosen = replace(chosen, **{name: value})
+        except (UserError, ValueError) as error:
             log.warning("%s is unreadable in part, so a default applies. %s", _path(), error)
     return chosen
 

@@ -8,6 +8,7 @@ from skill.command import Command, Intent
 
 class Question(StrEnum):
     PLAYERS = auto()
+    LAST_TIME = auto()  # The same children again? A number answers it too.
     CHOOSE = auto()
     STARTER = auto()
     ROLL = auto()
@@ -28,6 +29,7 @@ class Question(StrEnum):
 
 
 _PUBLIC_NAMES = {
+    Question.LAST_TIME: "players",
     **dict.fromkeys((Question.FACE, Question.CLUE), "figure"),
     **dict.fromkeys((Question.DRIVE, Question.DRIVING), "ride"),
     **dict.fromkeys((Question.AGAIN, Question.CHECK, Question.GUIDE), "yes_no"),
@@ -44,7 +46,7 @@ _USUALLY = {
 }
 _A_FIGURE = _all(Intent.PICK, Intent.MOVE, Intent.ROLLED, Intent.CORRECT, mean=Intent.FIGURE)
 _READINGS = {
-    Question.PLAYERS: {Intent.AGAIN: Intent.YES},
+    Question.LAST_TIME: _all(Intent.AGAIN, Intent.GO, mean=Intent.YES),
     Question.CHOOSE: _A_FIGURE,
     Question.STARTER: {Intent.GIVE_TURN: Intent.DRIVER},
     Question.ROLL: _all(Intent.GO, Intent.AGAIN, mean=Intent.ROLL),

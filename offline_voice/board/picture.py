@@ -9,6 +9,8 @@ from skill.questions import Question
 from skill.reply import Reply
 from skill.words import Line, Role
 
+COUNTS = ["count-1", "count-2", "count-3"]
+
 
 def offers(reply: Reply) -> list[str]:
     """None of them can lose a game. The other answer to a check is in the grown-ups' menu."""
@@ -17,8 +19,9 @@ def offers(reply: Reply) -> list[str]:
         case None:
             return ["wake"]
         case Question.PLAYERS:
-            last_time = asked and asked[-1].cue.key.startswith("ask_same")
-            return [f"count-{count}" for count in (1, 2, 3)] + ["go-yes"] * bool(last_time)
+            return COUNTS
+        case Question.LAST_TIME:
+            return [*COUNTS, "go-yes"]
         case Question.CHOOSE:
             return [figure for figure in Figure if figure not in scene.picks]
         case Question.STARTER:

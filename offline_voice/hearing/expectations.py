@@ -41,9 +41,11 @@ _A_FIGURE = {Intent.FIGURE: Chance.EXPECTED, **_usual(Intent.MOVE, Intent.PICK, 
 _YES_OR_NO = {Intent.YES: Chance.DIRECT, Intent.NO: Chance.DIRECT}
 _RIDE = {Intent.DONE: Chance.EXPECTED, **_usual(Intent.FINISHED, Intent.AGAIN, Intent.CORRECT)}
 _ANSWERS = {
-    Question.PLAYERS: {
-        Intent.NUMBER: Chance.DIRECT,
-        **_usual(Intent.PLAYERS, Intent.RULES, Intent.YES, Intent.NO),
+    Question.PLAYERS: {Intent.NUMBER: Chance.DIRECT, **_usual(Intent.PLAYERS, Intent.RULES)},
+    Question.LAST_TIME: {
+        **_YES_OR_NO,
+        Intent.NUMBER: Chance.EXPECTED,
+        **_usual(Intent.PLAYERS, Intent.RULES, Intent.GO, Intent.AGAIN),
     },
     Question.CHOOSE: _A_FIGURE | _usual(Intent.OTHER_ANIMAL),
     Question.STARTER: _A_CHILD | _usual(Intent.YOU_CHOOSE, Intent.ENGINE_NOISE),

@@ -28,7 +28,7 @@ def understand(text: str, question: Question, names: tuple[str, ...], via: Via) 
     content = _without_fillers(phrases, words)
     short = len(content) <= SHORT_TRY and words[:1] != _SCOLDING
 
-    if question is Question.PLAYERS and via is not Via.HEARD:
+    if question in (Question.PLAYERS, Question.LAST_TIME) and via is not Via.HEARD:
         command = headcount(text) or command
     about_somebody = command and (command.figure or command.child is not None)
     naming = _NAMING if via is Via.HEARD else _NAMING | _NAMING_IF_TYPED

@@ -24,7 +24,7 @@ Option = TypeVar("Option")
 def question(chat: Conversation) -> list[Cue]:
     talk = chat.talk
     match chat.state.question:
-        case Question.PLAYERS if talk.offering_last_time:
+        case Question.LAST_TIME:
             return _same_as_last_time(chat)
         case Question.CHOOSE:
             *most, last = _turned(chat, free_figures(chat))

@@ -15,7 +15,7 @@ from game_core import (
     is_legal,
 )
 from skill.command import Via
-from skill.dialogue import rides, setting_up
+from skill.dialogue import rides
 from skill.dialogue.conversation import Conversation, Values
 from skill.dialogue.state import Setup
 from skill.questions import Question
@@ -148,4 +148,3 @@ def _take_back_an_answer(chat: Conversation) -> None:
         setup.picks = ()
     else:
         chat.state.setup = Setup(setup.seed, rules=setup.rules, die=setup.die)
-        setting_up.decline_last_time(chat)

@@ -42,10 +42,13 @@ def _by_question(handlers: dict[Question, Handler]) -> Handler:
 
 
 _YES = {
-    Question.PLAYERS: setting_up.accept_last_time,
+    Question.LAST_TIME: setting_up.accept_last_time,
     Question.GUIDE: anytime.next_guide_step,
     Question.AGAIN: setting_up.play_again,
 }
+_A_COUNT: dict[Question, Handler] = dict.fromkeys(
+    (Question.PLAYERS, Question.LAST_TIME), seats.set_players
+)
 _A_CHILD: dict[Question, Handler] = {
     Question.STARTER: setting_up.name_starter,
     Question.WHO: seats.name_who,
@@ -57,7 +60,7 @@ _ASIDES: dict[Intent, Handler] = {
     Intent.RESENT: anytime.answer_again,
     Intent.YES: _yes,
     Intent.NO: _no,
-    Intent.NUMBER: _by_question({Question.PLAYERS: seats.set_players, **_A_CHILD}),
+    Intent.NUMBER: _by_question(_A_COUNT | _A_CHILD),
     Intent.DRIVER: _by_question(_A_CHILD),
     Intent.FIGURE: turns.name_figure,
     Intent.PICK: turns.name_figure,

@@ -22,9 +22,6 @@ def begin(chat: Conversation) -> None:
 
 def accept_last_time(chat: Conversation) -> None:
     """With no contest, so that a tired parent is soon playing."""
-    if not chat.talk.offering_last_time:
-        chat.say("okay")
-        return
     _settle_from_last_time(chat)
     if chat.rules is not Rules.BASIC:
         chat.say(f"rules_{chat.rules}")

@@ -117,7 +117,7 @@ class State:
 
     def _in_set_up(self) -> Question:
         if self.setup.players is None:
-            return Question.PLAYERS
+            return Question.LAST_TIME if self.talk.offering_last_time else Question.PLAYERS
         picking = self.setup.rules in (Rules.OWN_FIGURE, Rules.RACE)
         waiting = picking and len(self.setup.picks) < self.setup.players
         return Question.CHOOSE if waiting else Question.STARTER

@@ -107,6 +107,13 @@ def test_cheering_echoing_and_table_talk_interrupt_nothing(seated, speech, typed
     assert table.sounded[-1] == table.family.reply.parts[-1]
 
 
+def test_the_rest_of_a_roll_is_no_guess_while_a_late_speaker_is_still_silent(seated, speech):
+    table = seated(Setting(late_ms=1500), "help")
+    table.run_until_silent()
+    table.type("roll")
+    assert shout(table, speech("Dice!"), after=0.1) is None
+
+
 def test_until_cancelling_works_it_takes_turns(model, offline, speech):
     with contextlib.closing(
         Table(model, offline(players=1), Room(AS_LOUD, living_room()))

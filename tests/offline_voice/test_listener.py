@@ -62,6 +62,8 @@ def test_what_is_not_for_the_game_is_not_acted_on(model, speech, question, text)
     [
         ("paused", "Let's play!", "resume"),
         ("paused", "Roll the dice!", "resume"),
+        ("last_time", "Yes!", "yes"),
+        ("last_time", "Three.", "number:3"),
         ("roll", "My turn!", "roll"),
         ("roll", "Again!", "roll"),
         ("roll", "The pig is two steps from the start.", "place"),

@@ -8,6 +8,7 @@ import { burstEndsAt, watchTaps } from "./touch.js";
 const AFTER_A_TAP_MS = 900;
 const REAL_ROLL_MS = 3000; // To move a figure, and throw the wooden die.
 const SHORTEST_RIDE_MS = 6000;
+const AFTER_THE_STORY_MS = 3000;
 const RETRY_MS = 700;
 const LONGEST_POLL_MS = 25000; // After a tablet has slept, its old request may never end.
 const LONG_TEXT = 110;
@@ -16,7 +17,7 @@ const FOR_ONE_CHILD = ["choose", "starter", "roll", "clue", "face", "drive", "dr
 let state = null;
 let connected = false;
 let readyAt = 0;
-let shownAt = 0;
+let rideEndsAt = 0;
 let poll = new AbortController();
 let timer;
 
@@ -39,8 +40,8 @@ function drawControls() {
   if (focused?.hidden || document.activeElement.id === "say") (all(".answer").find(isOffered) ?? one("#say")).focus();
 
   const riding = connected && state.question === "driving" && state.sounding !== "speaking";
-  if (riding && now >= shownAt + SHORTEST_RIDE_MS) send({ intent: "done" });
-  const next = [waitUntil, riding && shownAt + SHORTEST_RIDE_MS].filter((time) => time > now);
+  if (riding && now >= rideEndsAt) send({ intent: "done" });
+  const next = [waitUntil, riding && rideEndsAt].filter((time) => time > now);
   clearTimeout(timer);
   if (next.length) timer = setTimeout(drawControls, Math.min(...next) - now + 1);
 }
@@ -70,8 +71,8 @@ function drawWords(remarks, asked, note = "") {
 }
 
 function drawReply(before) {
-  shownAt = performance.now();
-  if (state.question === "face" && state.rolled) readyAt = shownAt + REAL_ROLL_MS;
+  rideEndsAt = performance.now() + SHORTEST_RIDE_MS;
+  if (state.question === "face" && state.rolled) readyAt = performance.now() + REAL_ROLL_MS;
   const heard = state.heard ? WORDS.heard.replace("{heard}", () => state.heard.replaceAll("[unk]", "…")) : "";
   drawWords(state.remarks, state.asked, state.question === "check" ? WORDS.other_answer : heard);
   drawChildren(state);
@@ -94,6 +95,7 @@ function draw(next) {
   const before = connected ? state : null;
   [state, connected] = [next, true];
   if (next.step !== before?.step) drawReply(before);
+  if (before?.sounding === "speaking") rideEndsAt = Math.max(rideEndsAt, performance.now() + AFTER_THE_STORY_MS);
   drawStatus(state.sounding);
 }
 

@@ -1,0 +1,57 @@
+"""python -m benchmarks.phrases SHARED: how much natural talk does what was meant.
+
+Needs what training/requirements.txt lists, beside the game itself.
+"""
+
+import argparse
+import csv
+from pathlib import Path
+
+from offline_voice.audio import HEARING_RATE, decode
+from offline_voice.hearing import models
+from offline_voice.hearing.listener import Listener
+from offline_voice.understanding.meaning import understand
+from skill.command import Via
+from skill.questions import Question, read
+from tests.support.speech import in_a_quiet_room
+from training.synthesise import HELD_OUT, Job, synthesise
+
+QUESTIONS = {"figure": Question.CLUE, "ride": Question.DRIVE, "yes_no": Question.AGAIN}
+# The list's own labels, where they aren't the game's.
+MEANS = {
+    **{"not in this game": "other_animal", "set position": "place", "wait/skip child": "sit_out"},
+    **{"volume": "louder quieter", "wrong guess: second clue": "attempt", "pause": "wait"},
+    **{"steps left": "steps_left", "skip turn": "skip", "set turn": "give_turn"},
+    **{"result": "winning", "rides left": "rides_left"},
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path, help="holds natural-phrases.tsv")
+    parser.add_argument("--work", type=Path, default="build/training", help="cache")
+    options = parser.parse_args()
+    with open(options.shared / "natural-phrases.tsv", encoding="utf-8") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    jobs = [Job("kokoro", HELD_OUT[n % len(HELD_OUT)], row["text"]) for n, row in enumerate(rows)]
+    listener, right = Listener(models.load(models.BUILT_IN)), {Via.TYPED: 0, Via.HEARD: 0}
+    for row, spoken in zip(rows, synthesise(jobs, options.work), strict=True):
+        question = QUESTIONS.get(row["asking"]) or Question(row["asking"])
+        names = () if question is Question.PLAYERS else ("Mia", "Tom")
+        listener.expect(question, names)
+        heard = list(listener.hear_all(in_a_quiet_room(decode(spoken.path, HEARING_RATE))))
+        commands = {
+            Via.TYPED: understand(row["text"], question, names, Via.TYPED),
+            Via.HEARD: heard[0].command if heard else None,
+        }
+        for via, command in commands.items():
+            means = read(command, question).means if command else "nothing"
+            if means in MEANS.get(row["meant"], row["meant"]).split():
+                right[via] += 1
+            else:
+                print(f"{via}: {row['text']!r} was taken for {means}")
+    print(", ".join(f"{via}: {count} of {len(rows)}" for via, count in right.items()))
+
+
+if __name__ == "__main__":
+    main()
