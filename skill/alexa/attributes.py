@@ -15,11 +15,11 @@ from skill.saves.moments import read_state
 def to_attributes(session: Session) -> dict[str, Any]:
     """`asking` and `game` are public. The rest is one string, which the SDK need not walk."""
     state = session.state
-    rest = converter.unstructure(replace(state, game=None))
+    rest = converter.unstructure(replace(session, state=replace(state, game=None)))
     return {
         "asking": state.question.asking,
         "game": state.game and game_core.to_json(state.game),
-        "rest": compact({"state": rest, "started": state.game is not None, "save": session.save}),
+        "rest": compact({**rest, "started": state.game is not None}),
     }
 
 
@@ -30,5 +30,5 @@ def from_attributes(attributes: Any, options: Options) -> Session | None:
         state = read_state(rest["state"], options)
         if rest["started"]:
             state.game = game_core.from_json(attributes["game"])
-        return Session(state, rest["save"] and str(rest["save"]))
+        return Session(state, rest.get("save"), tuple(rest.get("requests", ())))
     return None

@@ -24,7 +24,8 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Session:
     state: State
-    save: str | None = None  # The save that it last read or wrote. None if it has seen no store.
+    save: str | None = None  # Marks the save that it last read or wrote. None if it never could.
+    requests: tuple[str, ...] = ()  # Fingerprints of the latest that were answered.
 
 
 def key_of(user: str) -> str:
@@ -39,112 +40,117 @@ class Keeper:
         self._store, self._key, self._options, self._now = store, key_of(user), options, now
         self._news: list[News] = []
         self._text: str | None = None
-        self._saved: Saved | None = None
 
     def answer(
         self, session: Session | None, command: Command, request_id: str | None = None
     ) -> tuple[Session, Reply]:
         """A request that comes again with the same id is not applied again."""
-        request = request_id and form.checksum(
-            ascii((request_id, session and session.save, command))
-        )
-        for tries_left in reversed(range(TRIES)):
-            failure = self._read()
-            current, meant, news = self._catch_up(session, command, request, readable=not failure)
-            state, reply = self._respond(current.state, meant, news)
+        self._command = command
+        seen = session and session.save
+        self._request = request_id and form.checksum(ascii((request_id, seen, command)))
+        for _ in range(TRIES):
+            unreadable = None
             try:
-                if reply.forget:
-                    self._store.erase(self._key)
-                    return Session(state), reply
-                if failure:
-                    raise failure
-                if meant.intent is Intent.RESENT:
-                    return current, reply
-                return self._write(state, request), reply
+                session = self._catch_up(session)
+            except StoreError as error:
+                session, unreadable = session or Session(self._new_sitting(None)), error
+            try:
+                return self._respond_and_write(session, unreadable)
+            except DamagedError as error:
+                failure: StoreError = error
+                self._news = [News.DAMAGED]
+            except OvertakenError as error:
+                failure = error
             except StoreError as error:
                 failure = error
-                if isinstance(error, DamagedError):
-                    self._news = [News.DAMAGED]
-                if not (tries_left and isinstance(error, DamagedError | OvertakenError)):
-                    break
-        trouble = News.BUSY if isinstance(failure, BusyError) else News.UNWRITABLE
-        if trouble not in current.state.said_once:
-            log.warning("The game cannot be saved. %s", failure)
-        state, reply = self._respond(current.state, meant, [*news, trouble])
-        return replace(current, state=state), reply
+                break
+        assert session is not None
+        return self._respond_unsaved(session, failure)
 
     def rehearse(self, session: Session, command: Command) -> Reply:
         """What would be said. Nothing happens."""
-        return self._respond(session.state, command, [])[1]
+        return respond(session.state, command, self._now, self._options)[1]
 
-    def _respond(self, state: State, command: Command, news: list[News]) -> tuple[State, Reply]:
-        return respond(state, command, self._now, self._options, [*self._news, *news])
+    def _respond(self, session: Session) -> tuple[State, Reply]:
+        return respond(session.state, self._command, self._now, self._options, self._news)
 
-    def _read(self) -> StoreError | None:
-        self._text = self._saved = None
+    def _respond_and_write(
+        self, session: Session, unreadable: StoreError | None
+    ) -> tuple[Session, Reply]:
+        state, reply = self._respond(session)
+        if reply.forget:
+            self._store.erase(self._key)
+            return Session(state), reply
+        if unreadable:
+            raise unreadable
+        untouched = not (state.setup.players or state.shelved or state.talk.guide_step is not None)
+        if self._command.intent is Intent.RESENT or (untouched and self._text is None):
+            return replace(session, state=state), reply
+        requests = tuple(filter(None, (*session.requests, self._request)))[-REMEMBERED_REQUESTS:]
+        text = form.encode(moments.to_save(state, self._now, requests))
+        self._store.put(self._key, text, replacing=self._text)
+        return Session(state, self._mark(text), requests), reply
+
+    def _respond_unsaved(self, session: Session, failure: StoreError) -> tuple[Session, Reply]:
+        """Once more, so that the reply promises nothing that isn't true."""
+        self._news.append(News.BUSY if isinstance(failure, BusyError) else News.UNWRITABLE)
+        if self._news[-1] not in session.state.said_once:
+            log.warning("The game cannot be saved. %s", failure)
+        state, reply = self._respond(session)
+        return replace(session, state=state), reply
+
+    def _mark(self, text: str | None) -> str:
+        return f"{self._store.identity}:{'' if text is None else form.checksum(text)}"
+
+    def _catch_up(self, session: Session | None) -> Session:
+        """Whichever is further on, the session or the save."""
         try:
             try:
-                text = self._store.get(self._key)
-                self._text, self._saved = text, None if text is None else form.decode(text)
+                self._text = self._store.get(self._key)
+                if session and session.save == self._mark(self._text):
+                    return session
+                if self._text is not None:
+                    saved = form.decode(self._text)
+                    return Session(
+                        self._merge(session, saved), self._mark(self._text), saved.requests
+                    )
             except form.UnreadableSaveError:
                 self._store.set_aside(self._key)
                 self._news = [News.DAMAGED]
         except DamagedError:
             self._news = [News.DAMAGED]
-        except StoreError as error:
-            return error
-        return None
+        self._text = None
+        return Session(self._without_a_save(session), self._mark(None))
 
-    def _write(self, state: State, request: str | None) -> Session:
-        untouched = not (state.setup.players or state.shelved or state.talk.guide_step is not None)
-        if not untouched or self._text is not None:
-            earlier = self._saved.requests if self._saved else ()
-            requests = (*earlier, request)[-REMEMBERED_REQUESTS:] if request else ()
-            text = form.encode(moments.to_save(state, self._now, requests))
-            self._store.put(self._key, text, replacing=self._text)
-            self._text = text
-        return Session(state, self._mark())
+    def _without_a_save(self, session: Session | None) -> State:
+        # In the same store, only damage or "forget our game" makes a save vanish.
+        vanished = session and (session.save or "").startswith(self._mark(None))
+        if vanished and News.DAMAGED not in self._news:
+            self._news = [News.FORGOTTEN]
+            return replace(self._new_sitting(None), opened=True)
+        return session.state if session else self._new_sitting(None)
 
-    def _mark(self) -> str:
-        return f"{self._store.identity}:{form.checksum(self._text) if self._text else ''}"
-
-    def _catch_up(
-        self, session: Session | None, command: Command, request: str | None, *, readable: bool
-    ) -> tuple[Session, Command, list[News]]:
-        """Whichever is further on, the session or the save."""
-        saved, options = self._saved, self._options
-        if not readable:
-            return session or Session(moments.new_sitting(None, options)), command, []
-        mark = self._mark()
-        if saved is None:
-            # In the same store, only "forget our game" or damage makes a save vanish.
-            vanished = session and session.save != mark and (session.save or "").startswith(mark)
-            if vanished and not self._news:
-                empty = replace(moments.new_sitting(None, options), opened=True)
-                return Session(empty, mark), command, [News.FORGOTTEN]
-            return Session(session.state if session else self._new_sitting(), mark), command, []
-
-        recent = options.on_echo and self._now - saved.at <= SAME_SITTING_SECONDS
-        if recent and request in saved.requests:
-            return Session(moments.same_sitting(saved, options), mark), Command(Intent.RESENT), []
+    def _merge(self, session: Session | None, saved: Saved) -> State:
+        recent = self._options.on_echo and self._now - saved.at <= SAME_SITTING_SECONDS
+        if recent and self._request in saved.requests:
+            self._command = Command(Intent.RESENT)
+            return moments.same_sitting(saved, self._options)
         if session is None:
-            return (
-                Session(self._take_up(saved) if recent else self._new_sitting(), mark),
-                command,
-                [],
-            )
+            return self._take_up(saved) if recent else self._new_sitting(saved)
         game = session.state.game
-        if session.save == mark or (session.save is None and game and game.begun):
-            return Session(session.state, mark), command, []
-        if session.save is None:  # It began while the save was locked, and has not rolled yet.
-            if command.intent not in (Intent.STOP, Intent.LONG_SILENCE):
-                command = Command(Intent.LAUNCH)
-            return Session(self._new_sitting(), mark), command, [News.FOUND]
-        state = self._take_up(saved)
-        return Session(state, mark), command, [News.MOVED_ON] * (state.game != game)
+        if session.save is not None:
+            state = self._take_up(saved)
+            self._news = [News.MOVED_ON] * (state.game != game)
+            return state
+        # It began while the save was locked. A new game replaces the old from its first roll.
+        if game and game.begun:
+            return session.state
+        if self._command.intent not in (Intent.STOP, Intent.LONG_SILENCE):
+            self._command, self._news = Command(Intent.LAUNCH), [News.FOUND]
+        return self._new_sitting(saved)
 
-    def _new_sitting(self) -> State:
-        return moments.new_sitting(self._saved, self._options)
+    def _new_sitting(self, saved: Saved | None) -> State:
+        return moments.new_sitting(saved, self._options)
 
     def _take_up(self, saved: Saved) -> State:
         state = moments.same_sitting(saved, self._options)

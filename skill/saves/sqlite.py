@@ -12,6 +12,7 @@ from pathlib import Path
 from skill.saves.store import BusyError, DamagedError, OvertakenError, StoreError
 
 TABLE = "CREATE TABLE saves (id TEXT PRIMARY KEY, attributes TEXT NOT NULL)"
+_UPDATE = "UPDATE saves SET attributes = ? WHERE id = ? AND CAST(attributes AS TEXT) = ?"
 LOCK_SECONDS = 6  # Alexa waits for eight.
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL)
 _BAD_DISK = (
@@ -41,8 +42,7 @@ class SqliteStore:
             if replacing is None:
                 done = database.execute("INSERT OR IGNORE INTO saves VALUES (?, ?)", (key, text))
             else:
-                update = "UPDATE saves SET attributes = ? WHERE id = ? AND attributes = ?"
-                done = database.execute(update, (text, key, replacing))
+                done = database.execute(_UPDATE, (text, key, replacing))
             self._was_busy = False
         if not done.rowcount:
             raise OvertakenError("Another request keeps changing it.")
@@ -162,7 +162,7 @@ class FamilyFile(SqliteStore):
         """Like `get`, but it leaves a damaged file where it is, and tries whether it can write."""
         with self._faults_by_cause():
             database = self._connection or self._connect()
-            database.executescript("BEGIN IMMEDIATE; ROLLBACK")
+            database.executescript("BEGIN; UPDATE saves SET id = id; ROLLBACK")
             return _select(database, key)
 
 

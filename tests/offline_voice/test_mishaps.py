@@ -1,6 +1,7 @@
 """Crashes, damage, bad disks and second copies. Those that involve sound are in test_room.py."""
 
 import contextlib
+import itertools
 import json
 import random
 import resource
@@ -84,16 +85,20 @@ def doctor_sees_damage():
 
 
 def damaged_copies(whole):
-    rng = random.Random(0)
-    in_use = [at for at, byte in enumerate(whole) if byte]
-    for at in [*range(112), *range(4096, 4108), *range(8192, 8204), *rng.sample(in_use, 300)]:
-        yield whole[:at] + bytes([whole[at] ^ 1 << rng.randrange(8)]) + whole[at + 1 :]
+    rng, row = random.Random(0), whole.index(b'{"format"') - 72
+    headers = [*range(112), *range(4096, 4108), *range(8192, 8204)]
+    contents = [*range(3960, 4096), *range(row, 8192), *range(len(whole) - 70, len(whole))]
+    flips = [(at, rng.randrange(8)) for at in [*headers, *rng.sample(contents, 250)]]
+    for at, bit in [*flips, *itertools.product([18, *range(row, row + 8)], range(8))]:
+        yield whole[:at] + bytes([whole[at] ^ 1 << bit]) + whole[at + 1 :]
     yield whole.replace(b"CREATE TABLE", b"CREATE T\xc1BLE")
     yield from (whole[:size] for size in (0, 50, 4096, 10_000))
 
 
 def test_any_damage_is_harmless_or_else_told_set_aside_and_followed_by_saving(home):
-    play("--players", "Mia,Tom", typed=["Mia", "I rolled the pig", "I rolled the sheep"])
+    play(
+        "--players", "Mia,Tom", "--seed", 1, typed=["Mia", "I rolled the pig", "I rolled the sheep"]
+    )
     whole, told = save_file().read_bytes(), 0
     expected = launch_and_roll()[0].scene
     for damaged in damaged_copies(whole):
