@@ -79,9 +79,9 @@ def load() -> Settings:
         log.warning("%s", error)
     for name in (field.name for field in fields(Settings) if stored.get(field.name) is not None):
         try:
-            value: Any = int(str(stored[name])) if name in RANGES else stored[name]
+            value: Any = round(float(str(stored[name]))) if name in RANGES else stored[name]
             chosen = replace(chosen, **{name: value})
-        except (UserError, ValueError) as error:
+        except (UserError, ValueError, OverflowError) as error:
             log.warning("%s is unreadable in part, so a default applies. %s", _path(), error)
     return chosen
 

@@ -3,6 +3,7 @@
 import ipaddress
 import json
 import logging
+import sys
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
@@ -77,6 +78,9 @@ def _parse(body: bytes) -> Any:
 def listen(app: Flask, host: str, port: int) -> Callable[[], None]:
     """Binds the port, and returns the function that serves until interrupted."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A short queue is no trouble.
+    # Waitress polls without rest while a reply is being written. At Python's usual interval, that
+    # starves the thread that is writing it.
+    sys.setswitchinterval(0.0002)
     server = waitress.create_server(
         app,
         host=host,
