@@ -12,13 +12,17 @@ class Chance(IntEnum):
     NONE = 0
     RARE = 8  # Needs two words, because one stray word is too easily misheard.
     USUAL = 40
-    URGENT = 120
+    LIKELY = 120  # And harmless, or else checked before anything happens.
     EXPECTED = 1000
     DIRECT = 4500  # The one-word answer to a plain question.
 
 
 def _usual(*intents: Intent) -> dict[Intent, Chance]:
     return dict.fromkeys(intents, Chance.USUAL)
+
+
+def _likely(*intents: Intent) -> dict[Intent, Chance]:
+    return dict.fromkeys(intents, Chance.LIKELY)
 
 
 def _rare(*intents: Intent) -> dict[Intent, Chance]:
@@ -28,11 +32,12 @@ def _rare(*intents: Intent) -> dict[Intent, Chance]:
 _ALWAYS = {
     **_usual(Intent.ROLL, Intent.ROLLED, Intent.WHOSE_TURN, Intent.WHERE, Intent.UNDO),
     **_usual(Intent.HELP, Intent.REPEAT, Intent.PAUSE),
-    **dict.fromkeys((Intent.STOP, Intent.WAIT), Chance.URGENT),
+    **_likely(Intent.STOP, Intent.WAIT),
     **_usual(Intent.LOUDER, Intent.QUIETER, Intent.SLOWER),
     **_rare(Intent.EXPLAIN_RULES, Intent.SET_UP, Intent.RULES, Intent.PLAYERS, Intent.FORGET),
     **_rare(Intent.REAL_DIE, Intent.VOICE_DIE, Intent.START_OVER, Intent.FASTER, Intent.ENOUGH),
-    **_rare(Intent.WINNING, Intent.STEPS_LEFT, Intent.RIDES_LEFT, Intent.JOIN),
+    **_rare(Intent.JOIN),
+    **_usual(Intent.WINNING, Intent.STEPS_LEFT, Intent.RIDES_LEFT),
     # These are confirmed before anything happens.
     **_usual(Intent.PLACE, Intent.GIVE_TURN, Intent.SKIP, Intent.SIT_OUT, Intent.COME_BACK),
 }
@@ -49,7 +54,7 @@ _ANSWERS = {
     },
     Question.CHOOSE: _A_FIGURE | _usual(Intent.OTHER_ANIMAL),
     Question.STARTER: _A_CHILD | _usual(Intent.YOU_CHOOSE, Intent.ENGINE_NOISE),
-    Question.ROLL: {Intent.ROLL: Chance.EXPECTED, **_usual(Intent.GO, Intent.AGAIN)},
+    Question.ROLL: {Intent.ROLL: Chance.EXPECTED, **_likely(Intent.GO, Intent.AGAIN)},
     Question.CLUE: _A_FIGURE,
     Question.FACE: _A_FIGURE | _usual(Intent.CORRECT) | _rare(Intent.YOU_CHOOSE, Intent.PICK),
     Question.DRIVE: {
@@ -60,7 +65,8 @@ _ANSWERS = {
     Question.DRIVING: _RIDE | _rare(Intent.DRIVE),
     Question.AGAIN: {
         **_YES_OR_NO,
-        **_usual(Intent.AGAIN, Intent.FINISHED, Intent.ENOUGH),
+        **_likely(Intent.AGAIN),
+        **_usual(Intent.FINISHED, Intent.ENOUGH),
         **_rare(Intent.RESUME, Intent.DRIVE),
     },
     Question.CHECK: _YES_OR_NO | _rare(Intent.RESUME),

@@ -24,7 +24,7 @@ _MORE_TO_COME = source("leeway")["articles"][0]
 SURE_ENOUGH = {
     Chance.DIRECT: thresholds.DIRECT_ANSWER,
     Chance.EXPECTED: thresholds.EXPECTED_ANSWER,
-    Chance.URGENT: thresholds.URGENT_COMMAND,
+    Chance.LIKELY: thresholds.LIKELY_COMMAND,
     Chance.USUAL: thresholds.USUAL_COMMAND,
     Chance.RARE: thresholds.RARE_COMMAND,
 }
@@ -145,4 +145,5 @@ class Judge:
 
     def _is_a_try(self, words: list[Word]) -> bool:
         brief = thresholds.SHORTEST_ANSWER <= _seconds(words) <= thresholds.LONGEST_TRY
-        return brief and self._understand(words).intent is not Intent.TABLE_TALK
+        babble = not plain(_text(words))  # Such as "da da", which comes out as articles.
+        return brief and (babble or self._understand(words).intent is not Intent.TABLE_TALK)
