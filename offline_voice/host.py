@@ -110,7 +110,8 @@ class Host:
         return None
 
     def _answer(self, text: str | None, command: Command) -> None:
-        if command.intent in settings.STEPS and not self._adjust(command.intent):
+        heeded = self._reply.question is not Question.PAUSED or command.via is Via.TAPPED
+        if heeded and command.intent in settings.STEPS and not self._adjust(command.intent):
             command = Command(Intent.AT_LIMIT, command.via)
         self._present(text, self._game.send(command))
 

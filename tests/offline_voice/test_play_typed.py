@@ -70,7 +70,7 @@ def test_louder_and_slower_are_remembered_and_have_limits():
     replies = play(typed=["slower", "too loud", *["louder"] * 4])
     assert ["as far as I can" in reply["say"] for reply in replies[-2:]] == [False, True]
     assert settings.load() == settings.Settings(rate=130, volume=100)
-    play(typed=["quieter"] * 9)
+    play(typed=[*["quieter"] * 9, "pause", "louder"])
     assert settings.load().volume == settings.QUIETEST_BY_VOICE
 
 
