@@ -6,6 +6,7 @@ python3 run.py doctor     or any other `tractor` command
 """
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -47,7 +48,9 @@ def main(arguments: list[str]) -> None:
         install("")
         named = arguments and not arguments[0].startswith("-")
         command = [str(PYTHON), "-m", "offline_voice", *([] if named else ["play"]), *arguments]
-    os.environ["TRACTOR_COMMAND"] = f"{sys.orig_argv[0]} {sys.argv[0]}"
+    python = Path(sys.orig_argv[0])  # A launcher may have spelt out what was typed.
+    typed = python.name if shutil.which(python.name) else python
+    os.environ["TRACTOR_COMMAND"] = f"{typed} {sys.argv[0]}"
     if os.name == "nt":  # There, exec would hand the console back too soon.
         signal.signal(signal.SIGINT, lambda *_: None)  # The game gets Ctrl-C too, and answers it.
         sys.exit(subprocess.call(command))

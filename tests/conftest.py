@@ -18,6 +18,7 @@ settings.load_profile("seeded")
 def home(tmp_path, monkeypatch):
     """No test touches the real user's saves, or a sound server that it didn't start."""
     monkeypatch.setenv("TRACTOR_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("TRACTOR_COMMAND", raising=False)
     monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path}/no-server")
     monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "no-cards"))
     return tmp_path / "home"

@@ -37,5 +37,7 @@ def test_it_plays_when_installed_outside_the_checkout(tmp_path, speech, source):
     soundfile.write(tmp_path / "roll.wav", in_a_quiet_room(speech("Roll the die!")), HEARING_RATE)
     heard = run("hear", "--json", "--asking", "roll", "roll.wav", **there)
     assert json.loads(heard.stdout)["means"] == "roll"
-    assert "ok       Voice" in run("doctor", **there).stdout
+    report = run("doctor", **there).stdout
+    assert "ok       Voice" in report
+    assert f"`{there['command'][0]} devices`" in report
     assert run("bundle", **there).returncode == 0

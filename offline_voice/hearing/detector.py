@@ -23,6 +23,10 @@ class Room:
     def add(self, frame: Audio) -> None:
         self._levels.append(level(frame))
 
+    def keep_the_pauses(self) -> None:
+        """Of a stretch that was nearly all sound."""
+        self._levels = deque(sorted(self._levels)[: len(self._levels) // 10], self._levels.maxlen)
+
     @property
     def level(self) -> float:
         return sorted(self._levels)[len(self._levels) // 6] if self._levels else QUIETEST

@@ -102,7 +102,9 @@ class Listener:
 
     def _measure(self, audio: Audio, spill: float) -> _Frame:
         loudness = level(audio)
-        if not spill:
+        if spill < loudness:
+            if not self._has_listened:
+                self.room.keep_the_pauses()
             self._has_listened = True
             self.room.add(audio)
         stirs = loudness > self.room.level * thresholds.STIRRING

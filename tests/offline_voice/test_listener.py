@@ -102,12 +102,14 @@ def test_a_pause_inside_a_phrase_is_waited_out_and_a_whole_answer_is_not(model, 
     assert 0 < when - speech_ends < 0.45
 
 
-@pytest.mark.parametrize(("question", "quick"), [(Question.CLUE, True), (Question.FACE, False)])
-def test_it_waits_less_where_a_mistake_is_harmless(model, speech, question, quick):
-    listener = Listener(model)
-    listener.expect(question)
-    [heard] = listener.hear_all(in_a_quiet_room(speech("Farmer Tim!")))
-    assert (heard.ended_ago < 0.2) == quick
+def test_it_waits_less_where_a_mistake_is_harmless(model, speech):
+    def frames_until_heard(question):
+        listener = Listener(model)
+        listener.expect(question)
+        audio = frames(in_a_quiet_room(speech("Farmer Tim!"), 2))
+        return next(count for count, frame in enumerate(audio) if listener.hear(frame))
+
+    assert frames_until_heard(Question.CLUE) <= frames_until_heard(Question.FACE) - 3
 
 
 def test_an_answer_after_table_talk_counts(model, speech):
