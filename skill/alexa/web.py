@@ -8,10 +8,10 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
-import waitress
 from ask_sdk_core.skill import CustomSkill
 from flask import Flask, request
 from flask.typing import ResponseReturnValue
+from waitress.server import create_server
 
 from skill.alexa.envelope import BadRequestError, identity, invoke
 from skill.alexa.verify import Verifier
@@ -81,7 +81,7 @@ def listen(app: Flask, host: str, port: int) -> Callable[[], None]:
     # Waitress polls without rest while a reply is being written. At Python's usual interval, that
     # starves the thread that is writing it.
     sys.setswitchinterval(0.0002)
-    server = waitress.create_server(
+    server = create_server(
         app,
         host=host,
         port=port,
