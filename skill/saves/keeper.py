@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from skill.command import Command, Intent
 from skill.dialogue.respond import respond
-from skill.dialogue.state import News, State
+from skill.dialogue.state import News, Setup, State
 from skill.options import Options
 from skill.reply import Reply
 from skill.saves import form, moments
@@ -83,13 +83,18 @@ class Keeper:
             return Session(state), reply
         if unreadable:
             raise unreadable
-        untouched = not (state.setup.players or state.shelved or state.talk.guide_step is not None)
-        if self._command.intent is Intent.RESENT or (untouched and self._text is None):
+        if self._command.intent is Intent.RESENT or not (self._text or self._has_begun(state)):
             return replace(session, state=state), reply
         requests = tuple(filter(None, (*session.requests, self._request)))[-REMEMBERED_REQUESTS:]
         text = form.encode(moments.to_save(state, self._now, requests))
         self._store.put(self._key, text, replacing=self._text)
         return Session(state, self._mark(text), requests), reply
+
+    def _has_begun(self, state: State) -> bool:
+        """Whether there is anything to lose. A family that only opened the game leaves no save."""
+        chosen = state.setup != replace(Setup.given(self._options), seed=state.setup.seed)
+        in_guide = state.talk.guide_step is not None
+        return bool(chosen or in_guide or state.setup.players or state.shelved)
 
     def _respond_unsaved(self, session: Session, failure: StoreError) -> tuple[Session, Reply]:
         """Once more, so that the reply promises nothing that isn't true."""

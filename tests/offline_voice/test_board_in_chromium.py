@@ -23,7 +23,7 @@ def test_a_game_by_taps_on_a_computer_with_no_microphone(board):
     said = [board.reply["say"], board.tap("Roll the die")["say"]]
     figure = board.reply["game"]["die"]
     assert (picture(board, "#face"), board.button("Roll the die").count()) == (f"#{figure}", 0)
-    said.append(board.tap(board.page.locator(f"#walking-{figure}"))["say"])
+    said.append(board.tap(board.page.locator(f'#walking-{figure}[aria-disabled="false"]'))["say"])
     board.open_menu()
     said.append(board.tap("Pig is in the trailer")["say"])
     board.page.keyboard.press("Escape")

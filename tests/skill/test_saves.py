@@ -67,6 +67,19 @@ def test_a_time_out_in_the_set_up_loses_nothing(saves, words, question):
     assert family.launch().startswith(question)
 
 
+@pytest.mark.parametrize(
+    ("words", "then", "question"),
+    [("race", "two", "Red driver, who do you"), ("we have a real die", "one", "wooden dice")],
+)
+def test_a_time_out_keeps_a_choice_made_before_the_count(saves, words, then, question):
+    family = Household.at(saves)
+    family.launch()
+    family.say(words)
+    family.time_out(minutes=1)
+    family.launch()
+    assert question in family.say(then)
+
+
 def test_a_one_shot_goes_straight_on(family):
     family.time_out(days=2)
     assert "blue driver" in family.say("whose turn it is").lower()
