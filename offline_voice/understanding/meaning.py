@@ -5,7 +5,7 @@ from dataclasses import replace
 from interaction_model import samples, source
 from offline_voice.understanding.matcher import Lookup, Matcher, matcher
 from offline_voice.understanding.players import headcount
-from offline_voice.understanding.spelling import Words, plain, sound_alikes
+from offline_voice.understanding.spelling import Words, plain, sound_alikes, tidy
 from skill.command import Command, Intent, Via, from_slots
 from skill.questions import Question
 
@@ -38,7 +38,8 @@ def understand(text: str, question: Question, names: tuple[str, ...], via: Via) 
             command = from_slots(intent, {slot: named}, via)
     if command is None or (command.intent is Intent.NO and _YES in words):
         return Command(Intent.NOTHING if short else Intent.TABLE_TALK, via)
-    return replace(command, brief=via is Via.HEARD and len(content) <= BRIEF)
+    said = len(content) + sum(word in source("leeway")["articles"] for word in tidy(text))
+    return replace(command, brief=via is Via.HEARD and said <= BRIEF)
 
 
 def _best_phrase(phrases: Matcher, words: Words, question: Question, via: Via) -> Command | None:

@@ -103,10 +103,11 @@ def test_a_brief_stop_or_undo_costs_nothing_without_a_yes(alone, words):
     assert alone.asking is None if "stop" in words else alone.positions["pig"] == 0
 
 
-def test_a_typed_or_longer_one_needs_no_check(alone):
+@pytest.mark.parametrize("words", ["we need to stop", "stop the game", "end the game, please"])
+def test_a_typed_or_longer_one_needs_no_check(alone, words):
     alone.type("undo")
     assert alone.positions["pig"] == 0
-    alone.say("we need to stop")
+    alone.say(words)
     assert alone.asking is None
 
 
