@@ -52,6 +52,8 @@ class Floor:
         self._listener, self._mouth, self._canceller = listener, mouth, canceller
         self._judges_noises = judges_noises
         self._said: deque[tuple[int, Part]] = deque(maxlen=REMEMBERED_FRAMES)  # With each's place.
+        self._reply = Reply((), None)
+        self._noise: NoiseTurn | None = None
         self._waiting: Heard | None = None
         self._silent_for = self._unanswered_for = 0.0
         self._muted_for: float | None = 0.0  # None once there has been a sound, or a warning.
@@ -159,6 +161,7 @@ class Floor:
             self._mouth.wind_up()
 
     def _judge(self, cleaned: Cleaned) -> Heard | None:
+        assert self._noise is not None
         heard = self._listen(cleaned)
         brief = self._noise.seconds < thresholds.LONGEST_WORDS_IN_A_NOISE
         if heard and brief and heard.command.intent not in (Intent.UNCLEAR, Intent.ENGINE_NOISE):

@@ -104,6 +104,11 @@ class Command:
     brief: bool = False  # So few words that they may have been said to a child.
 
     @property
+    def named_child(self) -> int:
+        """By name, colour or number. -1 if there is none."""
+        return (self.number or 0) - 1 if self.child is None else self.child
+
+    @property
     def means(self) -> str:
         """The name that `--json` prints."""
         match self.intent:

@@ -1,18 +1,16 @@
 """Where the recording of each line, name and sound is kept."""
 
-import re
-import unicodedata
 import zlib
 from pathlib import Path
 
+from offline_voice.understanding.spelling import tidy
 from skill.words import Line, Part, Sound
 
 FOLDER = Path(__file__).with_name("recorded")
 
 
 def _slug(text: str) -> str:
-    plain = re.sub("['\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).casefold())
-    return "-".join(re.findall(r"\w+", plain))[:40]
+    return "-".join(tidy(text))[:40]
 
 
 def recording(part: Part) -> Path:

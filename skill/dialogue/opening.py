@@ -1,7 +1,7 @@
 """How a sitting starts from the saved game."""
 
 from skill.command import Command, Intent
-from skill.dialogue import setting_up
+from skill.dialogue import setting_up, turns
 from skill.dialogue.conversation import Conversation
 from skill.dialogue.reports import say_positions
 from skill.dialogue.state import Check, Setup
@@ -48,5 +48,5 @@ def _take_up(chat: Conversation) -> bool:
     state.game, state.shelved, state.talk.driving = kept.game, None, kept.driving
     state.setup = Setup(kept.game.seed, chat.players, kept.names, chat.rules, kept.die)
     if chat.options.die:
-        setting_up.choose_die(chat, chat.options.die)
+        turns.choose_die(chat, chat.options.die)
     return True

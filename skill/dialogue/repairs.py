@@ -17,6 +17,7 @@ from game_core import (
 from skill.command import Via
 from skill.dialogue import rides
 from skill.dialogue.conversation import Conversation, Values
+from skill.dialogue.reports import in_play
 from skill.dialogue.state import Setup
 from skill.questions import Question
 
@@ -86,7 +87,7 @@ def place(chat: Conversation) -> None:
     figure, piece = chat.command.figure, chat.command.place
     if figure is None or piece is None:
         chat.say("say_again")
-    elif not _in_play(chat):
+    elif not in_play(chat):
         return
     elif piece == chat.table.positions.of(figure):
         chat.say("stands", figure=figure, place=piece)
@@ -99,7 +100,7 @@ def place(chat: Conversation) -> None:
 
 
 def give_turn(chat: Conversation) -> None:
-    if not _in_play(chat) or (child := seated_child(chat)) is None:
+    if not in_play(chat) or (child := seated_child(chat)) is None:
         return
     if chat.table.passenger:
         chat.say("ride_first", figure=chat.table.passenger)
@@ -111,19 +112,13 @@ def give_turn(chat: Conversation) -> None:
 
 
 def skip(chat: Conversation) -> None:
-    if not _in_play(chat) or (child := seated_child(chat)) is None:
+    if not in_play(chat) or (child := seated_child(chat)) is None:
         return
     if child not in chat.present:
         chat.say("sits_out", child=child)
     elif may_repair(chat, "check_skip", child=child):
         repair(chat, Skip(child))
         chat.say("skipped", child=child)
-
-
-def _in_play(chat: Conversation) -> bool:
-    if not chat.playing:
-        chat.say("game_is_over" if chat.state.game else "not_started")
-    return chat.playing
 
 
 def _say_changes(chat: Conversation, key: str, before: Table) -> None:

@@ -6,6 +6,13 @@ from skill.dialogue.conversation import Conversation
 from skill.questions import Question
 
 
+def in_play(chat: Conversation) -> bool:
+    """If no game is, says why."""
+    if not chat.playing:
+        chat.say("game_is_over" if chat.state.game else "not_started")
+    return chat.playing
+
+
 def whose_turn(chat: Conversation) -> None:
     if chat.state.game is None:
         chat.say("not_started")
@@ -40,8 +47,7 @@ def who_is_winning(chat: Conversation) -> None:
 
 
 def steps_left(chat: Conversation) -> None:
-    if not chat.playing:
-        chat.say("game_is_over" if chat.state.game else "not_started")
+    if not in_play(chat):
         return
     asked = chat.command.figure
     for figure in [asked] if asked else chat.table.awaited(chat.rules):

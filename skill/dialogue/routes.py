@@ -3,7 +3,17 @@
 from collections.abc import Callable
 
 from skill.command import Command, Intent, Via
-from skill.dialogue import anytime, opening, repairs, reports, rides, seats, setting_up, turns
+from skill.dialogue import (
+    anytime,
+    contest,
+    opening,
+    repairs,
+    reports,
+    rides,
+    seats,
+    setting_up,
+    turns,
+)
 from skill.dialogue.conversation import Conversation
 from skill.questions import Question, read
 
@@ -50,7 +60,7 @@ _A_COUNT: dict[Question, Handler] = dict.fromkeys(
     (Question.PLAYERS, Question.LAST_TIME), seats.set_players
 )
 _A_CHILD: dict[Question, Handler] = {
-    Question.STARTER: setting_up.name_starter,
+    Question.STARTER: contest.name_starter,
     Question.WHO: seats.name_who,
 }
 
@@ -68,8 +78,8 @@ _ASIDES: dict[Intent, Handler] = {
     Intent.OTHER_ANIMAL: _says("not_in_this_game"),
     Intent.ATTEMPT: turns.guess,
     Intent.YOU_CHOOSE: turns.you_choose,
-    Intent.ENGINE_NOISE: _by_question({Question.STARTER: setting_up.praise_noise}),
-    Intent.TRACTOR_NOISE: _by_question({Question.STARTER: setting_up.judge_noise}),
+    Intent.ENGINE_NOISE: _by_question({Question.STARTER: contest.praise_noise}),
+    Intent.TRACTOR_NOISE: _by_question({Question.STARTER: contest.judge_noise}),
     Intent.WHOSE_TURN: reports.whose_turn,
     Intent.WHERE: reports.where,
     Intent.WINNING: reports.who_is_winning,
@@ -107,8 +117,8 @@ _COMMANDS: dict[Intent, Handler] = {
     Intent.COME_BACK: seats.come_back,
     Intent.JOIN: seats.join,
     Intent.RULES: setting_up.set_rules,
-    Intent.REAL_DIE: setting_up.use_real_die,
-    Intent.VOICE_DIE: setting_up.use_voice_die,
+    Intent.REAL_DIE: turns.use_real_die,
+    Intent.VOICE_DIE: turns.use_voice_die,
     Intent.START_OVER: setting_up.start_again,
     Intent.SET_UP: anytime.start_guide,
     Intent.RESUME: anytime.resume,

@@ -26,7 +26,7 @@ def set_players(chat: Conversation) -> None:
 
 def name_who(chat: Conversation) -> None:
     """The answer to "who is sitting out?" or "who is back?", which needs no further check."""
-    child, leaving = setting_up.named_child(chat), _too_many_present(chat)
+    child, leaving = chat.command.named_child, _too_many_present(chat)
     if child not in (chat.present if leaving else chat.table.away):
         chat.say("say_again")
     elif leaving:

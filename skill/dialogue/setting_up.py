@@ -1,14 +1,12 @@
 """From "how many children?" to the first roll."""
 
-from game_core import DropRoll, Figure, Rules, is_legal, new_game
+from game_core import Figure, Rules, new_game
 from skill.dialogue.conversation import Conversation
 from skill.dialogue.prompts import free_figures
 from skill.dialogue.state import Memory, Setup, Talk
-from skill.options import Die
 from skill.questions import Question
 
 DEFAULT_PLAYERS = 2
-TIE_MARGIN = 0.1  # Tractor noises within this share of the best are as good.
 
 
 def begin(chat: Conversation) -> None:
@@ -44,7 +42,7 @@ def take_defaults(chat: Conversation) -> None:
         say_who_is_who(chat)
     chat.say(f"rules_{chat.rules}")
     _settle_picks(chat)
-    _announce_starter(chat, chat.present[0])
+    announce_starter(chat, chat.present[0])
 
 
 def set_rules(chat: Conversation) -> None:
@@ -78,22 +76,6 @@ def play_again(chat: Conversation) -> None:
     start(chat, table.turn if table.turn in chat.present else chat.present[0])
 
 
-def use_real_die(chat: Conversation) -> None:
-    choose_die(chat, Die.REAL)
-    chat.say("die_real")
-
-
-def use_voice_die(chat: Conversation) -> None:
-    choose_die(chat, Die.VOICE)
-    chat.say("die_voice")
-
-
-def choose_die(chat: Conversation, die: Die) -> None:
-    chat.setup.die = die
-    if die is Die.REAL and chat.state.game and is_legal(chat.game, DropRoll()):
-        chat.act(DropRoll())  # Or the real roll would pass for a wrong guess.
-
-
 def pick(chat: Conversation, figure: Figure) -> None:
     if figure in chat.setup.picks:
         chat.say("taken", figure=figure)
@@ -109,41 +91,7 @@ def choose_for_them(chat: Conversation) -> None:
     if chat.state.question is Question.CHOOSE:
         pick(chat, free_figures(chat)[seed % len(free_figures(chat))])
     else:
-        _announce_starter(chat, chat.present[seed % len(chat.present)])
-
-
-def praise_noise(chat: Conversation) -> None:
-    chat.say("noise_praise")
-
-
-def judge_noise(chat: Conversation) -> None:
-    chat.setup.noise_scores += (chat.command.number or 0,)
-    chat.say("noise_praise" if chat.command.number else "noise_shy")
-    scores = dict(zip(chat.present, chat.setup.noise_scores, strict=False))
-    if len(scores) < len(chat.present):
-        return
-    top = max(scores.values())
-    best = [child for child, score in scores.items() if score >= top * (1 - TIE_MARGIN)]
-    starter = best[chat.setup.seed % len(best)]
-    if len(best) == 1:
-        chat.say("noise_best", child=starter)
-    else:
-        chat.say("noise_tie" if top else "noise_none")
-    _announce_starter(chat, starter)
-
-
-def name_starter(chat: Conversation) -> None:
-    child = named_child(chat)
-    if child in chat.present:
-        _announce_starter(chat, child)
-    else:
-        chat.say(f"we_are_{len(chat.present)}")
-
-
-def named_child(chat: Conversation) -> int:
-    """By name, colour or number. -1 if there is none."""
-    command = chat.command
-    return (command.number or 0) - 1 if command.child is None else command.child
+        announce_starter(chat, chat.present[seed % len(chat.present)])
 
 
 def say_who_is_who(chat: Conversation) -> None:
@@ -210,7 +158,7 @@ def _give(chat: Conversation, figure: Figure) -> None:
     chat.setup.picks += (figure,)
 
 
-def _announce_starter(chat: Conversation, child: int) -> None:
+def announce_starter(chat: Conversation, child: int) -> None:
     start(chat, child)
     if len(chat.present) > 1:
         chat.say("starts", child=child)

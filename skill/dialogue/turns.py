@@ -1,6 +1,6 @@
-"""Rolling, naming the figure, and moving it."""
+"""Choosing the die, rolling, naming the figure, and moving it."""
 
-from game_core import TARGET, Boarded, Figure, Missed, Move, Moved, Roll, Rolled
+from game_core import TARGET, Boarded, DropRoll, Figure, Missed, Move, Moved, Roll, Rolled, is_legal
 from skill.command import Intent, Via
 from skill.dialogue import rides, setting_up
 from skill.dialogue.conversation import Conversation
@@ -9,6 +9,22 @@ from skill.options import Die
 from skill.questions import Question
 
 COUNTS = {TARGET - 2: "two_to_go", TARGET - 1: "one_to_go"}
+
+
+def use_real_die(chat: Conversation) -> None:
+    choose_die(chat, Die.REAL)
+    chat.say("die_real")
+
+
+def use_voice_die(chat: Conversation) -> None:
+    choose_die(chat, Die.VOICE)
+    chat.say("die_voice")
+
+
+def choose_die(chat: Conversation, die: Die) -> None:
+    chat.setup.die = die
+    if die is Die.REAL and chat.state.game and is_legal(chat.game, DropRoll()):
+        chat.act(DropRoll())  # Or the real roll would pass for a wrong guess.
 
 
 def roll(chat: Conversation) -> None:
