@@ -3,7 +3,6 @@
 import ipaddress
 import json
 import logging
-import sys
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
@@ -78,14 +77,13 @@ def _parse(body: bytes) -> Any:
 def listen(app: Flask, host: str, port: int) -> Callable[[], None]:
     """Binds the port, and returns the function that serves until interrupted."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A short queue is no trouble.
-    # Waitress polls without rest while a reply is being written. At Python's usual interval, that
-    # starves the thread that is writing it.
-    sys.setswitchinterval(0.0002)
     server = create_server(
         app,
         host=host,
         port=port,
         asyncore_use_poll=True,
+        # Replies go out whole, from the main thread. It would spin while a worker sent one.
+        send_bytes=MOST_BODY_BYTES,
         connection_limit=MOST_CONNECTIONS,
         channel_timeout=IDLE_SECONDS,
         cleanup_interval=IDLE_SECONDS // 3,
