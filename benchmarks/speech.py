@@ -34,7 +34,7 @@ def reactions(stock: bool, model: Path, question: Question, audio: Audio) -> Ite
         return Stock(load(model), question).actions(audio)
     listener = Listener(load(model))
     listener.expect(question)
-    return (read(heard.command, question).means for heard in listener.hear_all(audio))
+    return (read(heard.command, question).means for heard in listener.hear_all([audio]))
 
 
 def table_talk(talk: list[clips.Clip], noise: Audio, snr_db: int, seed: int) -> Audio:
