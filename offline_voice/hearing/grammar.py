@@ -10,7 +10,7 @@ from skill.command import Intent
 from skill.questions import Question
 
 UNKNOWN = "[unk]"
-UNKNOWN_COPIES = 60
+UNKNOWN_COPIES, NAME_COPIES = 60, 3
 LENGTH_PENALTY = 2.0  # People mostly say the short forms.
 # Every word pair needs one line. All else is copied, so that those lines count for less.
 COPIES = 3
@@ -49,6 +49,8 @@ def grammar(question: Question, names: tuple[str, ...], knows: Callable[[str], b
         kind: [wording.lower() for wording in wordings if knows(wording.lower())] or [UNKNOWN]
         for kind, wordings in slot_values(tuple(map(as_spoken, names))).items()
     }
+    # A child who has a name is seldom called by a colour.
+    values["driver"] += list(filter(knows, map(as_spoken, names))) * NAME_COPIES
     lines = [UNKNOWN] * UNKNOWN_COPIES * COPIES
     words = {*decoys(), *" ".join(expand(*source("leeway")["fillers"])).split()}
     for name, templates in samples().items():
