@@ -30,9 +30,9 @@ def read(folder: Path) -> list[Clip]:
         return [
             Clip(
                 row["group"],
-                question_for(row["asking"] or "roll"),
+                question_for(row["asking"]),
                 row["means"],
-                row.get("text", ""),
+                row["text"],
                 decode(folder / row["file"], HEARING_RATE),
             )
             for row in csv.DictReader(manifest, delimiter="\t")

@@ -2,7 +2,6 @@
 
 import queue
 import time
-from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +10,6 @@ from offline_voice.audio import FRAME_SECONDS, Audio
 from offline_voice.devices import STALLED_SECONDS
 from offline_voice.echo.canceller import Canceller
 from offline_voice.events import Frame
-from offline_voice.hearing.high_pass import HighPass
 from offline_voice.invocation import COMMAND
 from offline_voice.settings import Settings
 from offline_voice.sound_system import SoundSystem
@@ -24,7 +22,7 @@ NO_MICROPHONE = f"No microphone found. Plug one in, or choose one that `{COMMAND
 class SoundCheck(SoundSystem):
     def __init__(self, settings: Settings) -> None:
         self._frames: queue.SimpleQueue[Frame] = queue.SimpleQueue()
-        self.canceller, self._high_pass = Canceller(), HighPass()
+        self.canceller = Canceller()
         super().__init__(settings, self._frames.put)
 
     def say(self, cue: Cue) -> None:
@@ -52,5 +50,5 @@ class SoundCheck(SoundSystem):
             frame = self._frames.get(timeout=STALLED_SECONDS)
         except queue.Empty as error:
             raise UserError(NO_MICROPHONE) from error
-        self.canceller.clean(replace(frame, audio=self._high_pass(frame.audio)))
+        self.canceller.clean(frame)
         return frame.audio

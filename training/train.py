@@ -1,19 +1,15 @@
 """The training loop."""
 
-import os
 import time
-from pathlib import Path
 
-import numpy as np
 import torch
-from torch import distributed
 
 from training.examples import Examples
 from training.network import Network
 from training.objective import loss
 
-WORKERS, BATCH = 2, 12  # Each worker makes a batch, and they average their gradients.
-PEAK_RATE, WEIGHT_DECAY = 3e-3, 0.04
+BATCH = 20
+WEIGHT_DECAY = 0.04
 
 
 def _orthogonal(matrix: torch.Tensor) -> torch.Tensor:
@@ -38,13 +34,11 @@ def _muon_step(momenta: dict[torch.Tensor, torch.Tensor], rate: float) -> None:
         weights.sub_(update, alpha=rate * 0.2 * max(weights.shape) ** 0.5)
 
 
-def _work(rank: int, examples: Examples, bigram: torch.Tensor, steps: int, work: Path) -> None:
-    os.environ["GLOO_SOCKET_IFNAME"] = "lo"  # The workers talk on this computer alone.
-    meeting = (work / "workers").absolute().as_uri()
-    distributed.init_process_group("gloo", meeting, rank=rank, world_size=WORKERS)
+def train(
+    network: Network, examples: Examples, bigram: torch.Tensor, steps: int, peak_rate: float
+) -> None:
     torch.set_flush_denormal(True)
-    rng, network = np.random.default_rng(rank), Network()
-    together = torch.nn.parallel.DistributedDataParallel(network, forward_sync_buffers=False)
+    network.train()
     momenta: dict[torch.Tensor, torch.Tensor] = {
         weights: torch.zeros_like(weights)
         for weights in network.blocks.parameters()
@@ -53,28 +47,18 @@ def _work(rank: int, examples: Examples, bigram: torch.Tensor, steps: int, work:
     adam = torch.optim.Adam([weights for weights in network.parameters() if weights not in momenta])
     began, recent = time.monotonic(), []
     for step in range(1, steps + 1):
-        rate = PEAK_RATE * min(step / 150, 1, 0.01 + 1.4 * (1 - step / steps))
+        rate = peak_rate * min(step / 150, 1, 0.01 + 1.4 * (1 - step / steps))
         adam.param_groups[0]["lr"] = rate
-        features, sounds, starts = examples.batch(rng, BATCH)
-        cost = loss(together(features), sounds, starts, bigram)
+        features, sounds, starts = examples.batch(BATCH)
+        cost = loss(network(features), sounds, starts, bigram)
         network.zero_grad()
         torch.autograd.backward(cost)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
         adam.step()
         _muon_step(momenta, rate)
         recent.append(cost.item())
-        if step % 250 == 0 and rank == 0:
+        if step % 250 == 0:
             minutes = (time.monotonic() - began) / 60
             print(f"step {step}: loss {sum(recent) / 250:.3f}, {minutes:.1f} min", flush=True)
             recent.clear()
-    if rank == 0:
-        torch.save(network.state_dict(), work / "network.pt")
-
-
-def train(examples: Examples, bigram: torch.Tensor, steps: int, work: Path) -> Network:
-    (work / "workers").unlink(missing_ok=True)
-    arguments = (examples, bigram, steps, work)
-    torch.multiprocessing.start_processes(_work, arguments, WORKERS, start_method="fork")
-    network = Network()
-    network.load_state_dict(torch.load(work / "network.pt"))
-    return network.eval()
+    network.eval()
