@@ -30,9 +30,9 @@ def read(folder: Path) -> list[Clip]:
         return [
             Clip(
                 row["group"],
-                question_for(row["asking"]),
+                question_for(row["asking"] or "roll"),
                 row["means"],
-                row["text"],
+                row.get("text", ""),
                 decode(folder / row["file"], HEARING_RATE),
             )
             for row in csv.DictReader(manifest, delimiter="\t")

@@ -86,11 +86,9 @@ def measure_cpu(room: Room, noise: Audio, *, speaking: bool) -> float:
         return 100 * used / (time.monotonic() - began)
 
 
-def measure_stock(
-    room: Room, microphone: Tape, speaker: Tape, answers: Answers, model: Path
-) -> dict:
+def measure_stock(room: Room, microphone: Tape, speaker: Tape, answers: Answers) -> dict:
     figures = defaultdict(list)
-    with Tractor(model, command=(sys.executable, "-m", "benchmarks.stock")) as loop:
+    with Tractor(command=(sys.executable, "-m", "benchmarks.stock")) as loop:
         loop.line()
         for face in itertools.islice(itertools.cycle(FIGURES), ANSWERS):
             ended = say(room, microphone, next(answers[f"figure:{face}"]))
@@ -108,7 +106,7 @@ def spread(seconds: list[float]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="holds speech/test and model/farm-en")
+    parser.add_argument("shared", type=Path, help="holds speech/test")
     shared = parser.parse_args().shared
     folder = shared / "speech" / "test"
     recorded = np.random.default_rng(0).permutation(clips.read(folder))
@@ -121,7 +119,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home, Room() as room:
         os.environ.update(TRACTOR_HOME=home, PULSE_SERVER=room.address)
         with room.tape("room") as microphone, room.tape("speaker") as speaker:
-            stock = measure_stock(room, microphone, speaker, answers, shared / "model/farm-en")
+            stock = measure_stock(room, microphone, speaker, answers)
             print("Stock, end of speech to its endpoint:", spread(stock["endpoint"]))
             print("Stock, end of speech to first sound:", spread(stock["reply"]))
             for die in ("voice", "real"):

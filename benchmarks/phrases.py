@@ -42,7 +42,7 @@ def main() -> None:
         names = () if question is Question.PLAYERS else ("Mia", "Tom")
         listener = Listener(model)
         listener.expect(question, names)
-        heard = list(listener.hear_all(in_a_quiet_room(decode(spoken.path, HEARING_RATE))))
+        heard = list(listener.hear_all([in_a_quiet_room(decode(spoken.path, HEARING_RATE))]))
         commands = {
             Via.TYPED: understand(row["text"], question, names, Via.TYPED),
             Via.HEARD: heard[0].command if heard else None,

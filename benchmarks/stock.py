@@ -6,10 +6,8 @@ Run as a program, it is a voice loop that answers whatever it matches.
 import itertools
 import json
 import queue
-import sys
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import vosk
@@ -70,11 +68,11 @@ class Stock:
             yield means
 
 
-def main(model: Path) -> None:
+def main() -> None:
     heard: queue.SimpleQueue[Audio] = queue.SimpleQueue()
     mouth = Mouth(Settings(voice="system"))
     microphone, speaker = Microphone(None, heard.put), Speaker(None, lambda n: mouth.take(n)[0])
-    stock = Stock(models.load(model), Question.FACE)
+    stock = Stock(models.load(models.BUILT_IN), Question.FACE)
     mouth.prepare([Line(Cue("ready"), "Ready.")])
     assert microphone.opened() and speaker.opened()
     print("ready", flush=True)
@@ -85,4 +83,4 @@ def main(model: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

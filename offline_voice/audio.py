@@ -1,5 +1,6 @@
 """Sound as the game holds it: mono, floating point, from -1 to 1."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,9 +17,32 @@ SPEECH_LEVEL = 0.13
 Audio = npt.NDArray[np.float32]
 
 
+class Mixer:
+    """Makes a stream mono. A channel that is wired the wrong way round would cancel the others."""
+
+    def __init__(self, channels: int) -> None:
+        self._together = np.zeros((channels, channels))
+
+    def __call__(self, block: Audio) -> Audio:
+        """`block` has a column for each channel."""
+        swings = block - block.mean(axis=0)
+        self._together += swings.T @ swings
+        powers = self._together.diagonal()
+        inverted = self._together[0] < -np.sqrt(powers[0] * powers) / 2
+        return block @ np.where(inverted, -1, 1).astype(np.float32) / np.float32(len(powers))
+
+
+def stream(source: Path | BinaryIO, rate: int) -> Iterator[Audio]:
+    """A recording of any rate and layout, a few seconds at a time."""
+    with soundfile.SoundFile(source) as file:
+        mix, resampler = Mixer(file.channels), soxr.ResampleStream(file.samplerate, rate, 1)
+        while len(block := file.read(2**16, "float32", always_2d=True)):
+            yield resampler.resample_chunk(mix(np.nan_to_num(block).clip(-100, 100)))
+        yield resampler.resample_chunk(silence(0, rate), last=True)
+
+
 def decode(source: Path | BinaryIO, rate: int) -> Audio:
-    samples, native_rate = soundfile.read(source, dtype="float32", always_2d=True)
-    return np.asarray(soxr.resample(samples.mean(axis=1), native_rate, rate), dtype=np.float32)
+    return np.concatenate(list(stream(source, rate)))
 
 
 def silence(seconds: float, rate: int) -> Audio:
@@ -28,6 +52,14 @@ def silence(seconds: float, rate: int) -> Audio:
 def frames(audio: Audio, size: int = FRAME) -> Audio:
     """One row for each whole frame."""
     return audio[: len(audio) // size * size].reshape(-1, size)
+
+
+def framed(blocks: Iterable[Audio]) -> Iterator[Audio]:
+    waiting = silence(0, HEARING_RATE)
+    for block in blocks:
+        waiting = np.concatenate([waiting, block])
+        yield from frames(waiting)
+        waiting = waiting[len(waiting) // FRAME * FRAME :]
 
 
 def loudness(audio: Audio) -> float:

@@ -16,7 +16,7 @@ from typing import Any, ClassVar
 import miniaudio
 import numpy as np
 
-from offline_voice.audio import FRAME, HEARING_RATE, SPEAKING_RATE, Audio
+from offline_voice.audio import FRAME, HEARING_RATE, SPEAKING_RATE, Audio, Mixer
 from offline_voice.invocation import COMMAND
 
 STALLED_SECONDS, RETRY_SECONDS, OPENING_SECONDS = 2.5, 2.0, 3.0
@@ -122,6 +122,7 @@ class Device(ABC):
 
 class Microphone(Device):
     kind, listing = "microphone", "get_captures"
+    CHANNELS = 2  # The system would mix them down to nothing if one were inverted.
 
     def __init__(self, name: str | None, deliver: Callable[[Audio], None]) -> None:
         """`deliver` gets each frame, on the driver's thread."""
@@ -131,7 +132,7 @@ class Microphone(Device):
     def _create(self, device_id: Any) -> Any:
         return miniaudio.CaptureDevice(
             miniaudio.SampleFormat.FLOAT32,
-            nchannels=1,
+            nchannels=self.CHANNELS,
             sample_rate=HEARING_RATE,
             buffersize_msec=1000 * FRAME // HEARING_RATE,
             device_id=device_id,
@@ -140,13 +141,13 @@ class Microphone(Device):
         )
 
     def _stream(self) -> Generator[None, "array.array[float]", None]:
-        waiting = array.array("f")
+        waiting, mix, size = array.array("f"), Mixer(self.CHANNELS), FRAME * self.CHANNELS
         while True:
             waiting += yield
             self._active_at = time.monotonic()
-            while len(waiting) >= FRAME:
-                self._deliver(np.frombuffer(waiting[:FRAME], np.float32))
-                del waiting[:FRAME]
+            while len(waiting) >= size:
+                self._deliver(mix(np.frombuffer(waiting[:size], np.float32).reshape(FRAME, -1)))
+                del waiting[:size]
 
 
 class Speaker(Device):

@@ -2,6 +2,7 @@
 
 import logging
 from collections import deque
+from dataclasses import replace
 from enum import Enum, auto
 
 from offline_voice import thresholds
@@ -10,6 +11,8 @@ from offline_voice.echo.canceller import Canceller
 from offline_voice.echo.residue import Cleaned
 from offline_voice.events import Frame
 from offline_voice.hearing.contest import NoiseTurn
+from offline_voice.hearing.detector import Room
+from offline_voice.hearing.high_pass import HighPass
 from offline_voice.hearing.judge import Heard
 from offline_voice.hearing.listener import Listener
 from offline_voice.speaking.mouth import Mouth
@@ -52,6 +55,8 @@ class Floor:
         self._listener, self._mouth, self._canceller = listener, mouth, canceller
         self._judges_noises = judges_noises
         self._said: deque[tuple[int, Part]] = deque(maxlen=REMEMBERED_FRAMES)  # With each's place.
+        self._high_pass = HighPass()
+        self._deep_room = Room()  # Unlike the listener, the contest hears as low as a hum.
         self._reply = Reply((), None)
         self._noise: NoiseTurn | None = None
         self._waiting: Heard | None = None
@@ -70,7 +75,9 @@ class Floor:
         if self._reply.question is None:
             return None
         self._check_muted(frame.audio)
+        frame = replace(frame, audio=self._high_pass(frame.audio))
         cleaned = self._canceller.clean(frame)
+        self._deep_room.add(cleaned.audio)
         self._said.extend((self._canceller.played.end, part) for _, part in frame.played if part)
         self._change_state()
         match self.state:
@@ -92,7 +99,8 @@ class Floor:
             self.state = State.INTERRUPTIBLE if self._canceller.works else State.SPEAKING
         elif self._judges_noises and self._reply.question is Question.STARTER:
             self.state = State.JUDGING
-            self._noise = NoiseTurn(self._listener.room.level, self._listener.is_talk)
+            self._deep_room.keep_the_pauses()
+            self._noise = NoiseTurn(self._deep_room.level, self._listener.is_talk)
         else:
             self.state = State.LISTENING
         if before is State.SPEAKING and self.state is not before:

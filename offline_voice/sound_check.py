@@ -2,6 +2,7 @@
 
 import queue
 import time
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from offline_voice.audio import FRAME_SECONDS, Audio
 from offline_voice.devices import STALLED_SECONDS
 from offline_voice.echo.canceller import Canceller
 from offline_voice.events import Frame
+from offline_voice.hearing.high_pass import HighPass
 from offline_voice.invocation import COMMAND
 from offline_voice.settings import Settings
 from offline_voice.sound_system import SoundSystem
@@ -22,7 +24,7 @@ NO_MICROPHONE = f"No microphone found. Plug one in, or choose one that `{COMMAND
 class SoundCheck(SoundSystem):
     def __init__(self, settings: Settings) -> None:
         self._frames: queue.SimpleQueue[Frame] = queue.SimpleQueue()
-        self.canceller = Canceller()
+        self.canceller, self._high_pass = Canceller(), HighPass()
         super().__init__(settings, self._frames.put)
 
     def say(self, cue: Cue) -> None:
@@ -50,5 +52,5 @@ class SoundCheck(SoundSystem):
             frame = self._frames.get(timeout=STALLED_SECONDS)
         except queue.Empty as error:
             raise UserError(NO_MICROPHONE) from error
-        self.canceller.clean(frame)
+        self.canceller.clean(replace(frame, audio=self._high_pass(frame.audio)))
         return frame.audio

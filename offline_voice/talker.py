@@ -12,10 +12,12 @@ from offline_voice.hearing import models
 from offline_voice.hearing.judge import Heard
 from offline_voice.hearing.listener import Listener
 from offline_voice.invocation import COMMAND
+from offline_voice.labels import LABELS
 from offline_voice.settings import Settings
 from offline_voice.sound_system import SoundSystem
 from offline_voice.views import Sounding
 from skill.reply import Reply
+from skill.words import local_words
 
 LAST_SOUND_SECONDS = 0.2  # For the speaker to play what it has taken.
 STAND_INS = {"microphone": "keyboard", "speaker": "screen"}
@@ -25,7 +27,8 @@ log = logging.getLogger(__name__)
 
 class Talker:
     def __init__(self, settings: Settings, model: Path, inputs: Inputs) -> None:
-        listener = Listener(models.load(model))
+        self._checked: set[tuple[str, str]] = set()
+        self._listener = Listener(models.load(model))
         self._sound, self._canceller = SoundSystem(settings, inputs.put), Canceller()
         self._mouth = self._sound.mouth
         devices = (self._sound.microphone, self._sound.speaker)
@@ -34,7 +37,9 @@ class Talker:
                 "No %s found, so we use the %s. Plug one in, or run `%s doctor`.",
                 *(" or ".join(missing), " and ".join(map(STAND_INS.__getitem__, missing)), COMMAND),
             )
-        self._floor = Floor(listener, self._mouth, self._canceller, judges_noises=self.can_hear)
+        self._floor = Floor(
+            self._listener, self._mouth, self._canceller, judges_noises=self.can_hear
+        )
 
     @property
     def sounding(self) -> Sounding:
@@ -51,6 +56,7 @@ class Talker:
         self._sound.open_microphone() if on else self._sound.microphone.close()
 
     def say(self, reply: Reply) -> None:
+        self._point_out_unknown(reply.scene.names)
         self._floor.say(reply)
 
     def get_ready(self, likely_next: Sequence[Reply]) -> None:
@@ -70,3 +76,9 @@ class Talker:
 
     def close(self) -> None:
         self._sound.close()
+
+    def _point_out_unknown(self, names: tuple[str, ...]) -> None:
+        for name, colour in zip(names, local_words().children(), strict=False):
+            if (name, colour) not in self._checked and not self._listener.knows(name):
+                log.warning(LABELS["terminal"]["unknown_name"].format(name=name, colour=colour))
+            self._checked.add((name, colour))

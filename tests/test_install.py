@@ -13,6 +13,11 @@ from tests.support.speech import in_a_quiet_room
 
 PROJECT = Path(__file__).parents[1]
 PIP = (sys.executable, "-m", "pip", "--quiet")
+PLATFORMS = [
+    *("x86_64-manylinux_2_31", "aarch64-manylinux_2_31", "x86_64-pc-windows-msvc"),
+    *("x86_64-apple-darwin", "aarch64-apple-darwin"),
+]
+PYTHONS = ["3.11", "3.15"]  # The oldest and the newest.
 
 
 def wheel(folder):
@@ -41,3 +46,15 @@ def test_it_plays_when_installed_outside_the_checkout(tmp_path, speech, source):
     assert "ok       Voice" in report
     assert f"`{there['command'][0]} devices`" in report
     assert run("bundle", **there).returncode == 0
+
+
+@pytest.mark.online
+@pytest.mark.parametrize("python", PYTHONS)
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_no_computer_needs_a_compiler(platform, python):
+    target = ("--python-platform", platform, "--python-version", python)
+    wheels = ("--only-binary", ":all:", "--no-binary", "srt")  # Vosk's srt is plain Python.
+    uv = (sys.executable, "-m", "uv", "pip", "compile", "--no-python-downloads")
+    result = run(PROJECT / "pyproject.toml", *target, *wheels, command=uv)
+    assert result.returncode == 0, result.stderr
+    assert "vosk==" in result.stdout

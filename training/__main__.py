@@ -1,51 +1,64 @@
-"""python -m training SHARED: rebuilds the built-in speech model."""
+"""python -m training SHARED: rebuilds the built-in speech model and the voice detector."""
 
 import argparse
+import time
 from pathlib import Path
 
 import torch
 
+from offline_voice.hearing.detector import WEIGHTS
+from offline_voice.hearing.models import BUILT_IN
 from training.align import align
-from training.corpus import read, real_speech
+from training.corpus import real_speech
+from training.detector import train_detector
 from training.examples import Examples
 from training.export import export
 from training.heldout import write_heldout
-from training.network import Network
-from training.noise import household
 from training.objective import sound_bigram
+from training.pieces import pools
+from training.surroundings import Recorded, Surroundings
 from training.synthesise import synthesise, training_jobs
 from training.train import train
 
-# Steps, peak learning rate, and the share of examples with a crowd talking behind the speaker.
-STAGES = [(8000, 3e-3, 0.0), (2000, 1.2e-3, 0.6)]
+DETECTOR_STEPS, NETWORK_STEPS = 1500, 16_000
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder that holds speech/train")
     parser.add_argument("--work", type=Path, default="build/training", help="cache and scratch")
-    parser.add_argument("--model", type=Path, default="offline_voice/farm-en", help="the result")
+    parser.add_argument("--model", type=Path, default=BUILT_IN, help="the result")
     parser.add_argument("--fraction", type=float, default=1, help="of the steps, for a trial run")
     options = parser.parse_args()
-
-    print("Synthesising", flush=True)
-    recordings = real_speech(options.shared) + synthesise(training_jobs(), options.work)
-    background = household(read(options.shared / "speech/train/noise/background.opus"))
-
-    print("Aligning", flush=True)
-    aligned = align(recordings, options.work)
-    write_heldout([a for a in aligned if a.recording.held_out], options.work, background)
-
-    print("Training", flush=True)
-    aligned = [a for a in aligned if not a.recording.held_out]
-    bigram = sound_bigram(aligned)
+    began = time.monotonic()
+    torch.set_num_threads(1)  # Processes share the cores better, and threads don't survive a fork.
     torch.manual_seed(0)
-    network, examples = Network(), Examples(aligned, background)
-    for steps, peak_rate, examples.crowded_share in STAGES:
-        train(network, examples, bigram, round(steps * options.fraction), peak_rate)
-    torch.save((network.state_dict(), bigram), options.work / "network.pt")
+
+    def report(stage: str) -> None:
+        print(f"{(time.monotonic() - began) / 60:.0f} min: {stage}", flush=True)
+
+    report("synthesising")
+    recordings = real_speech(options.shared) + synthesise(training_jobs(), options.work)
+
+    report("aligning")
+    aligned = align(recordings, options.work)
+    held_out = [utterance for utterance in aligned if utterance.recording.held_out]
+    write_heldout(held_out, Recorded.load(options.shared, held_out=True), options.work)
+
+    report("changing voices")
+    aligned = [utterance for utterance in aligned if not utterance.recording.held_out]
+    pieces = pools(aligned)
+    examples = Examples(pieces, Surroundings(Recorded.load(options.shared, held_out=False), pieces))
+
+    report("training the voice detector")
+    options.model.mkdir(parents=True, exist_ok=True)
+    train_detector(examples, round(DETECTOR_STEPS * options.fraction), options.model / WEIGHTS.name)
+
+    report("training the network")
+    bigram = sound_bigram(aligned)
+    network = train(examples, bigram, round(NETWORK_STEPS * options.fraction), options.work)
     export(network, bigram, options.work, options.model)
-    print(f"Wrote {options.model}")
+    report(f"wrote {options.model}")
 
 
 if __name__ == "__main__":

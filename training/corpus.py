@@ -1,14 +1,12 @@
-"""The recordings that the recipe learns from, and the speakers it holds out."""
+"""The recordings that the recipe learns from, and those it holds out."""
 
 import csv
-import warnings
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import numpy.typing as npt
-import parselmouth
 import soundfile
 import soxr
 
@@ -16,9 +14,18 @@ from training import lexicon
 
 RATE = 16_000
 Audio = npt.NDArray[np.float32]
+VOCAL = ("baby cry", "child", "crowd", "female", "male", "person sneeze")
 
-# A whispered word has no pitch to raise, and is as useful as it is.
-warnings.filterwarnings("ignore", "There were no voiced segments")
+
+def _is_held_out(person: str) -> bool:
+    """One real person in eight is kept out of training, to check the listener with."""
+    return zlib.crc32(person.encode()) % 8 == 0
+
+
+@dataclass(frozen=True)
+class Sound:
+    audio: Audio
+    is_vocal: bool
 
 
 @dataclass(frozen=True)
@@ -30,9 +37,7 @@ class Recording:
 
     @property
     def held_out(self) -> bool:
-        """One real speaker in eight is kept out of training, to check the listener with."""
-        real = self.group in ("child", "adult", "command")
-        return real and zlib.crc32(self.speaker.encode()) % 8 == 0
+        return self.group in ("child", "adult", "command") and _is_held_out(self.speaker)
 
 
 def read(path: Path) -> Audio:
@@ -40,27 +45,34 @@ def read(path: Path) -> Audio:
     return np.asarray(soxr.resample(audio, rate, RATE), dtype=np.float32)
 
 
+def _manifest(folder: Path) -> list[dict[str, str]]:
+    with open(folder / "manifest.tsv", encoding="utf-8") as manifest:
+        return list(csv.DictReader(manifest, delimiter="\t"))
+
+
 def real_speech(shared: Path) -> list[Recording]:
     folder = shared / "speech" / "train"
-    with open(folder / "manifest.tsv", encoding="utf-8") as manifest:
-        return [
-            Recording(
-                folder / row["file"],
-                row["speaker"],
-                "command" if not row["age"] else "child" if int(row["age"]) <= 12 else "adult",
-                lexicon.words_of(row["text"]),
-            )
-            for row in csv.DictReader(manifest, delimiter="\t")
-        ]
+    return [
+        Recording(
+            folder / row["file"],
+            row["speaker"],
+            "command" if not row["age"] else "child" if int(row["age"]) <= 12 else "adult",
+            lexicon.words_of(row["text"]),
+        )
+        for row in _manifest(folder)
+    ]
 
 
-def as_child(audio: Audio, rng: np.random.Generator) -> Audio:
-    """The same words at the same pace, with a child's pitch and shorter vocal tract."""
-    formants, pitch, swing = rng.uniform((1.08, 240, 0.8), (1.35, 420, 1.5))
-    sound = parselmouth.Sound(audio.astype(np.float64), RATE)
-    try:
-        raised = parselmouth.praat.call(sound, "Change gender", 75, 600, formants, pitch, swing, 1)
-    except parselmouth.PraatError:  # Now and then it can't follow a pitch.
-        return audio
-    child = np.resize(raised.values[0], len(audio)).astype(np.float32)
-    return child if child.std() > audio.std() / 2 else audio  # Or it loses the words.
+def household(shared: Path, held_out: bool) -> list[Sound]:
+    folder = shared / "speech" / "train" / "household"
+    return [
+        Sound(read(folder / row["file"]), row["kind"] in VOCAL)
+        for row in _manifest(folder)
+        if _is_held_out(row["author"]) == held_out
+    ]
+
+
+def rooms(shared: Path, held_out: bool) -> list[Audio]:
+    """Impulse responses. Every fourth is held out."""
+    paths = sorted((shared / "speech" / "train" / "rooms").iterdir())
+    return [read(path) for place, path in enumerate(paths) if (place % 4 == 3) == held_out]

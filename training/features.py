@@ -3,7 +3,11 @@
 from functools import cache
 
 import numpy as np
+import numpy.typing as npt
 import torch
+
+from offline_voice.hearing import high_pass
+from training.corpus import Audio
 
 BANDS, WINDOW, HOP, LOWEST_HZ, HIGHEST_HZ = 40, 400, 160, 20, 7600
 KALDI_OPTIONS = [
@@ -24,15 +28,17 @@ def _filters(warp: float) -> torch.Tensor:
     triangles = [
         np.interp(np.log1p(hertz / 700), edges[band : band + 3], (0, 1, 0)) for band in range(BANDS)
     ]
-    return torch.tensor(np.transpose(triangles), dtype=torch.float32)
+    filtered = np.abs(high_pass.response(hertz, high_pass.BELOW_ANY_VOICE)) ** 2
+    return torch.tensor(np.transpose(triangles * filtered), dtype=torch.float32)
 
 
-def log_mel(audio: torch.Tensor, hop: int = HOP, warp: float = 1.0) -> torch.Tensor:
-    """Frames by bands, for samples on the 16-bit scale.
+def log_mel(audio: Audio, places: npt.NDArray[np.int64], warp: float) -> torch.Tensor:
+    """Frames by bands, for samples on the 16-bit scale that have yet to pass the high-pass filter.
 
-    A shorter hop sounds like slower speech, and a larger warp like a smaller speaker.
+    Frames at closer `places` sound like slower speech, and a larger warp like a smaller speaker.
     """
-    frames = audio.unfold(0, WINDOW, hop)
+    frames = torch.from_numpy(audio).unfold(0, WINDOW, 1)[places]
+    frames += torch.randn_like(frames)  # Kaldi's dither.
     frames = frames - frames.mean(1, keepdim=True)
     frames = frames - 0.97 * torch.cat([frames[:, :1], frames[:, :-1]], 1)
     spectrum = torch.fft.rfft(frames * _POVEY_WINDOW, 512)

@@ -40,7 +40,8 @@ def write_graph(folder: Path, model: Path) -> None:
     kaldi.write_topology(folder, FIRST_FRAME_THEN_LOOP, FIRST_FRAME_THEN_LOOP)
     kaldi.run(folder, f"gmm-init-mono --shared-phones=sets topo {BANDS} transitions tree")
     table_talk = lexicon.words_of(Path(__file__).with_name("table_talk.txt").read_text("utf-8"))
-    words = sorted({*lexicon.common_words(), *lexicon.game_words(), *lexicon.names(), *table_talk})
+    heard = {*lexicon.game_words(), *lexicon.names(), *lexicon.lone_words(), *table_talk}
+    words = sorted({*lexicon.common_words(), *heard})
     arcs = kaldi.lexicon_arcs(words, mark_homophones=True)
     marks = range(len(PHONES), max(arc[2] for arc in arcs) + 1)
     arcs += _unknown_word_arcs(len(words) + 1, max(arc[1] for arc in arcs), bigram)
@@ -84,7 +85,9 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default="build/training", help="scratch")
     parser.add_argument("--model", type=Path, default="offline_voice/farm-en")
     options = parser.parse_args()
-    if missing := sorted(lexicon.game_words() - lexicon.dictionary().keys()):
+    if missing := sorted(
+        {*lexicon.game_words(), *lexicon.lone_words()} - lexicon.dictionary().keys()
+    ):
         raise SystemExit(f"Add a pronunciation to EXTRA in training/lexicon.py for: {missing}")
     write_graph(options.work / "export", options.model)
 

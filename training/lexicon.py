@@ -4,13 +4,15 @@ import itertools
 import re
 from collections import defaultdict
 from functools import cache
+from pathlib import Path
 
 import pocketsphinx
 
-from interaction_model import first_names, samples, slot_values
+from interaction_model import decoys, first_names, samples, slot_values
 
 COMMON_WORDS, RAREST = 6000, 16.0
-VOWEL = "(?:AA|AE|AH|AO|AW|AY|EH|ER|EY|IH|IY|OW|OY|UH|UW)"
+VOWELS = "AA AE AH AO AW AY EH ER EY IH IY OW OY UH UW".split()  # noqa: SIM905
+VOWEL = f"(?:{'|'.join(VOWELS)})"
 
 # Words that CMUdict lacks, and other ways to say some that it has.
 EXTRA = {
@@ -22,6 +24,8 @@ EXTRA = {
     "fahmuh": ["F AA M AH"],
     "fama": ["F AA M AH", "F AE M AH"],
     "lambie": ["L AE M IY"],
+    "nappy": ["N AE P IY"],
+    "whee": ["W IY"],
     "oink": ["OY NG K"],
     "piggie": ["P IH G IY"],
     "piglet": ["P IH G L AH T"],
@@ -101,6 +105,12 @@ def pronunciations(word: str) -> list[str]:
 def game_words() -> set[str]:
     phrases = itertools.chain(*samples().values(), *slot_values().values())
     return set(words_of(re.sub(r"\{\w+\}", "", " ".join(phrases))))
+
+
+@cache
+def lone_words() -> list[str]:
+    """No answers: the decoys, a small child's first words, and noises such as "ha"."""
+    return [*decoys(), *Path(__file__).with_name("first_words.txt").read_text("utf-8").split()]
 
 
 def names() -> set[str]:

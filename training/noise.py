@@ -40,6 +40,15 @@ def room(rng: Generator) -> Audio:
     return np.asarray(echo / np.linalg.norm(echo), dtype=np.float32)
 
 
+def at_a_distance(room: Audio, echo_db: float) -> Audio:
+    """A recorded room's echo, that much stronger than the direct sound."""
+    echo = room[np.abs(room).argmax() :][:9000].copy()
+    echo[:24] = 0
+    echo *= 10 ** (echo_db / 20) / np.linalg.norm(echo)
+    echo[0] = 1
+    return np.asarray(echo / np.linalg.norm(echo), dtype=np.float32)
+
+
 def _coloured(rng: Generator, audio: Signal, swing_db: float) -> Signal:
     spectrum = np.fft.rfft(audio)
     octaves = np.log2(np.linspace(40, 8000, len(spectrum)))
@@ -113,19 +122,21 @@ def crowd(rng: Generator, length: int, talk: list[Audio]) -> Audio:
     return level(_coloured(rng, scipy.signal.fftconvolve(voices, tail)[:length], 3))
 
 
-def household(recording: Audio) -> Audio:
-    """The recorded noise comes as one-second clips of very different levels. Evens them out."""
+def evened(recording: Audio) -> Audio:
+    """The recorded noise comes as one-second clips of very different levels."""
     clips = recording[: len(recording) // RATE * RATE].reshape(-1, RATE)
     return np.concatenate([level(clip) for clip in clips if clip.std() > 1e-4])
 
 
-def kitchen(rng: Generator, length: int, background: Audio) -> Audio:
-    """Clatter over a bed of recorded household noise or hiss."""
+def kitchen(rng: Generator, length: int, background: Audio, things: list[Audio]) -> Audio:
+    """Clatter, simulated and recorded, over a bed of recorded household noise or hiss."""
     recorded = soxr.resample(excerpt(rng, background, 2 * length), rng.uniform(0.7, 1.4), 1)
     bed = recorded[:length] if rng.random() < 0.6 else rng.normal(size=length)
     clatter = np.zeros(length)
     for start in rng.integers(length, size=int(length / RATE * rng.uniform(0.6, 5))):
-        event = EVENTS[rng.integers(len(EVENTS))](rng)[: length - start]
+        is_real = rng.random() < 0.25
+        made = things[rng.integers(len(things))] if is_real else rng.choice(EVENTS)(rng)
+        event = made[: length - start]
         loudness = 10 ** rng.uniform(-1.1, 0) / (np.abs(event).max() + 1e-9)
         clatter[start : start + len(event)] += event * loudness
     tail = rng.normal(size=4000) * np.exp(-np.arange(4000) / rng.uniform(300, 1200))

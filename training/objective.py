@@ -2,6 +2,7 @@
 
 import itertools
 
+import numpy as np
 import torch
 from torch.nn import functional
 
@@ -22,22 +23,32 @@ def sound_bigram(aligned: list[Aligned]) -> torch.Tensor:
 
 
 def _log_total(follows: torch.Tensor, likelihoods: torch.Tensor) -> torch.Tensor:
-    """The summed likelihood of all paths. `likelihoods` is batch, frame, sound, (first, later)."""
-    frames = likelihoods.unbind(1)
-    inside, scales = frames[0].sum(2), []
-    for frame in frames[1:]:
-        scales.append(inside.sum(1, keepdim=True))
-        inside = inside / scales[-1]
-        first, later = frame.unbind(2)
-        inside = (inside @ follows) * first + inside * later
-    return torch.cat([*scales, inside.sum(1, keepdim=True)], 1).log().sum()
+    """The summed likelihood of all paths. `likelihoods` is batch, frame, sound, (first, later).
+
+    Its gradient comes from a backward pass in NumPy, which is far quicker than PyTorch's own.
+    """
+    moves = follows.numpy()
+    first, later = likelihoods.detach().permute(3, 1, 0, 2).contiguous().numpy()
+    entering, staying, ahead = (np.ones_like(first) for _ in range(3))
+    scales = np.ones_like(first[..., :1])
+    for now in range(1, len(first)):
+        inside = entering[now - 1] * first[now - 1] + staying[now - 1] * later[now - 1]
+        scales[now] = inside.sum(1, keepdims=True)
+        staying[now] = inside / scales[now]
+        entering[now] = staying[now] @ moves
+    for now in range(len(first) - 1, 0, -1):
+        ahead[now - 1] = (ahead[now] * first[now]) @ moves.T + ahead[now] * later[now]
+        ahead[now - 1] /= scales[now]
+    around = torch.from_numpy(np.stack([entering * ahead, staying * ahead])).permute(2, 1, 3, 0)
+    through = (around * likelihoods).sum((2, 3)).log()  # The same total, seen from each frame.
+    return (through - through.detach()).sum() + through[:, -1].detach().sum() + np.log(scales).sum()
 
 
 def loss(
     scores: torch.Tensor, sounds: torch.Tensor, starts: torch.Tensor, bigram: torch.Tensor
 ) -> torch.Tensor:
     scores = scores.unflatten(2, (len(SOUNDS), 2))
-    likelihoods = scores.double().exp()
+    likelihoods = scores.exp().double()
     anything = _log_total(bigram.double(), likelihoods)
 
     place = starts.cumsum(1) - 1  # Which of the example's sounds each frame belongs to.

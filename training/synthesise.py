@@ -119,7 +119,7 @@ def training_jobs() -> list[Job]:
         return "+".join([rng.choice(ENGLISH), *rng.sample(ENGLISH + ACCENTED, rng.randint(0, 1))])
 
     plain = {
-        "piper": (["ljspeech", "john"], 900),
+        "piper": (["ljspeech", "john"], 800),
         "flite": (["slt", "rms", "awb", "kal16"], 500),
         "espeak": (["en-us", "en-us+f3", "en", "en+f4", "en-gb-scotland+f2"], 300),
     }
@@ -128,4 +128,4 @@ def training_jobs() -> list[Job]:
         for engine, (voices, count) in plain.items()
         for _ in range(count)
     ]
-    return list(dict.fromkeys(jobs + [job("kokoro", blend()) for _ in range(1000)]))
+    return list(dict.fromkeys(jobs + [job("kokoro", blend()) for _ in range(900)]))

@@ -1,17 +1,23 @@
 """The training loop."""
 
+import os
 import time
+from pathlib import Path
 
+import numpy as np
 import torch
+from torch import distributed
 
 from training.examples import Examples
 from training.network import Network
 from training.objective import loss
 
-BATCH = 20
-WEIGHT_DECAY = 0.04
+WORKERS, BATCH = 2, 16  # Each worker makes a batch, and they average their gradients.
+PEAK_RATE, WEIGHT_DECAY = 2.5e-3, 0.04
+HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))  # It doubles the pace.
 
 
+@torch.autocast("cpu", enabled=HAS_BFLOAT16)
 def _orthogonal(matrix: torch.Tensor) -> torch.Tensor:
     """Evens out a matrix's singular values, by Newton-Schulz iteration."""
     if matrix.shape[0] > matrix.shape[1]:
@@ -25,7 +31,7 @@ def _orthogonal(matrix: torch.Tensor) -> torch.Tensor:
 
 @torch.no_grad()
 def _muon_step(momenta: dict[torch.Tensor, torch.Tensor], rate: float) -> None:
-    """Muon learns more per step than Adam. PyTorch's own uses bfloat16, which many CPUs lack."""
+    """Muon learns more per step than Adam. PyTorch's own needs bfloat16, which CPUs may lack."""
     for weights, momentum in momenta.items():
         assert weights.grad is not None
         momentum.lerp_(weights.grad, 0.05)
@@ -34,11 +40,13 @@ def _muon_step(momenta: dict[torch.Tensor, torch.Tensor], rate: float) -> None:
         weights.sub_(update, alpha=rate * 0.2 * max(weights.shape) ** 0.5)
 
 
-def train(
-    network: Network, examples: Examples, bigram: torch.Tensor, steps: int, peak_rate: float
-) -> None:
+def _work(rank: int, examples: Examples, bigram: torch.Tensor, steps: int, work: Path) -> None:
+    os.environ["GLOO_SOCKET_IFNAME"] = "lo"  # The workers talk on this computer alone.
+    meeting = (work / "workers").absolute().as_uri()
+    distributed.init_process_group("gloo", meeting, rank=rank, world_size=WORKERS)
     torch.set_flush_denormal(True)
-    network.train()
+    rng, network = np.random.default_rng(rank), Network()
+    together = torch.nn.parallel.DistributedDataParallel(network, forward_sync_buffers=False)
     momenta: dict[torch.Tensor, torch.Tensor] = {
         weights: torch.zeros_like(weights)
         for weights in network.blocks.parameters()
@@ -47,18 +55,30 @@ def train(
     adam = torch.optim.Adam([weights for weights in network.parameters() if weights not in momenta])
     began, recent = time.monotonic(), []
     for step in range(1, steps + 1):
-        rate = peak_rate * min(step / 150, 1, 0.01 + 1.4 * (1 - step / steps))
+        rate = PEAK_RATE * min(step / 150, 1, 0.01 + 1.4 * (1 - step / steps))
         adam.param_groups[0]["lr"] = rate
-        features, sounds, starts = examples.batch(BATCH)
-        cost = loss(network(features), sounds, starts, bigram)
+        features, sounds, starts = examples.batch(rng, BATCH)
+        with torch.autocast("cpu", enabled=HAS_BFLOAT16):
+            scores = together(features)
+        cost = loss(scores.float(), sounds, starts, bigram)
         network.zero_grad()
         torch.autograd.backward(cost)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
         adam.step()
         _muon_step(momenta, rate)
         recent.append(cost.item())
-        if step % 250 == 0:
+        if step % 250 == 0 and rank == 0:
             minutes = (time.monotonic() - began) / 60
             print(f"step {step}: loss {sum(recent) / 250:.3f}, {minutes:.1f} min", flush=True)
             recent.clear()
-    network.eval()
+    if rank == 0:
+        torch.save(network.state_dict(), work / "network.pt")
+
+
+def train(examples: Examples, bigram: torch.Tensor, steps: int, work: Path) -> Network:
+    (work / "workers").unlink(missing_ok=True)
+    arguments = (examples, bigram, steps, work)
+    torch.multiprocessing.start_processes(_work, arguments, WORKERS, start_method="fork")
+    network = Network()
+    network.load_state_dict(torch.load(work / "network.pt"))
+    return network.eval()

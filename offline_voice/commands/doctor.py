@@ -12,6 +12,8 @@ from offline_voice.audio import SPEAKING_RATE, frames
 from offline_voice.floor import MUTED
 from offline_voice.game import HOUSEHOLD, save_file
 from offline_voice.hearing import models
+from offline_voice.hearing.detector import level
+from offline_voice.hearing.high_pass import ABOVE_THE_HUM, HighPass
 from offline_voice.home import data_folder
 from offline_voice.invocation import COMMAND
 from offline_voice.settings import Settings
@@ -130,7 +132,7 @@ def _microphone(sound: SoundCheck) -> str:
     audio = sound.record(seconds=4)
     if not audio.any():
         raise UserError(MUTED)
-    decibels = 20 * np.log10(frames(audio).std(axis=1).max() + 1e-9)
+    decibels = 20 * np.log10(max(map(level, map(HighPass(ABOVE_THE_HUM), frames(audio)))))
     if decibels < TOO_QUIET_DB:
         raise UserError(f"Very quiet ({decibels:.0f} dB). Turn its level up, or move it closer.")
     if np.mean(np.abs(audio) > 0.98) > CLIPPED_SHARE:

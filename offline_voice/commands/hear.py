@@ -3,12 +3,12 @@
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
 
-import numpy as np
 import soundfile
 
 from offline_voice import UserError, settings
-from offline_voice.audio import HEARING_RATE, Audio, decode
+from offline_voice.audio import HEARING_RATE, Audio, stream
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import first_answer
 from skill.questions import Question, read
@@ -41,17 +41,20 @@ def question_for(asking: str, die: str | None = None) -> Question:
     return QUESTIONS.get(asking) or Question(asking)
 
 
-def _read(file: str) -> Audio:
+def _read(file: str) -> Iterator[Audio]:
     try:
-        with open(file, "rb") as stream:
-            if soundfile.info(stream).duration > LONGEST_MINUTES * 60:
+        with open(file, "rb") as source:
+            seconds = soundfile.info(source).duration
+            if seconds > LONGEST_MINUTES * 60:
                 raise UserError(f"{file} is over {LONGEST_MINUTES} minutes long. Cut it shorter.")
-            stream.seek(0)
-            audio = decode(stream, HEARING_RATE)
+            if not seconds:
+                raise UserError(f"{file} holds no sound. Record it again.")
+            source.seek(0)
+            yield from stream(source, HEARING_RATE)
     except OSError as error:
         raise UserError(f"Cannot open {file}: {error.strerror}. Check its name.") from error
     except soundfile.SoundFileError as error:
-        raise UserError(f"{file} is empty or not audio. Use WAV, FLAC, MP3 or Ogg.") from error
-    if not len(audio):
-        raise UserError(f"{file} holds no sound. Record it again.")
-    return np.nan_to_num(audio)
+        raise UserError(
+            f"{file} is in a format that isn't read, or is empty or damaged. Use WAV, FLAC, MP3 or "
+            f'Ogg. To convert a phone\'s m4a or webm, run: ffmpeg -i "{file}" converted.wav'
+        ) from error

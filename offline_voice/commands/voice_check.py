@@ -35,7 +35,7 @@ def run(options: Namespace) -> int:
             print(Reply(local_words().render([cue]), question).text, flush=True)
             audio = sound.record(SECONDS_TO_ANSWER)
             for name, model in candidates.items():
-                heard = first_answer(model, question, audio)
+                heard = first_answer(model, question, [audio])
                 understood[name] += bool(heard and heard.command.means == means)
     for name, count in understood.items():
         print(f"{name} understood {count} of {len(TRIALS)}.")

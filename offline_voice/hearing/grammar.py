@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 
 from interaction_model import decoys, expand, samples, slot_type, slot_values, slots_in, source
 from offline_voice.hearing.expectations import chance
+from offline_voice.understanding.spelling import tidy
 from skill.command import Intent
 from skill.questions import Question
 
 UNKNOWN = "[unk]"
-UNKNOWN_COPIES = 60
+UNKNOWN_COPIES, NAME_COPIES = 60, 3
 LENGTH_PENALTY = 2.0  # People mostly say the short forms.
 # Every word pair needs one line. All else is copied, so that those lines count for less.
 COPIES = 3
@@ -38,19 +39,23 @@ def _weighted(phrases: list[str], total: int) -> list[str]:
     return lines
 
 
-def grammar(question: Question, names: tuple[str, ...], knows: Callable[[str], bool]) -> list[str]:
-    def is_known(phrase: str) -> bool:
-        return all(map(knows, phrase.split()))
+def as_spoken(name: str) -> str:
+    """As a model spells it: "Zoë" is "zoe", and "Anna-Lena" is two words."""
+    return " ".join(tidy(name))
 
+
+def grammar(question: Question, names: tuple[str, ...], knows: Callable[[str], bool]) -> list[str]:
     values = {
-        kind: [wording.lower() for wording in wordings if is_known(wording.lower())] or [UNKNOWN]
-        for kind, wordings in slot_values(names).items()
+        kind: [wording.lower() for wording in wordings if knows(wording.lower())] or [UNKNOWN]
+        for kind, wordings in slot_values(tuple(map(as_spoken, names))).items()
     }
+    # A child who has a name is seldom called by a colour.
+    values["driver"] += list(filter(knows, map(as_spoken, names))) * NAME_COPIES
     lines = [UNKNOWN] * UNKNOWN_COPIES * COPIES
     words = {*decoys(), *" ".join(expand(*source("leeway")["fillers"])).split()}
     for name, templates in samples().items():
         phrases = [phrase for sample in templates for phrase in filled(sample, values)]
-        phrases = list(filter(is_known, phrases))
+        phrases = list(filter(knows, phrases))
         words.update(" ".join(phrases).split())
         if phrases and (weight := chance(question, Intent(name))):
             lines += _weighted(phrases, weight * COPIES)

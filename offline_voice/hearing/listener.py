@@ -1,7 +1,8 @@
 """Cuts the microphone's frames into utterances, and has each one judged at its pauses."""
 
+import itertools
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,9 +11,11 @@ import vosk
 
 from interaction_model import samples
 from offline_voice import thresholds
-from offline_voice.audio import FRAME_SECONDS, HEARING_RATE, Audio, frames, silence
+from offline_voice.audio import FRAME_SECONDS, HEARING_RATE, Audio, framed, silence
 from offline_voice.hearing.detector import Room, VoiceDetector, level
 from offline_voice.hearing.expectations import HARMLESS
+from offline_voice.hearing.grammar import as_spoken
+from offline_voice.hearing.high_pass import ABOVE_THE_HUM, HighPass
 from offline_voice.hearing.judge import Evidence, Heard, Judge, Verdict
 from offline_voice.hearing.recogniser import Recogniser
 from skill.command import Intent
@@ -40,6 +43,7 @@ class _Utterance:
 class Listener:
     def __init__(self, model: vosk.Model) -> None:
         self.room = Room()
+        self._without_hum = HighPass(ABOVE_THE_HUM)
         self._detector = VoiceDetector(self.room)
         self._recogniser = Recogniser(model)
         self._lead_in: deque[_Frame] = deque(maxlen=thresholds.LEAD_IN)
@@ -56,6 +60,9 @@ class Listener:
         self._recogniser.expect(question, names)
         self._utterance = None
 
+    def knows(self, name: str) -> bool:
+        return self._recogniser.knows(as_spoken(name))
+
     def start_afresh(self) -> None:
         """Nothing from before counts, not even the rest of a word that is under way."""
         self._detector.reset()
@@ -66,7 +73,7 @@ class Listener:
         """A frame with the game's voice in it. That must not pass for the room's level, but until
         we have listened, the pauses in the greeting are all there is to go by."""
         if not self._has_listened:
-            self.room.add(frame)
+            self.room.add(self._without_hum(frame))
 
     def hear(self, audio: Audio, spill: float = 0) -> Heard | None:
         """`spill` is the level of the game's own sound that may be left in the frame."""
@@ -89,11 +96,12 @@ class Listener:
             return self._end(utterance, utterance.verdict)
         return self._at_a_hush(utterance)
 
-    def hear_all(self, audio: Audio) -> Iterator[Heard]:
+    def hear_all(self, blocks: Iterable[Audio]) -> Iterator[Heard]:
         """All that is heard in a recording, as if silence followed it."""
         seconds = (thresholds.THINKING_PAUSE + thresholds.LEAD_IN) * FRAME_SECONDS
-        padded = np.concatenate([audio, silence(seconds, HEARING_RATE)])
-        return filter(None, map(self.hear, frames(padded)))
+        cleaned = map(HighPass(), framed(blocks))
+        padded = itertools.chain(cleaned, framed([silence(seconds, HEARING_RATE)]))
+        return filter(None, map(self.hear, padded))
 
     def is_talk(self, audio: Audio) -> bool:
         """Words, with no "brum" or "vroom" among them."""
@@ -101,18 +109,19 @@ class Listener:
         return bool(words) and words.isdisjoint(samples()[Intent.ENGINE_NOISE])
 
     def _measure(self, audio: Audio, spill: float) -> _Frame:
-        loudness = level(audio)
+        clear = self._without_hum(audio)
+        loudness = level(clear)
         if spill < loudness:
             if not self._has_listened:
                 self.room.keep_the_pauses()
             self._has_listened = True
-            self.room.add(audio)
+            self.room.add(clear)
         stirs = loudness > self.room.level * thresholds.STIRRING
         self._calm_for = 0 if stirs else self._calm_for + 1
         # What is left of the game's voice is a voice too, and a calm room isn't worth the asking.
         if loudness < spill * thresholds.FRAME_OVER_SPILL or self._calm_for > thresholds.CALM:
             return _Frame(audio, loudness, 0, spill)
-        return _Frame(audio, loudness, self._detector.chance(audio), spill)
+        return _Frame(audio, loudness, self._detector.chance(clear), spill)
 
     def _verdict(self, utterance: _Utterance) -> Heard | Verdict:
         utterance.judged = len(utterance.frames)
@@ -169,9 +178,9 @@ def _is_certain(verdict: Heard | Verdict) -> bool:
     return isinstance(verdict, Heard) and verdict.share >= thresholds.BEYOND_DOUBT
 
 
-def first_answer(model: vosk.Model, question: Question, recording: Audio) -> Heard | None:
+def first_answer(model: vosk.Model, question: Question, blocks: Iterable[Audio]) -> Heard | None:
     """The first thing in a recording that the game would act on."""
     listener = Listener(model)
     listener.expect(question)
-    heard = listener.hear_all(recording)
+    heard = listener.hear_all(blocks)
     return next((one for one in heard if one.command.intent is not Intent.UNCLEAR), None)

@@ -3,7 +3,7 @@
 import json
 import math
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 
 import numpy as np
 import vosk
@@ -30,10 +30,13 @@ class Guess:
     share: float  # Of the likelihood of all the guesses. Raw scores differ from model to model.
 
 
+def _knows(model: vosk.Model, phrase: str) -> bool:
+    return all(model.vosk_model_find_word(word) >= 0 for word in phrase.split())
+
+
 @lru_cache(len(Question))
 def _grammar(model: vosk.Model, question: Question, names: tuple[str, ...]) -> str:
-    knows = cache(lambda word: model.vosk_model_find_word(word) >= 0)
-    return json.dumps(grammar(question, names, knows), ensure_ascii=False)
+    return json.dumps(grammar(question, names, partial(_knows, model)), ensure_ascii=False)
 
 
 class _Decoder:
@@ -46,6 +49,7 @@ class _Decoder:
 
 class Recogniser:
     def __init__(self, model: vosk.Model) -> None:
+        self.knows = partial(_knows, model)
         # A decoder is quicker once it has been used, and a turn goes between two questions.
         self._decoder_for = lru_cache(2)(partial(_Decoder, model))
 

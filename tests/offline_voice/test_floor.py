@@ -234,6 +234,22 @@ def test_the_best_tractor_starts(seated, best):
     assert (table.family.asking, table.family.game["turn"]) == ("roll", best)
 
 
+def test_a_microphone_with_an_offset_and_hum_spoils_neither_contest_nor_interrupting(
+    seated, speech
+):
+    table = seated(players=2, can_hear_noises=True)
+    clean, hum = table.room.frame, 0.1 + 0.02 * np.sin(2 * np.pi * np.arange(FRAME) / 256)
+    table.room.frame = lambda played: (clean(played) + hum).astype(np.float32)
+    table.type("what are the rules")
+    have_a_go(table)
+    have_a_go(table, tone(2, 400, 9))
+    assert table.family.game["turn"] == 1
+    table.run_until_silent()
+    table.type("what are the rules")
+    assert shout(table, speech("Stop!"), after=1).command.intent is Intent.STOP
+    assert "everyone wins" not in said(table)
+
+
 def test_a_clink_is_no_go_and_a_grown_up_can_name_the_starter(seated, speech):
     table = seated(players=2, can_hear_noises=True)
     have_a_go(table, tone(0.05, 3000), 1.5, speech("Blue!"))

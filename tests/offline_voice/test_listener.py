@@ -1,9 +1,11 @@
 import numpy as np
 import psutil
 import pytest
+import soxr
 
-from offline_voice.audio import FRAME_SECONDS, HEARING_RATE, frames
+from offline_voice.audio import FRAME_SECONDS, HEARING_RATE, decode, frames
 from offline_voice.hearing.listener import Listener, first_answer
+from offline_voice.speaking.recordings import FOLDER
 from offline_voice.understanding.meaning import understand
 from skill.command import Via
 from skill.questions import Question, read
@@ -12,7 +14,7 @@ from tests.support.speech import in_a_quiet_room
 
 
 def means(model, question, *parts):
-    heard = first_answer(model, Question(question), in_a_quiet_room(*parts))
+    heard = first_answer(model, Question(question), [in_a_quiet_room(*parts)])
     return heard and read(heard.command, Question(question)).means
 
 
@@ -20,7 +22,7 @@ def spoken_game(listener, speech, family):
     while question := family.reply.question:
         words = next_words({"asking": family.asking, "game": family.game, "say": family.text})
         listener.expect(question)
-        heard = next(listener.hear_all(in_a_quiet_room(speech(words))))
+        heard = next(listener.hear_all([in_a_quiet_room(speech(words))]))
         family.send(heard.command)
         assert family.means == read(understand(words, question, (), Via.TYPED), question).means
     return family.game
@@ -91,6 +93,45 @@ def test_noise_alone_is_not_acted_on(model, question):
     assert means(model, question, *rng.permutation(clinks + bursts)) is None
 
 
+def hum(audio):
+    phase = 2 * np.pi * 60 * np.arange(len(audio)) / HEARING_RATE
+    return audio / 5 + 0.05 * np.sin(phase) + 0.02 * np.sin(3 * phase)
+
+
+MICROPHONES = {
+    "offset": lambda audio: audio / 20 + 0.2,
+    "hum": hum,
+    "clipped": lambda audio: (15 * audio).clip(-1, 1),
+}
+ANSWERS = [
+    ("face", "The sheep!", "figure:sheep"),
+    ("face", "Farmer Tim!", "figure:farmer"),
+    ("roll", "Roll the dice!", "roll"),
+]
+
+
+@pytest.mark.parametrize("fault", MICROPHONES)
+@pytest.mark.parametrize(("question", "text", "meant"), ANSWERS)
+def test_a_cheap_microphone_will_do(model, speech, fault, question, text, meant):
+    audio = MICROPHONES[fault](in_a_quiet_room(speech(text), 1)).astype(np.float32)
+    assert first_answer(model, Question(question), [audio]).command.means == meant
+
+
+@pytest.mark.parametrize(("question", "text", "meant"), ANSWERS)
+def test_high_slow_and_whispering_voices_are_heard(model, speech, question, text, meant):
+    slow = speech(text, "en-us+f4", rate=80)
+    high = soxr.resample(speech(text, "en-us+f3", rate=110), 1.4, 1)
+    for audio in (slow, high, speech(text, "en-us+whisperf")):
+        assert means(model, question, audio) == meant
+
+
+@pytest.mark.parametrize("question", ["roll", "face"])
+def test_animals_engines_and_cheers_are_no_answer(model, question):
+    sounds = [decode(path, HEARING_RATE) for path in sorted((FOLDER / "sounds").iterdir())]
+    assert len(sounds) >= 8
+    assert [means(model, question, sound) for sound in sounds] == [None] * len(sounds)
+
+
 def test_a_pause_inside_a_phrase_is_waited_out_and_a_whole_answer_is_not(model, speech):
     audio = in_a_quiet_room(speech("where is the"), 0.7, speech("sheep"))
     listener = Listener(model)
@@ -122,14 +163,18 @@ def test_a_word_that_was_under_way_when_the_game_fell_silent_does_not_count(mode
     for audio, answers in ((oink[400:], 0), (in_a_quiet_room(oink)[6400:], 1)):
         listener.expect(Question.FACE)
         listener.start_afresh()
-        assert len(list(listener.hear_all(audio))) == answers
+        assert len(list(listener.hear_all([audio]))) == answers
 
 
 def test_a_name_that_the_model_knows_can_be_said(model, speech):
     listener = Listener(model)
     listener.expect(Question.STARTER, ("Xqzzy", "Tom"))
-    [heard] = listener.hear_all(in_a_quiet_room(speech("Tom!")))
+    [heard] = listener.hear_all([in_a_quiet_room(speech("Tom!"))])
     assert heard.command.means == "number:2"
     listener.expect(Question.ROLL, ("Mia", "Tom"))
-    [heard] = listener.hear_all(in_a_quiet_room(speech("It's Mia's turn.")))
+    [heard] = listener.hear_all([in_a_quiet_room(speech("It's Mia's turn."))])
     assert (heard.command.means, heard.command.child) == ("give_turn", 0)
+    listener.expect(Question.ROLL, ("Mia", "Zoë"))
+    [heard] = listener.hear_all([in_a_quiet_room(speech("It's Zoe's turn."))])
+    assert (heard.command.means, heard.command.child) == ("give_turn", 1)
+    assert [listener.knows(name) for name in ("Zoë", "Mary-Rose", "Xqzzy")] == [True, True, False]

@@ -3,7 +3,9 @@
 import json
 import re
 import shutil
+import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -208,11 +210,27 @@ def test_taps_mix_with_speech_and_the_resting_board_lets_go_of_the_microphone(ro
     assert answer(board.game, "Yes!")["asking"] == "roll"
 
 
+@pytest.fixture
+def boot_command(tmp_path):
+    """What the manual's service runs, once systemd has found no fault in it."""
+    manual = (Path(__file__).parents[2] / "docs" / "playing.md").read_text("utf-8")
+    service = re.search(r"<<'END'\n(.*)END", manual, re.DOTALL)[1].replace("%h", str(tmp_path))
+    (tmp_path / "tractor.service").write_text(service)
+    (tmp_path / "tractor-ride").mkdir()
+    (tmp_path / "tractor-ride" / ".venv").symlink_to(sys.prefix)
+    check = run("verify", tmp_path / "tractor.service", command=["systemd-analyze"])
+    assert (check.returncode, check.stderr) == (0, "")
+    return re.search("ExecStart=(.*)", service)[1].split()
+
+
 def test_a_toy_with_no_screen_waits_for_lets_play_and_rests_after_a_goodbye(
-    start, room, speech, answer
+    start, room, speech, answer, boot_command
 ):
+    room.stop()  # At boot, the game may be up before the sound server.
+    game = start(*ONE_CHILD[1:], command=boot_command, cwd="/", start_new_session=True)
+    wait_until(lambda: "No microphone" in game.stderr)
+    room.start()
     room.feed_speaker_into_microphone()
-    game = start(*ONE_CHILD, "--wait")
     game.process.stdin.close()
     assert game.reply()["asking"] is None
     for asking in ("roll", "yes_no"):
@@ -220,3 +238,14 @@ def test_a_toy_with_no_screen_waits_for_lets_play_and_rests_after_a_goodbye(
         room.say(in_a_quiet_room(speech("Roll the dice!"), 1))
         assert answer(game, "Let's play!")["asking"] == asking
         assert answer(game, "Stop the game.")["asking"] is None
+
+
+def test_a_cheap_stereo_microphone_is_heard_and_an_unknown_name_is_pointed_out(start, room, speech):
+    game = start("play", "--json", "--players", "Zoë,Xqzzy", "--seed", "1")
+    game.reply()
+    assert game.type("you choose")["asking"] == "roll"
+    game.await_listening()
+    room.say(np.outer(in_a_quiet_room(1, speech("Roll the dice!"), 1) / 5, [1, -1]) + 0.05)
+    assert game.reply()["means"] == "roll"
+    [advice] = game.stderr.splitlines()
+    assert "Xqzzy" in advice and "blue" in advice

@@ -12,7 +12,7 @@ import numpy as np
 from offline_voice.audio import HEARING_RATE
 from tests.support.command import wait_until
 
-RAW = ("--raw", "--format=float32le", "--channels=1", f"--rate={HEARING_RATE}")
+RAW = ("--raw", "--format=float32le", f"--rate={HEARING_RATE}")
 
 
 class Room:
@@ -70,13 +70,13 @@ class Room:
         assert self.popen("pactl", "load-module", *loop, stdout=subprocess.DEVNULL).wait() == 0
 
     def say(self, audio):
-        player = self.popen(
-            "pacat", "-d", "room", "--latency-msec=100", *RAW, stdin=subprocess.PIPE
-        )
+        """Mono, or in two columns."""
+        command = ("pacat", "-d", "room", "--latency-msec=100", f"--channels={audio.ndim}", *RAW)
+        player = self.popen(*command, stdin=subprocess.PIPE)
         player.communicate(audio.astype("<f4").tobytes())
 
     def tape(self, device="speaker"):
-        command = ("parec", "-d", f"{device}.monitor", "--latency-msec=10", *RAW)
+        command = ("parec", "-d", f"{device}.monitor", "--latency-msec=10", "--channels=1", *RAW)
         return Tape(self.popen(*command, stdout=subprocess.PIPE))
 
 
