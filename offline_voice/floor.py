@@ -58,7 +58,7 @@ class Floor:
         self._high_pass = HighPass()
         self._deep_room = Room()  # Unlike the listener, the contest hears as low as a hum.
         self._reply = Reply((), None)
-        self._noise: NoiseTurn | None = None
+        self._noise = NoiseTurn(self._deep_room.level, listener.is_talk)
         self._waiting: Heard | None = None
         self._silent_for = self._unanswered_for = 0.0
         self._muted_for: float | None = 0.0  # None once there has been a sound, or a warning.
@@ -169,7 +169,6 @@ class Floor:
             self._mouth.wind_up()
 
     def _judge(self, cleaned: Cleaned) -> Heard | None:
-        assert self._noise is not None
         heard = self._listen(cleaned)
         brief = self._noise.seconds < thresholds.LONGEST_WORDS_IN_A_NOISE
         if heard and brief and heard.command.intent not in (Intent.UNCLEAR, Intent.ENGINE_NOISE):

@@ -119,7 +119,7 @@ class Command:
             case Intent.NUMBER | Intent.PLAYERS:
                 return f"number:{self.number}"
             case Intent.DRIVER:
-                return f"number:{(self.child or 0) + 1}"
+                return f"number:{self.named_child + 1}"
             case Intent.TRACTOR_NOISE:
                 return f"score:{self.number}"
             case Intent.TABLE_TALK:

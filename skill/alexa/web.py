@@ -15,7 +15,7 @@ from waitress.server import create_server
 from skill.alexa.envelope import BadRequestError, identity, invoke
 from skill.alexa.verify import Verifier
 
-MOST_BODY_BYTES, MOST_HEADER_BYTES = 128 * 1024, 16 * 1024
+MOST_BODY_BYTES, MOST_HEADER_BYTES, MOST_REPLY_BYTES = 128 * 1024, 16 * 1024, 128 * 1024
 MOST_CONNECTIONS, IDLE_SECONDS = 1000, 15
 # A proxy adds one of these, or a browser that some web page is driving.
 FROM_ELSEWHERE = ("forwarded", "x-forwarded-", "x-real-ip", "via", "origin")
@@ -83,7 +83,7 @@ def listen(app: Flask, host: str, port: int) -> Callable[[], None]:
         port=port,
         asyncore_use_poll=True,
         # Replies go out whole, from the main thread. It would spin while a worker sent one.
-        send_bytes=MOST_BODY_BYTES,
+        send_bytes=MOST_REPLY_BYTES,
         connection_limit=MOST_CONNECTIONS,
         channel_timeout=IDLE_SECONDS,
         cleanup_interval=IDLE_SECONDS // 3,
