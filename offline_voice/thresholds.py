@@ -17,24 +17,28 @@ TALK_PAUSE = _frames(0.7)  # Ends anything else, since it may be the start of ta
 THINKING_PAUSE = _frames(1.3)  # After "roll the...".
 LONGEST_QUICK_ANSWER, LONGEST_ANSWER = _frames(2), _frames(5)
 
-# The detector's chance of a voice
-VOICE_IN_A_FRAME, VOICE_IN_A_WORD = 0.4, 0.5
+VOICE = 0.4  # The detector's chance of one.
 
 # Levels, as multiples of the room's
-STIRRING, AUDIBLE, LOUD, ENGINE_NOISE = 1.5, 3, 4, 4
+STIRRING, AUDIBLE, LOUD, ENGINE_NOISE = 1.5, 2.5, 4, 4
 # As shares of the utterance's loudest frame. The second is for words near the room's level.
 FAINT, BACKGROUND = 0.1, 0.5
 # As multiples of what may be left of the game's own sound
 FRAME_OVER_SPILL, WORD_OVER_SPILL, OWN_WORD_OVER_SPILL = 2, 2.5, 3.5
 
 # A word, in seconds
-BLIP, SHORTEST_ANSWER, LONGEST_TRY = 0.15, 0.12, 2.5
+BLIP, SHORTEST_ANSWER, LONGEST_TRY = 0.15, 0.08, 2.5
 
 # The share of the likelihood that a meaning needs
-DIRECT_ANSWER, EXPECTED_ANSWER = 0.2, 0.5
-LIKELY_COMMAND, USUAL_COMMAND, RARE_COMMAND = 0.45, 0.6, 0.9
-FIGURE_AT_A_CLUE = 0.3
-BEYOND_DOUBT, WORTH_ASKING_AGAIN = 0.85, 0.05
+DIRECT_ANSWER, USUAL_COMMAND, RARE_COMMAND = 0.15, 0.6, 0.9
+FIGURE_AT_A_CLUE, AMID_TALK = 0.3, 0.98
+BEYOND_DOUBT, WORTH_ASKING_AGAIN = 0.9, 0.05
+# What a guess that means nothing weighs against it
+JUMBLE, OTHER_WORD = 0.12, 8
+
+# A talkative room, in seconds
+MUCH_TALK, TALK_MEMORY = 4, 40  # Voices with no command among them, and how slowly they fade.
+SAID_AGAIN = 5  # A doubtful answer counts if it comes twice in this time.
 
 # Taking turns, in seconds
 UNKNOWN_DELAY = 1.6  # Allowed for, until the speaker's delay has been measured.

@@ -11,9 +11,10 @@ from skill.questions import Question
 
 UNKNOWN = "[unk]"
 UNKNOWN_COPIES, NAME_COPIES = 60, 3
-LENGTH_PENALTY = 2.0  # People mostly say the short forms.
+LENGTH_PENALTY, USUAL_WEIGHT = 2.0, 6  # People mostly say the short forms, and the usual ones.
 # Every word pair needs one line. All else is copied, so that those lines count for less.
 COPIES = 3
+USUAL = set(expand(*source("leeway")["usual"]))
 
 
 def filled(sample: str, values: dict[str, list[str]]) -> Iterator[str]:
@@ -23,9 +24,13 @@ def filled(sample: str, values: dict[str, list[str]]) -> Iterator[str]:
         yield sample.format_map({slot: said[turn % len(said)] for slot, said in options.items()})
 
 
+def _weight(phrase: str) -> float:
+    return float(len(phrase.split()) ** -LENGTH_PENALTY * (USUAL_WEIGHT if phrase in USUAL else 1))
+
+
 def _weighted(phrases: list[str], total: int) -> list[str]:
     """About `total` lines, and more where that leaves a pair of words unmentioned."""
-    weights = [len(phrase.split()) ** -LENGTH_PENALTY for phrase in phrases]
+    weights = list(map(_weight, phrases))
     scale, owed = total / sum(weights), 0.0
     lines, mentioned = [], set[tuple[str, str]]()
     for phrase, weight in zip(phrases, weights, strict=True):

@@ -21,13 +21,7 @@ from skill.command import Command, Intent, Via
 from skill.questions import Question, read
 
 _MORE_TO_COME = source("leeway")["articles"][0]
-SURE_ENOUGH = {
-    Chance.DIRECT: thresholds.DIRECT_ANSWER,
-    Chance.EXPECTED: thresholds.EXPECTED_ANSWER,
-    Chance.LIKELY: thresholds.LIKELY_COMMAND,
-    Chance.USUAL: thresholds.USUAL_COMMAND,
-    Chance.RARE: thresholds.RARE_COMMAND,
-}
+SURE_ENOUGH = {Chance.DIRECT: thresholds.DIRECT_ANSWER, Chance.RARE: thresholds.RARE_COMMAND}
 
 
 @dataclass(frozen=True)
@@ -78,7 +72,7 @@ class Evidence:
         # The detector lags by a frame or three.
         voice = max(self.voice[span.start + 1 : span.stop + 3], default=0)
         stands_out = self._over_spill(span) > thresholds.WORD_OVER_SPILL
-        return loud and voice > thresholds.VOICE_IN_A_WORD and stands_out
+        return loud and voice > thresholds.VOICE and stands_out
 
 
 def _span(start: float, end: float) -> slice:
@@ -93,6 +87,13 @@ def _seconds(words: list[Word]) -> float:
     return sum(word.end - word.start for word in words)
 
 
+def _weight_against(words: list[Word]) -> float:
+    """Vosk's grammar makes a jumble of our own words too likely, and any other word too rare."""
+    if len(words) > 1:
+        return thresholds.JUMBLE
+    return thresholds.OTHER_WORD if _text(words) == UNKNOWN else 1
+
+
 class Judge:
     def __init__(self, question: Question, names: tuple[str, ...]) -> None:
         self._question, self._names = question, names
@@ -105,8 +106,8 @@ class Judge:
         likely = chance(self._question, heard.command.intent) if heard else Chance.NONE
         awaited, at_a_clue = likely >= Chance.EXPECTED, self._question is Question.CLUE
         if heard:
-            needed = thresholds.FIGURE_AT_A_CLUE if awaited and at_a_clue else SURE_ENOUGH[likely]
-            if heard.share >= needed:
+            needed = SURE_ENOUGH.get(likely, thresholds.USUAL_COMMAND)
+            if heard.share >= (thresholds.FIGURE_AT_A_CLUE if awaited and at_a_clue else needed):
                 return heard
         if not best:
             return Verdict.NOISE
@@ -122,14 +123,19 @@ class Judge:
         """Guesses that mean the same add up."""
         shares: dict[str, float] = defaultdict(float)
         wordings: dict[str, tuple[list[Word], Command]] = {}
+        against = 0.0
         for guess in guesses:
             words = evidence.spoken(guess)
             if command := self._command(words):
                 means = read(command, self._question).means
                 shares[means] += guess.share
                 wordings.setdefault(means, (words, command))
-        means = max(shares, key=lambda means: shares[means], default="")
-        return evidence.heard(*wordings[means], shares[means]) if shares else None
+            else:
+                against += guess.share * _weight_against(words)
+        if not shares:
+            return None
+        means = max(shares, key=lambda means: shares[means])
+        return evidence.heard(*wordings[means], shares[means] / (sum(shares.values()) + against))
 
     def _understand(self, words: list[Word]) -> Command:
         return understand(_text(words), self._question, self._names, Via.HEARD)

@@ -18,6 +18,7 @@ from offline_voice.hearing.grammar import as_spoken
 from offline_voice.hearing.high_pass import ABOVE_THE_HUM, HighPass
 from offline_voice.hearing.judge import Evidence, Heard, Judge, Verdict
 from offline_voice.hearing.recogniser import Recogniser
+from offline_voice.hearing.wariness import Wariness
 from skill.command import Intent
 from skill.questions import Question, read
 
@@ -45,7 +46,7 @@ class Listener:
         self.room = Room()
         self._without_hum = HighPass(ABOVE_THE_HUM)
         self._detector = VoiceDetector(self.room)
-        self._recogniser = Recogniser(model)
+        self._recogniser, self._wariness = Recogniser(model), Wariness()
         self._lead_in: deque[_Frame] = deque(maxlen=thresholds.LEAD_IN)
         self._utterance: _Utterance | None = None
         self._after_a_gap = self._has_listened = False
@@ -80,9 +81,11 @@ class Listener:
         frame = self._measure(audio, spill)
         self._after_a_gap &= len(self._lead_in) < thresholds.LEAD_IN
         self._lead_in.append(frame)
-        voiced, utterance = frame.voice > thresholds.VOICE_IN_A_FRAME, self._utterance
+        voiced, utterance = frame.voice > thresholds.VOICE, self._utterance
+        self._wariness.count(voiced=voiced)
         if utterance is None:
             if voiced:
+                self._wariness.begin_utterance()
                 self._utterance = _Utterance(list(self._lead_in), self._after_a_gap)
             return None
         if len(utterance.frames) <= thresholds.LONGEST_ANSWER:
@@ -171,6 +174,8 @@ class Listener:
         if not isinstance(verdict, Heard):
             return None
         self._lead_in.clear()
+        if not self._wariness.admits(verdict, self._question):
+            return None
         return verdict.after((len(utterance.frames) - utterance.judged) * FRAME_SECONDS)
 
 

@@ -19,14 +19,25 @@ def verdict(shares, levels=(30,) * 5, voice=(1,) * 5, question=Question.FACE, sp
 
 
 def test_guesses_with_one_meaning_add_up():
-    assert verdict({"big": 0.4, "pig": 0.2, "piggy": 0.2, "the pig": 0.2}) == "figure:pig"
+    assert verdict({"big": 0.34, "pig": 0.22, "piggy": 0.22, "the pig": 0.22}) == "figure:pig"
 
 
 def test_what_was_not_asked_for_needs_more_certainty():
     assert verdict({"help": 0.55, "hello": 0.45}) != "help"
-    assert verdict({"pig": 0.55, "big": 0.45}) == "figure:pig"
+    assert verdict({"two": 0.3, "do": 0.7}, question=Question.PLAYERS) == "number:2"
     assert verdict({"race": 1}) != "rules:race"
     assert verdict({"let's race": 1}) == "rules:race"
+
+
+def test_the_wooden_die_s_face_must_really_be_heard():
+    assert verdict({"pig": 0.65, "big": 0.35}) == "figure:pig"
+    assert verdict({"pig": 0.55, "big": 0.45}) == "unclear"
+
+
+def test_some_other_word_weighs_more_than_a_jumble_of_ours():
+    assert verdict({"piggy": 0.85, "[unk]": 0.15}) == "unclear"
+    assert verdict({"pig game": 0.7, "piggy": 0.3}) == "figure:pig"
+    assert verdict({"pig game": 0.97, "piggy": 0.03}) == "unclear"
 
 
 def test_only_a_short_loud_near_miss_is_asked_about():

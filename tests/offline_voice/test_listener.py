@@ -158,6 +158,14 @@ def test_an_answer_after_table_talk_counts(model, speech):
     assert means(model, "face", talk, 1.2, speech("Sheep!")) == "figure:sheep"
 
 
+def test_after_much_talk_a_stray_word_must_come_twice(model, speech):
+    talk = [speech("Has anyone seen my keys this morning?", "en-us"), 1] * 4
+    go = [speech("Again!"), 1.5]
+    assert means(model, "roll", *talk, *go) is None
+    assert means(model, "roll", *talk, *go, *go) == "roll"
+    assert means(model, "roll", *talk, speech("Roll the dice!")) == "roll"
+
+
 def test_a_word_that_was_under_way_when_the_game_fell_silent_does_not_count(model, speech):
     listener, oink = Listener(model), speech("Oink oink!")
     for audio, answers in ((oink[400:], 0), (in_a_quiet_room(oink)[6400:], 1)):

@@ -1,0 +1,42 @@
+"""In a room that keeps talking, some sound will pass for an answer sooner or later."""
+
+from offline_voice import thresholds
+from offline_voice.audio import FRAME_SECONDS
+from offline_voice.hearing.grammar import USUAL
+from offline_voice.hearing.judge import Heard
+from skill.command import Intent
+from skill.questions import Question, read
+
+MOVES_A_FIGURE = {Question.ROLL: Intent.ROLL, Question.FACE: Intent.FIGURE}
+
+
+class Wariness:
+    """After much talk that wasn't for the game, a turn starts on plain words or on a second try."""
+
+    def __init__(self) -> None:
+        self._talk = self._talk_before = self._now = 0.0
+        self._doubted = ("", 0.0)  # The latest meaning that was turned away, and when.
+
+    def count(self, *, voiced: bool) -> None:
+        """Called for each frame."""
+        self._now += FRAME_SECONDS
+        self._talk += FRAME_SECONDS * (voiced - self._talk / thresholds.TALK_MEMORY)
+
+    def begin_utterance(self) -> None:
+        self._talk_before = self._talk
+
+    def admits(self, heard: Heard, question: Question) -> bool:
+        command = read(heard.command, question)
+        if question in MOVES_A_FIGURE and self._talk_before > thresholds.MUCH_TALK:
+            stray = " " not in heard.text and heard.text not in USUAL
+            doubtful = heard.share < thresholds.AMID_TALK
+            doubtful |= stray and command.intent is MOVES_A_FIGURE[question]
+            if not heard.share or (doubtful and not self._is_said_again(command.means)):
+                return False
+        if heard.share:
+            self._talk = 0
+        return True
+
+    def _is_said_again(self, means: str) -> bool:
+        (before, then), self._doubted = self._doubted, (means, self._now)
+        return means == before and self._now - then < thresholds.SAID_AGAIN
