@@ -23,6 +23,7 @@ VOICE = 0.4  # The detector's chance of one.
 STIRRING, AUDIBLE, LOUD, ENGINE_NOISE = 1.5, 2.5, 4, 4
 # As shares of the utterance's loudest frame. The second is for words near the room's level.
 FAINT, BACKGROUND = 0.1, 0.5
+IN_THE_WORDS = 0.7  # The share of the voice's energy that an answer's words must account for.
 # As multiples of what may be left of the game's own sound
 FRAME_OVER_SPILL, WORD_OVER_SPILL, OWN_WORD_OVER_SPILL = 2, 2.5, 3.5
 

@@ -60,6 +60,12 @@ class Evidence:
         over_spill = self._over_spill(_span(start, end))
         return Heard(_text(words), command, share, length - start, length - end, over_spill)
 
+    def is_mostly(self, words: list[Word]) -> bool:
+        """The recogniser passes over a cry or a toot, but may make a word of its beginning."""
+        energy = self.levels**2 * self.voice
+        span = _span(words[0].start, words[-1].end + thresholds.BLIP)
+        return bool(energy[span].sum() >= thresholds.IN_THE_WORDS * energy.sum())
+
     def _over_spill(self, span: slice) -> float:
         return float(np.linalg.norm(self.levels[span]) / (np.linalg.norm(self.spills[span]) + 1e-9))
 
@@ -126,7 +132,7 @@ class Judge:
         against = 0.0
         for guess in guesses:
             words = evidence.spoken(guess)
-            if command := self._command(words):
+            if (command := self._command(words)) and evidence.is_mostly(words):
                 means = read(command, self._question).means
                 shares[means] += guess.share
                 wordings.setdefault(means, (words, command))

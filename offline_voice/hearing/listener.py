@@ -149,7 +149,10 @@ class Listener:
     def _at_a_hush(self, utterance: _Utterance) -> Heard | None:
         """Takes a certain answer before the detector has noticed the pause."""
         quick = HARMLESS.get(self._question)
-        due = utterance.hush == (thresholds.QUICK_PAUSE if quick else thresholds.ANSWER_PAUSE)
+        if quick:
+            due = utterance.hush == thresholds.QUICK_PAUSE
+        else:  # Consonants can be faint for as long, so the detector must have begun to agree.
+            due = min(utterance.hush - thresholds.ANSWER_PAUSE, utterance.pause - 1) == 0
         if not due or len(utterance.frames) > thresholds.LONGEST_QUICK_ANSWER:
             return None
         verdict = self._verdict(utterance)

@@ -8,12 +8,16 @@ FRAMES_A_WORD = 16
 
 
 def verdict(shares, levels=(30,) * 5, voice=(1,) * 5, question=Question.FACE, spill=0):
-    """Each word has its own level and chance of being a voice."""
-    guesses = [
-        Guess([Word(w, n * 0.512, n * 0.512 + 0.35) for n, w in enumerate(text.split())], share)
-        for text, share in shares.items()
-    ]
-    frames = (np.repeat(row, FRAMES_A_WORD) for row in (levels, [spill] * len(levels), voice))
+    """Each word has its own level and chance of being a voice. Every guess is as long."""
+    count = max(len(text.split()) for text in shares)
+
+    def timed(words):
+        each = 0.512 * count / len(words)
+        return [Word(word, n * each, (n + 1) * each - 0.16) for n, word in enumerate(words)]
+
+    guesses = [Guess(timed(text.split()), share) for text, share in shares.items()]
+    rows = (levels[:count], [spill] * count, voice[:count])
+    frames = (np.repeat(row, FRAMES_A_WORD) for row in rows)
     result = Judge(question, ()).verdict(guesses, Evidence(*frames))
     return result.command.means if isinstance(result, Heard) else result
 
@@ -53,6 +57,13 @@ def test_words_made_out_of_noise_do_not_count():
     assert verdict({"pig plate": 1}) is Verdict.TABLE_TALK
     assert verdict({"pig plate": 1}, levels=(30, 1)) == "figure:pig"
     assert verdict({"pig plate": 1}, voice=(1, 0.1)) == "figure:pig"
+
+
+def test_a_word_made_of_a_cry_s_beginning_does_not_count():
+    cry = Evidence(np.full(60, 30.0), np.zeros(60), np.ones(60))
+    for end, counts in ((0.4, False), (1.6, True)):
+        result = Judge(Question.ROLL, ()).verdict([Guess([Word("roll", 0, end)], 1)], cry)
+        assert isinstance(result, Heard) == counts
 
 
 def test_at_a_clue_any_short_loud_try_is_an_attempt():
