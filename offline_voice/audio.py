@@ -8,11 +8,14 @@ import numpy as np
 import numpy.typing as npt
 import soundfile
 import soxr
+from audiotsm import wsola
+from audiotsm.io.array import ArrayReader, ArrayWriter
 
 HEARING_RATE, SPEAKING_RATE = 16_000, 24_000
 FRAME = 512  # The samples that the voice detector takes at a time.
 FRAME_SECONDS = FRAME / HEARING_RATE
 SPEECH_LEVEL = 0.13
+STRETCH_WINDOW = 512
 
 Audio = npt.NDArray[np.float32]
 
@@ -60,6 +63,14 @@ def framed(blocks: Iterable[Audio]) -> Iterator[Audio]:
         waiting = np.concatenate([waiting, block])
         yield from frames(waiting)
         waiting = waiting[len(waiting) // FRAME * FRAME :]
+
+
+def at_speed(audio: Audio, speed: float) -> Audio:
+    """At the same pitch."""
+    stretched = ArrayWriter(channels=1)  # It drops its last few windows, hence the padding.
+    padded = np.pad(audio, (STRETCH_WINDOW, 4 * STRETCH_WINDOW))
+    wsola(1, speed, STRETCH_WINDOW).run(ArrayReader(padded[None]), stretched)
+    return np.asarray(stretched.data[0], np.float32)
 
 
 def loudness(audio: Audio) -> float:

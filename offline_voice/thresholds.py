@@ -30,9 +30,12 @@ FRAME_OVER_SPILL, WORD_OVER_SPILL, OWN_WORD_OVER_SPILL = 2, 2.5, 3.5
 # A word, in seconds
 BLIP, SHORTEST_ANSWER, LONGEST_TRY = 0.15, 0.08, 2.5
 
+# A few words, one of them longer than this many seconds, get a second hearing at a higher speed.
+MOST_SLOW_WORDS, DRAWN_OUT, HURRIED = 4, 0.55, 1.7
+
 # The share of the likelihood that a meaning needs
 DIRECT_ANSWER, USUAL_COMMAND, RARE_COMMAND = 0.15, 0.6, 0.9
-FIGURE_AT_A_CLUE, AMID_TALK = 0.3, 0.98
+FIGURE_AT_A_CLUE, SECOND_HEARING, AMID_TALK = 0.3, 0.8, 0.98
 BEYOND_DOUBT, WORTH_ASKING_AGAIN = 0.9, 0.05
 # What a guess that means nothing weighs against it
 JUMBLE, OTHER_WORD = 0.12, 8

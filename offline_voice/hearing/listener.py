@@ -17,7 +17,7 @@ from offline_voice.hearing.expectations import HARMLESS
 from offline_voice.hearing.grammar import as_spoken
 from offline_voice.hearing.high_pass import ABOVE_THE_HUM, HighPass
 from offline_voice.hearing.judge import Evidence, Heard, Judge, Verdict
-from offline_voice.hearing.recogniser import Recogniser
+from offline_voice.hearing.recogniser import Recogniser, Word
 from offline_voice.hearing.wariness import Wariness
 from skill.command import Intent
 from skill.questions import Question, read
@@ -135,11 +135,18 @@ class Listener:
         evidence = Evidence(np.array(levels) / room, np.array(spills) / room, voice)
         if evidence.levels.max() < thresholds.AUDIBLE:
             return Verdict.NOISE
-        guesses = self._recogniser.guesses(np.concatenate(audio))
+        sound = np.concatenate(audio)
+        guesses = self._recogniser.guesses(sound)
+        words = evidence.spoken(guesses[0])
         # A word already under way is the game's own, or half of somebody's.
-        if utterance.follows_a_gap and any(w.start < 0.02 for w in evidence.spoken(guesses[0])):
+        if utterance.follows_a_gap and any(word.start < 0.02 for word in words):
             return Verdict.NOISE
-        return self._judge.verdict(guesses, evidence)
+        verdict = self._judge.verdict(guesses, evidence)
+        if _share(verdict) or not _is_drawn_out(words):
+            return verdict
+        hurried = self._recogniser.guesses_at_speed(sound, thresholds.HURRIED)
+        second = self._judge.verdict(hurried, evidence)
+        return second if _share(second) >= thresholds.SECOND_HEARING else verdict
 
     def _is_harmless(self, verdict: Heard | Verdict) -> bool:
         if not isinstance(verdict, Heard):
@@ -182,8 +189,18 @@ class Listener:
         return verdict.after((len(utterance.frames) - utterance.judged) * FRAME_SECONDS)
 
 
+def _share(verdict: Heard | Verdict) -> float:
+    return verdict.share if isinstance(verdict, Heard) else 0
+
+
 def _is_certain(verdict: Heard | Verdict) -> bool:
-    return isinstance(verdict, Heard) and verdict.share >= thresholds.BEYOND_DOUBT
+    return _share(verdict) >= thresholds.BEYOND_DOUBT
+
+
+def _is_drawn_out(words: list[Word]) -> bool:
+    """The recogniser makes extra words of a long vowel."""
+    longest = max((word.end - word.start for word in words), default=0)
+    return longest > thresholds.DRAWN_OUT and len(words) <= thresholds.MOST_SLOW_WORDS
 
 
 def first_answer(model: vosk.Model, question: Question, blocks: Iterable[Audio]) -> Heard | None:

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 import numpy as np
 import vosk
 
-from offline_voice.audio import HEARING_RATE, Audio, frames
+from offline_voice.audio import HEARING_RATE, Audio, at_speed, frames
 from offline_voice.hearing.grammar import grammar
 from skill.questions import Question
 
@@ -22,6 +22,9 @@ class Word:
     text: str
     start: float
     end: float
+
+    def slowed(self, times: float) -> "Word":
+        return Word(self.text, self.start * times, self.end * times)
 
 
 @dataclass(frozen=True)
@@ -79,4 +82,11 @@ class Recogniser:
                 likelihood / sum(odds),
             )
             for guess, likelihood in zip(found, odds, strict=True)
+        ]
+
+    def guesses_at_speed(self, audio: Audio, speed: float) -> list[Guess]:
+        """For speech that is drawn out. The words keep their times in the original."""
+        return [
+            Guess([word.slowed(speed) for word in guess.words], guess.share)
+            for guess in self.guesses(at_speed(audio, speed))
         ]

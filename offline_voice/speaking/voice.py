@@ -3,11 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
-import numpy as np
-from audiotsm import wsola
-from audiotsm.io.array import ArrayReader, ArrayWriter
-
-from offline_voice.audio import SPEAKING_RATE, Audio, decode, silence, trimmed
+from offline_voice.audio import SPEAKING_RATE, Audio, at_speed, decode, silence, trimmed
 from offline_voice.settings import RECORDED_VOICE, SYSTEM_VOICE, USUAL_RATE
 from offline_voice.speaking.piper_voices import engine_voice
 from offline_voice.speaking.recordings import recording
@@ -16,7 +12,6 @@ from skill.words import Line, Part, Sound
 
 REMEMBERED_RECORDINGS = 40
 BREATH_SECONDS, COMMA_SECONDS = 0.25, 0.08
-STRETCH_WINDOW = 512
 
 
 class Voice:
@@ -58,7 +53,4 @@ def _played(path: Path, speed: float) -> Audio:
     audio = decode(path, SPEAKING_RATE)
     if speed == 1:
         return audio
-    stretched = ArrayWriter(channels=1)  # It drops its last few windows, hence the padding.
-    padded = np.pad(audio, (STRETCH_WINDOW, 4 * STRETCH_WINDOW))
-    wsola(1, speed, STRETCH_WINDOW).run(ArrayReader(padded[None]), stretched)
-    return trimmed(stretched.data[0].astype(np.float32))
+    return trimmed(at_speed(audio, speed))

@@ -3,7 +3,7 @@ import psutil
 import pytest
 import soxr
 
-from offline_voice.audio import FRAME_SECONDS, HEARING_RATE, decode, frames
+from offline_voice.audio import FRAME_SECONDS, HEARING_RATE, at_speed, decode, frames
 from offline_voice.hearing.listener import Listener, first_answer
 from offline_voice.speaking.recordings import FOLDER
 from offline_voice.understanding.meaning import understand
@@ -123,6 +123,11 @@ def test_high_slow_and_whispering_voices_are_heard(model, speech, question, text
     high = soxr.resample(speech(text, "en-us+f3", rate=110), 1.4, 1)
     for audio in (slow, high, speech(text, "en-us+whisperf")):
         assert means(model, question, audio) == meant
+
+
+@pytest.mark.parametrize(("question", "text", "meant"), ANSWERS)
+def test_an_answer_drawn_out_threefold_is_heard(model, speech, question, text, meant):
+    assert means(model, question, at_speed(speech(text), 1 / 3)) == meant
 
 
 @pytest.mark.parametrize("question", ["roll", "face"])

@@ -241,6 +241,7 @@ def test_a_toy_with_no_screen_waits_for_lets_play_and_rests_after_a_goodbye(
 
 
 def test_a_cheap_stereo_microphone_is_heard_and_an_unknown_name_is_pointed_out(start, room, speech):
+    room.feed_speaker_into_microphone()  # Or it would be told that the microphone is muted.
     game = start("play", "--json", "--players", "Zoë,Xqzzy", "--seed", "1")
     game.reply()
     assert game.type("you choose")["asking"] == "roll"
