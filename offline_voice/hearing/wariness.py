@@ -28,7 +28,7 @@ class Wariness:
     def admits(self, heard: Heard, question: Question) -> bool:
         command = read(heard.command, question)
         if question in MOVES_A_FIGURE and self._talk_before > thresholds.MUCH_TALK:
-            stray = " " not in heard.text and heard.text not in USUAL
+            stray = command.brief and heard.text not in USUAL
             doubtful = heard.share < thresholds.AMID_TALK
             doubtful |= stray and command.intent is MOVES_A_FIGURE[question]
             if not heard.share or (doubtful and not self._is_said_again(command.means)):

@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from offline_voice import settings
+from offline_voice.floor import MUTED
 from offline_voice.hearing import models
 from tests.support.command import PATIENCE, run, wait_until
 from tests.support.speech import in_a_quiet_room, likeness
@@ -241,12 +242,12 @@ def test_a_toy_with_no_screen_waits_for_lets_play_and_rests_after_a_goodbye(
 
 
 def test_a_cheap_stereo_microphone_is_heard_and_an_unknown_name_is_pointed_out(start, room, speech):
-    room.feed_speaker_into_microphone()  # Or it would be told that the microphone is muted.
     game = start("play", "--json", "--players", "Zoë,Xqzzy", "--seed", "1")
     game.reply()
     assert game.type("you choose")["asking"] == "roll"
     game.await_listening()
     room.say(np.outer(in_a_quiet_room(1, speech("Roll the dice!"), 1) / 5, [1, -1]) + 0.05)
     assert game.reply()["means"] == "roll"
-    [advice] = game.stderr.splitlines()
+    # Until somebody speaks, this room is as silent as a muted microphone.
+    [advice] = [line for line in game.stderr.splitlines() if MUTED not in line]
     assert "Xqzzy" in advice and "blue" in advice
