@@ -2,8 +2,8 @@
 
 from enum import IntEnum
 
-from skill.command import Intent
-from skill.questions import Question
+from skill.command import Command, Intent
+from skill.questions import Question, read
 
 
 class Chance(IntEnum):
@@ -81,9 +81,16 @@ def chance(question: Question, intent: Intent) -> Chance:
     return _ANSWERS[question].get(intent) or always.get(intent, Chance.NONE)
 
 
-# Taking these too soon costs nothing: no figure moves that the game hadn't rolled anyway.
+# Taking these too soon costs nothing: the rest of the sentence couldn't change what happens.
 HARMLESS = {
     Question.ROLL: (Intent.ROLL,),
     Question.CLUE: (Intent.FIGURE, Intent.ATTEMPT),
     Question.DRIVE: (Intent.DRIVE,),
 }
+
+# These set off a move, so a mistake puts the table out of step.
+STARTS_A_TURN = {Question.ROLL: Intent.ROLL, Question.FACE: Intent.FIGURE}
+
+
+def moves_a_figure(command: Command, question: Question) -> bool:
+    return read(command, question).intent is STARTS_A_TURN.get(question)

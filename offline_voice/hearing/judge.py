@@ -11,7 +11,7 @@ import numpy as np
 from interaction_model import source
 from offline_voice import thresholds
 from offline_voice.audio import FRAME_SECONDS, Audio
-from offline_voice.hearing.expectations import Chance, chance
+from offline_voice.hearing.expectations import Chance, chance, moves_a_figure
 from offline_voice.hearing.grammar import UNKNOWN
 from offline_voice.hearing.recogniser import Guess, Word
 from offline_voice.understanding.matcher import matcher
@@ -111,10 +111,8 @@ class Judge:
         heard = self._likeliest(guesses, evidence)
         likely = chance(self._question, heard.command.intent) if heard else Chance.NONE
         awaited, at_a_clue = likely >= Chance.EXPECTED, self._question is Question.CLUE
-        if heard:
-            needed = SURE_ENOUGH.get(likely, thresholds.USUAL_COMMAND)
-            if heard.share >= (thresholds.FIGURE_AT_A_CLUE if awaited and at_a_clue else needed):
-                return heard
+        if heard and heard.share >= self._share_needed(heard.command, likely):
+            return heard
         if not best:
             return Verdict.NOISE
         if at_a_clue and loud and self._is_a_try(best):
@@ -124,6 +122,13 @@ class Judge:
             return replace(evidence.heard(best, Command(Intent.UNCLEAR), 0), text=UNKNOWN)
         unfinished = self._phrases.is_unfinished(plain(_text(best)))
         return Verdict.UNFINISHED if unfinished else Verdict.TABLE_TALK
+
+    def _share_needed(self, command: Command, likely: Chance) -> float:
+        if moves_a_figure(command, self._question):
+            return thresholds.A_MOVE
+        if self._question is Question.CLUE and likely >= Chance.EXPECTED:
+            return thresholds.FIGURE_AT_A_CLUE
+        return SURE_ENOUGH.get(likely, thresholds.USUAL_COMMAND)
 
     def _likeliest(self, guesses: list[Guess], evidence: Evidence) -> Heard | None:
         """Guesses that mean the same add up."""

@@ -2,12 +2,10 @@
 
 from offline_voice import thresholds
 from offline_voice.audio import FRAME_SECONDS
+from offline_voice.hearing.expectations import STARTS_A_TURN, moves_a_figure
 from offline_voice.hearing.grammar import USUAL
 from offline_voice.hearing.judge import Heard
-from skill.command import Intent
 from skill.questions import Question, read
-
-MOVES_A_FIGURE = {Question.ROLL: Intent.ROLL, Question.FACE: Intent.FIGURE}
 
 
 class Wariness:
@@ -27,10 +25,10 @@ class Wariness:
 
     def admits(self, heard: Heard, question: Question) -> bool:
         command = read(heard.command, question)
-        if question in MOVES_A_FIGURE and self._talk_before > thresholds.MUCH_TALK:
+        if question in STARTS_A_TURN and self._talk_before > thresholds.MUCH_TALK:
             stray = command.brief and heard.text not in USUAL
             doubtful = heard.share < thresholds.AMID_TALK
-            doubtful |= stray and command.intent is MOVES_A_FIGURE[question]
+            doubtful |= stray and moves_a_figure(heard.command, question)
             if not heard.share or (doubtful and not self._is_said_again(command.means)):
                 return False
         if heard.share:

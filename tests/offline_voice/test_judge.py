@@ -23,7 +23,7 @@ def verdict(shares, levels=(30,) * 5, voice=(1,) * 5, question=Question.FACE, sp
 
 
 def test_guesses_with_one_meaning_add_up():
-    assert verdict({"big": 0.34, "pig": 0.22, "piggy": 0.22, "the pig": 0.22}) == "figure:pig"
+    assert verdict({"big": 0.22, "pig": 0.26, "piggy": 0.26, "the pig": 0.26}) == "figure:pig"
 
 
 def test_what_was_not_asked_for_needs_more_certainty():
@@ -33,9 +33,11 @@ def test_what_was_not_asked_for_needs_more_certainty():
     assert verdict({"let's race": 1}) == "rules:race"
 
 
-def test_the_wooden_die_s_face_must_really_be_heard():
-    assert verdict({"pig": 0.65, "big": 0.35}) == "figure:pig"
-    assert verdict({"pig": 0.55, "big": 0.45}) == "unclear"
+def test_what_moves_a_figure_must_really_be_heard():
+    assert verdict({"pig": 0.8, "big": 0.2}) == "figure:pig"
+    assert verdict({"pig": 0.7, "big": 0.3}) == "unclear"
+    assert verdict({"roll": 0.7, "ball": 0.3}, question=Question.ROLL) == "unclear"
+    assert verdict({"pig": 0.7, "big": 0.3}, question=Question.CHOOSE) == "figure:pig"
 
 
 def test_some_other_word_weighs_more_than_a_jumble_of_ours():
