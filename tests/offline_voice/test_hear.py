@@ -79,7 +79,8 @@ def test_a_long_file_takes_no_more_memory_than_a_short_one(tmp_path, speech, sta
 
 
 @pytest.mark.qemu
-def test_it_hears_on_a_processor_from_before_avx(tmp_path, speech):
+def test_it_hears_on_a_processor_from_before_avx(tmp_path, speech, monkeypatch):
+    monkeypatch.delenv("OPENBLAS_CORETYPE", raising=False)  # It would name the real processor.
     soundfile.write(tmp_path / "pig.wav", in_a_quiet_room(speech("The pig!")), HEARING_RATE)
     old = ("qemu-x86_64", "-cpu", "Nehalem", *COMMAND)
     result = run("hear", "--asking", "figure", tmp_path / "pig.wav", command=old)
