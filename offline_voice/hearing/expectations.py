@@ -81,7 +81,7 @@ def chance(question: Question, intent: Intent) -> Chance:
     return _ANSWERS[question].get(intent) or always.get(intent, Chance.NONE)
 
 
-# Taking these too soon costs nothing: the rest of the sentence couldn't change what happens.
+# Taking these too soon costs nothing: no figure moves that the game hadn't rolled anyway.
 HARMLESS = {
     Question.ROLL: (Intent.ROLL,),
     Question.CLUE: (Intent.FIGURE, Intent.ATTEMPT),
