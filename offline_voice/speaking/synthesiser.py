@@ -43,13 +43,13 @@ class Synthesiser:
         )
 
     def _render(self, sentence: str) -> Audio:
-        for _ in range(2):
-            try:
-                audio = decode(io.BytesIO(self._ask(sentence)), SPEAKING_RATE)
-                return at_speech_level(trimmed(audio))
-            except (OSError, soundfile.SoundFileError):
-                self.close()
-                self._start()
+        for is_last_try in (False, True):
+            with contextlib.suppress(OSError, soundfile.SoundFileError):
+                audio = trimmed(decode(io.BytesIO(self._ask(sentence)), SPEAKING_RATE))
+                if len(audio) or is_last_try:  # On a busy computer, eSpeak may save an empty file.
+                    return at_speech_level(audio)
+            self.close()
+            self._start()
         raise VoiceError
 
     def _ask(self, sentence: str) -> bytes:

@@ -109,6 +109,14 @@ def test_a_fault_in_one_part_does_not_drop_the_rest(caplog):
     assert np.abs(audio).max() == np.abs(soundfile.read(recording(line), dtype="float32")[0]).max()
 
 
+def test_a_sentence_that_comes_back_empty_is_asked_for_again(synthesiser, monkeypatch, tmp_path):
+    soundfile.write(tmp_path / "empty.wav", [], SPEAKING_RATE)
+    ask, mishaps = synthesiser._ask, [(tmp_path / "empty.wav").read_bytes()]
+    monkeypatch.setattr(synthesiser, "_ask", lambda text: mishaps.pop() if mishaps else ask(text))
+    assert len(synthesiser.render("Once more, please!")) > SPEAKING_RATE / 2
+    assert not mishaps
+
+
 def test_no_sentence_is_lost_or_padded(synthesiser):
     lengths = [len(synthesiser.render(" ".join(["tractor"] * count))) for count in range(1, 21)]
     assert lengths == sorted(set(lengths))
