@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from offline_voice.audio import HEARING_RATE, Audio, decode
 from offline_voice.commands.hear import question_for
+from offline_voice.sound.audio import HEARING_RATE, Audio, decode
 from skill.questions import Question
 
 

@@ -6,7 +6,7 @@ recorded, so a take that passed by luck gets no second helping.
 
 import argparse
 
-from offline_voice.audio import SPEAKING_RATE, decode
+from offline_voice.sound.audio import SPEAKING_RATE, decode
 from training import voice, whisper
 
 

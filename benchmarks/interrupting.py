@@ -12,13 +12,13 @@ import numpy as np
 from pywebrtc_audio import EchoCanceller
 
 from benchmarks import clips
-from offline_voice.audio import FRAME, HEARING_RATE, Audio, decode
-from offline_voice.echo.canceller import Canceller
-from offline_voice.echo.residue import Cleaned
-from offline_voice.echo.tape import REACH, Tape
-from offline_voice.events import Frame
-from offline_voice.floor import State
 from offline_voice.hearing import models
+from offline_voice.sound.audio import FRAME, HEARING_RATE, Audio, decode
+from offline_voice.sound.echo.canceller import Canceller
+from offline_voice.sound.echo.residue import Cleaned
+from offline_voice.sound.echo.tape import REACH, Tape
+from offline_voice.table.events import Frame
+from offline_voice.table.floor import State
 from skill.command import Intent
 from skill.options import Die
 from skill.saves.sqlite import SqliteStore

@@ -14,7 +14,7 @@ import numpy as np
 import psutil
 
 from benchmarks import clips
-from offline_voice.audio import HEARING_RATE, Audio, silence
+from offline_voice.sound.audio import HEARING_RATE, Audio, silence
 from tests.support.command import Tractor
 from tests.support.room import Room, Tape
 

@@ -13,8 +13,8 @@ from scipy.signal import fftconvolve
 
 from benchmarks import clips
 from benchmarks.interrupting import responses
-from offline_voice.audio import HEARING_RATE, Audio
 from offline_voice.hearing import models
+from offline_voice.sound.audio import HEARING_RATE, Audio
 from skill.command import Intent
 from skill.options import Die
 from skill.saves.sqlite import SqliteStore

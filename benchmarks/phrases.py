@@ -7,9 +7,9 @@ import argparse
 import csv
 from pathlib import Path
 
-from offline_voice.audio import HEARING_RATE, decode
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener
+from offline_voice.sound.audio import HEARING_RATE, decode
 from offline_voice.understanding.meaning import understand
 from skill.command import Via
 from skill.questions import Question, read

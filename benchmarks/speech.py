@@ -10,9 +10,9 @@ from statistics import mean
 
 from benchmarks import clips
 from benchmarks.stock import Stock
-from offline_voice.audio import Audio
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener
+from offline_voice.sound.audio import Audio
 from skill.questions import Question, read
 
 QUIET_DB, KITCHEN_DB = 40, 10

@@ -13,12 +13,12 @@ import numpy as np
 import vosk
 
 from interaction_model import samples, slot_values
-from offline_voice.audio import HEARING_RATE, Audio, frames
-from offline_voice.devices import Microphone, Speaker
 from offline_voice.hearing import models
 from offline_voice.hearing.expectations import Chance, chance
 from offline_voice.hearing.grammar import filled
-from offline_voice.settings import Settings
+from offline_voice.home.settings import Settings
+from offline_voice.sound.audio import HEARING_RATE, Audio, frames
+from offline_voice.sound.devices import Microphone, Speaker
 from offline_voice.speaking.mouth import Mouth
 from offline_voice.understanding.meaning import understand
 from skill.command import Intent, Via

@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from offline_voice import UserError
-from offline_voice.invocation import COMMAND
+from offline_voice.home.invocation import COMMAND
 
 RULES = ("basic", "own-figure", "race")
 QUESTIONS = ("players", "choose", "starter", "roll", "figure", "ride", "yes_no", "who", "paused")

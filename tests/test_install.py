@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import soundfile
 
-from offline_voice.audio import HEARING_RATE
+from offline_voice.sound.audio import HEARING_RATE
 from tests.support.command import play, run
 from tests.support.speech import in_a_quiet_room
 

@@ -8,7 +8,7 @@ import sqlite3
 
 import pytest
 
-from offline_voice import settings
+from offline_voice.home import settings
 from tests.support.alexa import Household
 from tests.support.command import play
 from tests.support.released import SAVED, SKILL_SAVES, check_opens_whole

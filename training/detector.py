@@ -9,9 +9,9 @@ from numpy.random import Generator
 from safetensors.torch import load_file
 from torch import nn
 
-from offline_voice.audio import FRAME, frames
-from offline_voice.hearing import high_pass
 from offline_voice.hearing.detector import ENCODER, HEADROOM, OVERLAP, QUIET_SHARE, spectra
+from offline_voice.sound import high_pass
+from offline_voice.sound.audio import FRAME, frames
 from training.examples import Examples
 from training.features import HOP
 from training.pieces import Piece

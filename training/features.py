@@ -6,7 +6,7 @@ import numpy as np
 import numpy.typing as npt
 import torch
 
-from offline_voice.hearing import high_pass
+from offline_voice.sound import high_pass
 from training.corpus import Audio
 
 BANDS, WINDOW, HOP, LOWEST_HZ, HIGHEST_HZ = 40, 400, 160, 20, 7600

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from offline_voice.audio import SPEAKING_RATE, Audio, at_speech_level, decode
+from offline_voice.sound.audio import SPEAKING_RATE, Audio, at_speech_level, decode
 from offline_voice.speaking.recordings import recording
 from skill.words import Cue, Sound
 from training.voice import store

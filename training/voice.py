@@ -9,7 +9,7 @@ from pathlib import Path
 import soundfile
 
 from interaction_model import first_names
-from offline_voice.audio import SPEAKING_RATE, Audio, at_speech_level, trimmed
+from offline_voice.sound.audio import SPEAKING_RATE, Audio, at_speech_level, trimmed
 from offline_voice.speaking.recordings import FOLDER, recording
 from skill.words import Cue, Line, Speaker, every_local_part
 from training import kokoro, whisper

@@ -10,7 +10,7 @@ import numpy as np
 import soxr
 import transformers
 
-from offline_voice.audio import HEARING_RATE, SPEAKING_RATE, Audio, silence
+from offline_voice.sound.audio import HEARING_RATE, SPEAKING_RATE, Audio, silence
 from training import kokoro
 
 MODEL = "openai/whisper-small"

@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from offline_voice import settings
-from offline_voice.devices import Microphone, Speaker
-from offline_voice.invocation import COMMAND
+from offline_voice.home import settings
+from offline_voice.home.invocation import COMMAND
+from offline_voice.sound.devices import Microphone, Speaker
 
 
 def run(options: Namespace) -> int:

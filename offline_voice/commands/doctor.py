@@ -7,19 +7,20 @@ from collections.abc import Callable
 
 import numpy as np
 
-from offline_voice import UserError, settings
-from offline_voice.audio import SPEAKING_RATE, frames
-from offline_voice.floor import MUTED
-from offline_voice.game import HOUSEHOLD, save_file
+from offline_voice import UserError
+from offline_voice.commands.sound_check import SoundCheck
 from offline_voice.hearing import models
 from offline_voice.hearing.detector import level
-from offline_voice.hearing.high_pass import ABOVE_THE_HUM, HighPass
-from offline_voice.home import data_folder
-from offline_voice.invocation import COMMAND
-from offline_voice.settings import Settings
-from offline_voice.sound_check import SoundCheck
+from offline_voice.home import settings
+from offline_voice.home.folder import data_folder
+from offline_voice.home.invocation import COMMAND
+from offline_voice.home.settings import Settings
+from offline_voice.sound.audio import SPEAKING_RATE, frames
+from offline_voice.sound.high_pass import ABOVE_THE_HUM, HighPass
 from offline_voice.speaking.synthesiser import VoiceError
 from offline_voice.speaking.voice import Voice
+from offline_voice.table.floor import MUTED
+from offline_voice.table.household import HOUSEHOLD, save_file
 from skill.saves import form
 from skill.saves.keeper import key_of
 from skill.saves.sqlite import FamilyFile

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 
 import soundfile
 
-from offline_voice import UserError, settings
-from offline_voice.audio import HEARING_RATE, Audio, stream
+from offline_voice import UserError
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import first_answer
+from offline_voice.home import settings
+from offline_voice.sound.audio import HEARING_RATE, Audio, stream
 from skill.questions import Question, read
 
 LONGEST_MINUTES = 30

@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from offline_voice import settings
 from offline_voice.hearing import models
-from offline_voice.invocation import COMMAND
+from offline_voice.home import settings
+from offline_voice.home.invocation import COMMAND
 
 
 def run(options: Namespace) -> int:

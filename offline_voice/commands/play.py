@@ -10,14 +10,15 @@ from dataclasses import replace
 
 import filelock
 
-from offline_voice import UserError, settings
-from offline_voice.events import End, Inputs, Typed
-from offline_voice.game import Game, save_file
-from offline_voice.home import data_folder
-from offline_voice.host import Afterwards, Host
+from offline_voice import UserError
+from offline_voice.home import settings
+from offline_voice.home.folder import data_folder
+from offline_voice.screens.views import JsonLines, PlainText, Terminal, View
+from offline_voice.table.events import End, Inputs, Typed
+from offline_voice.table.host import Afterwards, Host
+from offline_voice.table.household import Game, save_file
 from offline_voice.understanding import players
 from offline_voice.understanding.meaning import understand
-from offline_voice.views import JsonLines, PlainText, Terminal, View
 from skill.command import MAX_PLAYERS, Rules, Via
 from skill.options import Die, Options
 from skill.questions import Question
@@ -36,12 +37,12 @@ def run(options: Namespace) -> int:
         talker = None
         if not options.text:
             from offline_voice.hearing import models
-            from offline_voice.talker import Talker
+            from offline_voice.table.talker import Talker
 
             model = options.model or models.chosen(chosen.model)
             talker = stack.enter_context(contextlib.closing(Talker(chosen, model, inputs)))
         if options.board:
-            from offline_voice.board.server import serving
+            from offline_voice.screens.board.server import serving
 
             views.append(stack.enter_context(serving(inputs, options.port, lan=options.lan)))
         can_hear = talker is not None and talker.can_hear

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from offline_voice.home import data_folder
+from offline_voice.home.folder import data_folder
 from skill.alexa.serve import serve
 
 

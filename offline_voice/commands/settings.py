@@ -5,9 +5,10 @@ from argparse import Namespace
 from collections.abc import Collection
 from dataclasses import asdict, replace
 
-from offline_voice import UserError, settings
-from offline_voice.devices import Microphone, Speaker
+from offline_voice import UserError
 from offline_voice.hearing import models
+from offline_voice.home import settings
+from offline_voice.sound.devices import Microphone, Speaker
 from offline_voice.speaking import piper_voices
 from offline_voice.speaking.synthesiser import VoiceError
 from offline_voice.speaking.voice import Voice

@@ -4,11 +4,12 @@ import contextlib
 from argparse import Namespace
 from collections import Counter
 
-from offline_voice import UserError, settings
+from offline_voice import UserError
+from offline_voice.commands.sound_check import SoundCheck
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import first_answer
-from offline_voice.invocation import COMMAND
-from offline_voice.sound_check import SoundCheck
+from offline_voice.home import settings
+from offline_voice.home.invocation import COMMAND
 from skill.command import Figure
 from skill.questions import Question
 from skill.reply import Reply

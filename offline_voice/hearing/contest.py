@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from offline_voice import thresholds
-from offline_voice.audio import FRAME_SECONDS, HEARING_RATE, Audio, frames
+from offline_voice.hearing import thresholds
 from offline_voice.hearing.detector import level
+from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, Audio, frames
 
 FAINTEST = 0.002
 RUMBLE_HZ, CHUG_HZ = 500, (3, 30)

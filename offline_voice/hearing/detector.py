@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from offline_voice.audio import FRAME, FRAME_SECONDS, Audio
 from offline_voice.hearing.models import BUILT_IN
+from offline_voice.sound.audio import FRAME, FRAME_SECONDS, Audio
 
 QUIETEST = 1e-5  # Digital silence counts as this level.
 QUIET_SHARE = 1 / 6  # Of the time, at least, nothing sounds above the room's own level.

@@ -9,11 +9,11 @@ from enum import Enum, auto
 import numpy as np
 
 from interaction_model import source
-from offline_voice import thresholds
-from offline_voice.audio import FRAME_SECONDS, Audio
+from offline_voice.hearing import thresholds
 from offline_voice.hearing.expectations import Chance, chance, moves_a_figure
 from offline_voice.hearing.grammar import UNKNOWN
 from offline_voice.hearing.recogniser import Guess, Word
+from offline_voice.sound.audio import FRAME_SECONDS, Audio
 from offline_voice.understanding.matcher import matcher
 from offline_voice.understanding.meaning import understand
 from offline_voice.understanding.spelling import plain

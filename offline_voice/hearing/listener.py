@@ -10,15 +10,15 @@ import numpy as np
 import vosk
 
 from interaction_model import samples
-from offline_voice import thresholds
-from offline_voice.audio import FRAME_SECONDS, HEARING_RATE, Audio, framed, silence
+from offline_voice.hearing import thresholds
 from offline_voice.hearing.detector import Room, VoiceDetector, level
 from offline_voice.hearing.expectations import HARMLESS
 from offline_voice.hearing.grammar import as_spoken
-from offline_voice.hearing.high_pass import ABOVE_THE_HUM, HighPass
 from offline_voice.hearing.judge import Evidence, Heard, Judge, Verdict
 from offline_voice.hearing.recogniser import Recogniser, Word
 from offline_voice.hearing.wariness import Wariness
+from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, Audio, framed, silence
+from offline_voice.sound.high_pass import ABOVE_THE_HUM, HighPass
 from skill.command import Intent
 from skill.questions import Question, read
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import vosk
 
 from offline_voice import UserError
-from offline_voice.home import data_folder
-from offline_voice.invocation import COMMAND
+from offline_voice.home.folder import data_folder
+from offline_voice.home.invocation import COMMAND
 
 BUILT_IN = Path(__file__).parents[1] / "farm-en"
 OFFICIAL_URL = "https://alphacephei.com/vosk/models/vosk-model-small-en-us-0.15.zip"
@@ -57,7 +57,7 @@ def load(folder: Path) -> vosk.Model:
 
 def install(url: str, sha256: str) -> Path:
     """Fetches a zipped model. It appears in one step, and only if it loads."""
-    from offline_voice.downloads import download
+    from offline_voice.home.downloads import download
 
     target = _folder() / Path(url).stem
     if target.exists():

@@ -8,8 +8,8 @@ from functools import lru_cache, partial
 import numpy as np
 import vosk
 
-from offline_voice.audio import HEARING_RATE, Audio, at_speed, frames
 from offline_voice.hearing.grammar import grammar
+from offline_voice.sound.audio import HEARING_RATE, Audio, at_speed, frames
 from skill.questions import Question
 
 GUESSES = 12

@@ -1,10 +1,10 @@
 """In a room that keeps talking, some sound will pass for an answer sooner or later."""
 
-from offline_voice import thresholds
-from offline_voice.audio import FRAME_SECONDS
+from offline_voice.hearing import thresholds
 from offline_voice.hearing.expectations import STARTS_A_TURN, moves_a_figure
 from offline_voice.hearing.grammar import USUAL
 from offline_voice.hearing.judge import Heard
+from offline_voice.sound.audio import FRAME_SECONDS
 from skill.questions import Question, read
 
 

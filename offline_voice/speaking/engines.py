@@ -16,7 +16,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from offline_voice.settings import SYSTEM_VOICE
+from offline_voice.home.settings import SYSTEM_VOICE
 
 PIPER_WORDS_A_MINUTE = 165
 Render = Callable[[str], bytes]

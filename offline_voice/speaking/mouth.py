@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from offline_voice.audio import SPEAKING_RATE, Audio
-from offline_voice.invocation import COMMAND
-from offline_voice.settings import Settings
+from offline_voice.home.invocation import COMMAND
+from offline_voice.home.settings import Settings
+from offline_voice.sound.audio import SPEAKING_RATE, Audio
 from offline_voice.speaking.voice import Voice, pause_between
 from skill.words import Part, Role
 

@@ -5,9 +5,9 @@ import logging
 from pathlib import Path
 
 from offline_voice import UserError
-from offline_voice.home import data_folder
-from offline_voice.invocation import COMMAND
-from offline_voice.settings import RECORDED_VOICE
+from offline_voice.home.folder import data_folder
+from offline_voice.home.invocation import COMMAND
+from offline_voice.home.settings import RECORDED_VOICE
 
 SOURCE = "https://huggingface.co/rhasspy/piper-voices/resolve/main/en"
 # Each voice's place there, and the SHA-256 of its network and of its description.
@@ -36,7 +36,7 @@ def _has_piper() -> bool:
 
 
 def install(name: str) -> None:
-    from offline_voice.downloads import download
+    from offline_voice.home.downloads import download
 
     if not _has_piper():
         raise UserError(

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 import soundfile
 
-from offline_voice.audio import SPEAKING_RATE, Audio, at_speech_level, decode, trimmed
+from offline_voice.sound.audio import SPEAKING_RATE, Audio, at_speech_level, decode, trimmed
 
 REMEMBERED_SENTENCES = 120
 FIRST_SENTENCE_SECONDS, SENTENCE_SECONDS = 20, 4

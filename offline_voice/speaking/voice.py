@@ -3,8 +3,8 @@
 from functools import lru_cache
 from pathlib import Path
 
-from offline_voice.audio import SPEAKING_RATE, Audio, at_speed, decode, silence, trimmed
-from offline_voice.settings import RECORDED_VOICE, SYSTEM_VOICE, USUAL_RATE
+from offline_voice.home.settings import RECORDED_VOICE, SYSTEM_VOICE, USUAL_RATE
+from offline_voice.sound.audio import SPEAKING_RATE, Audio, at_speed, decode, silence, trimmed
 from offline_voice.speaking.piper_voices import engine_voice
 from offline_voice.speaking.recordings import recording
 from offline_voice.speaking.synthesiser import Synthesiser

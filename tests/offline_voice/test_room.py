@@ -11,9 +11,9 @@ import numpy as np
 import psutil
 import pytest
 
-from offline_voice import settings
-from offline_voice.floor import MUTED
 from offline_voice.hearing import models
+from offline_voice.home import settings
+from offline_voice.table.floor import MUTED
 from tests.support.command import PATIENCE, run, wait_until
 from tests.support.speech import in_a_quiet_room, likeness
 

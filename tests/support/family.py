@@ -2,8 +2,8 @@
 
 import time
 
+from offline_voice.screens.views import Exchange
 from offline_voice.understanding.meaning import understand
-from offline_voice.views import Exchange
 from skill.command import Command, Intent, Via
 from skill.options import Options
 from skill.saves.keeper import Keeper

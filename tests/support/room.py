@@ -9,7 +9,7 @@ import time
 
 import numpy as np
 
-from offline_voice.audio import HEARING_RATE
+from offline_voice.sound.audio import HEARING_RATE
 from tests.support.command import wait_until
 
 RAW = ("--raw", "--format=float32le", f"--rate={HEARING_RATE}")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import soxr
 
-from offline_voice.audio import FRAME, HEARING_RATE, SPEAKING_RATE, SPEECH_LEVEL, Audio
+from offline_voice.sound.audio import FRAME, HEARING_RATE, SPEAKING_RATE, SPEECH_LEVEL, Audio
 
 BLOCK = FRAME * SPEAKING_RATE // HEARING_RATE
 CLIPS_AT = 2.5 * SPEECH_LEVEL

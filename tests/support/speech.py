@@ -3,7 +3,7 @@
 import numpy as np
 import soxr
 
-from offline_voice.audio import HEARING_RATE, SPEAKING_RATE, frames
+from offline_voice.sound.audio import HEARING_RATE, SPEAKING_RATE, frames
 from offline_voice.speaking.synthesiser import Synthesiser
 
 

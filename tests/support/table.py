@@ -1,12 +1,12 @@
 """The game at a simulated table: all of it but the devices, as fast as the processor allows."""
 
-from offline_voice.audio import FRAME_SECONDS
-from offline_voice.echo.canceller import Canceller
-from offline_voice.events import Frame
-from offline_voice.floor import Floor, State
 from offline_voice.hearing.listener import Listener
-from offline_voice.settings import Settings
+from offline_voice.home.settings import Settings
+from offline_voice.sound.audio import FRAME_SECONDS
+from offline_voice.sound.echo.canceller import Canceller
 from offline_voice.speaking.mouth import Mouth
+from offline_voice.table.events import Frame
+from offline_voice.table.floor import Floor, State
 from tests.support.simulated_room import BLOCK
 
 

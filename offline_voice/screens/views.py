@@ -1,0 +1,102 @@
+"""Showing the talk: for people in a terminal, or for scripts as JSON lines."""
+
+import json
+import sys
+from dataclasses import asdict, dataclass
+from enum import StrEnum, auto
+from typing import Any, Protocol
+
+from offline_voice.screens.labels import LABELS
+from skill.reply import Reply, Scene
+
+PIECES = 6
+WORDS = LABELS["terminal"]
+
+
+@dataclass(frozen=True)
+class Exchange:
+    heard: str | None  # None when nobody spoke, and empty for a tap.
+    reply: Reply
+    volume: int | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        reply = self.reply
+        return {
+            "heard": self.heard,
+            "means": None if self.heard is None else reply.understood.means,
+            "say": reply.text,
+            "asking": reply.question and reply.question.asking,
+            "game": reply.scene.game and asdict(reply.scene.game),
+        }
+
+
+class Sounding(StrEnum):
+    SPEAKING = auto()
+    LISTENING = auto()  # It has fallen silent, and waits.
+    SILENT = auto()
+
+
+class View(Protocol):
+    def show(self, exchange: Exchange) -> None: ...
+
+    def show_sounding(self, sounding: Sounding) -> None: ...
+
+
+class JsonLines:
+    def show(self, exchange: Exchange) -> None:
+        print(json.dumps(exchange.as_json()), flush=True)
+
+    def show_sounding(self, sounding: Sounding) -> None:
+        if sounding is Sounding.LISTENING:
+            print(json.dumps({"listening": True}), flush=True)
+
+
+class PlainText:
+    """One line for each reply, for `--text` in a pipe."""
+
+    def show(self, exchange: Exchange) -> None:
+        print(exchange.reply.text, flush=True)
+
+    def show_sounding(self, sounding: Sounding) -> None:
+        pass
+
+
+class Terminal:
+    """Both sides of the talk, with the path whenever it has changed."""
+
+    def __init__(self, *, show_heard: bool) -> None:
+        self._show_heard = show_heard
+        self._path = ""
+
+    def show(self, exchange: Exchange) -> None:
+        if exchange.heard and self._show_heard:
+            print(WORDS["you"].format(heard=exchange.heard.replace("[unk]", "...")))
+        if (path := _path(exchange.reply.scene)) != self._path:
+            print(path)
+            self._path = path
+        print(WORDS["game"].format(text=exchange.reply.text), flush=True)
+
+    def show_sounding(self, sounding: Sounding) -> None:
+        listening = sounding is Sounding.LISTENING
+        if sys.stdout.isatty():  # A status that the next line replaces.
+            print(f"{WORDS['listening']} " if listening else "\r\033[K", end="", flush=True)
+        elif listening:
+            print(WORDS["listening"], flush=True)
+
+
+def _path(scene: Scene) -> str:
+    game = scene.game
+    if game is None:
+        return ""
+    rows = [f"{'':14}{WORDS['start']:17}{WORDS['tractor']}"]
+    for figure, label in LABELS["figures"].items():
+        pieces = [label[0] if piece == game.positions[figure] else "." for piece in range(PIECES)]
+        owner = game.owners[figure]
+        notes = [scene.children[owner]] if owner is not None else []
+        notes += [WORDS["has_ridden"]] * bool(game.rides[figure])
+        rows.append(f"  {label:12} " + " ".join(f"[{p}]" for p in pieces) + "  " + ", ".join(notes))
+    roles = [("away", child) for child in game.away]
+    if game.driver is not None or not game.over:
+        roles.append(("turn", game.turn) if game.driver is None else ("driving", game.driver))
+    rows += ["  " + WORDS[role].format(child=scene.children[child]) for role, child in roles]
+    return "\n" + "\n".join(row.rstrip() for row in rows) + "\n"

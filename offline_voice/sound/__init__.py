@@ -1,0 +1,1 @@
+"""Devices, mixing, filters and the echo canceller. It knows nothing of the game."""

@@ -1,0 +1,181 @@
+"""The microphone and the speaker, which may be missing, vanish in mid-game, and come back."""
+
+import array
+import contextlib
+import logging
+import os
+import re
+import sys
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator
+from functools import cache
+from typing import Any, ClassVar
+
+import miniaudio
+import numpy as np
+
+from offline_voice.home.invocation import COMMAND
+from offline_voice.sound.audio import FRAME, HEARING_RATE, SPEAKING_RATE, Audio, Mixer
+
+STALLED_SECONDS, RETRY_SECONDS, OPENING_SECONDS = 2.5, 2.0, 3.0
+# Some speakers sleep on digital silence, and swallow the next word. This is 77 dB below full scale.
+KEEP_AWAKE = 5e-4
+# As ALSA and PulseAudio describe what opens, but is connected to nothing in the room.
+_NO_REAL_DEVICE = re.compile("^Monitor of |^Discard all samples|[Pp]lugin|Loopback")
+# Left to itself, miniaudio falls back on a device that plays and records nothing.
+_BACKENDS = [backend for backend in miniaudio.Backend if backend.name not in ("NULL", "CUSTOM")]
+
+log = logging.getLogger(__name__)
+
+
+@cache
+def _hush_drivers() -> None:
+    """ALSA writes dozens of lines to standard error. Python's own messages move to a copy of it."""
+    sys.stderr = os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace")
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+
+
+class _Listing(miniaudio.Devices):  # type: ignore[misc]
+    def _get_info(self, *_: object) -> dict[str, Any]:
+        """miniaudio opens each device for its formats, and one that won't open hides them all."""
+        return {}
+
+
+class Device(ABC):
+    """Its own thread makes every call to the driver, which a frozen sound server can block."""
+
+    kind: ClassVar[str]
+    listing: ClassVar[str]
+
+    def __init__(self, name: str | None) -> None:
+        _hush_drivers()
+        self._name = name
+        self._active_at = -STALLED_SECONDS
+        self._tried, self._closing = threading.Event(), threading.Event()
+        self._minder = threading.Thread(target=self._mind, daemon=True)
+        self._minder.start()
+        self._deadline = time.monotonic() + OPENING_SECONDS
+
+    @classmethod
+    def available(cls) -> dict[str, Any]:
+        """Each device's name and id."""
+        _hush_drivers()
+        with contextlib.suppress(miniaudio.MiniaudioError):
+            found = getattr(_Listing(_BACKENDS), cls.listing)()
+            return {device["name"]: device["id"] for device in found}
+        return {}
+
+    @property
+    def working(self) -> bool:
+        return not self._closing.is_set() and time.monotonic() - self._active_at < STALLED_SECONDS
+
+    def opened(self) -> bool:
+        """Waits for the first try."""
+        self._tried.wait(self._deadline - time.monotonic())
+        return self.working
+
+    def close(self) -> None:
+        self._closing.set()
+        self._minder.join(timeout=0.5)
+
+    def _mind(self) -> None:
+        worked = True
+        while not self._closing.is_set():
+            device = self._open()
+            if self._tried.is_set() and bool(device) != worked:
+                news = "works now" if device else "has gone. Check its plug: I keep looking for it"
+                log.warning("The %s %s.", self.kind, news)
+            worked = bool(device)
+            self._tried.set()
+            if device:
+                with contextlib.closing(device):
+                    while self.working:
+                        self._closing.wait(0.5)
+            else:
+                self._closing.wait(RETRY_SECONDS)
+
+    def _open(self) -> Any:
+        """The chosen device, or the system's default, or any other that works."""
+        found = self.available()
+        others = [name for name in found if not _NO_REAL_DEVICE.search(name)]
+        for name in dict.fromkeys([self._name if self._name in found else None, None, *others]):
+            with contextlib.suppress(miniaudio.MiniaudioError):
+                device, stream = self._create(found.get(name or "")), self._stream()
+                next(stream)
+                device.start(stream)
+                self._active_at = time.monotonic()
+                if self._name not in (None, name):
+                    advice = f"so I use {name or 'the default'}. See `{COMMAND} devices`."
+                    log.warning("The %s %r is not there, %s", self.kind, self._name, advice)
+                return device
+        return None
+
+    @abstractmethod
+    def _create(self, device_id: Any) -> Any: ...
+
+    @abstractmethod
+    def _stream(self) -> Generator[Any, Any, None]: ...
+
+
+class Microphone(Device):
+    kind, listing = "microphone", "get_captures"
+    CHANNELS = 2  # The system would mix them down to nothing if one were inverted.
+
+    def __init__(self, name: str | None, deliver: Callable[[Audio], None]) -> None:
+        """`deliver` gets each frame, on the driver's thread."""
+        self._deliver = deliver
+        super().__init__(name)
+
+    def _create(self, device_id: Any) -> Any:
+        return miniaudio.CaptureDevice(
+            miniaudio.SampleFormat.FLOAT32,
+            nchannels=self.CHANNELS,
+            sample_rate=HEARING_RATE,
+            buffersize_msec=1000 * FRAME // HEARING_RATE,
+            device_id=device_id,
+            backends=_BACKENDS,
+            app_name="Tractor Ride",
+        )
+
+    def _stream(self) -> Generator[None, "array.array[float]", None]:
+        waiting, mix, size = array.array("f"), Mixer(self.CHANNELS), FRAME * self.CHANNELS
+        while True:
+            waiting += yield
+            self._active_at = time.monotonic()
+            while len(waiting) >= size:
+                self._deliver(mix(np.frombuffer(waiting[:size], np.float32).reshape(FRAME, -1)))
+                del waiting[:size]
+
+
+class Speaker(Device):
+    """Stays open between replies: opening takes too long, and its clock must keep running."""
+
+    kind, listing = "speaker", "get_playbacks"
+    PERIOD_MS, PERIODS = 32, 2
+
+    def __init__(self, name: str | None, take: Callable[[int], Audio]) -> None:
+        """`take` gives that many samples, on the driver's thread."""
+        self._take = take
+        super().__init__(name)
+
+    def _create(self, device_id: Any) -> Any:
+        return miniaudio.PlaybackDevice(
+            miniaudio.SampleFormat.FLOAT32,
+            nchannels=1,
+            sample_rate=SPEAKING_RATE,
+            buffersize_msec=self.PERIOD_MS,
+            callback_periods=self.PERIODS,
+            device_id=device_id,
+            backends=_BACKENDS,
+            app_name="Tractor Ride",
+        )
+
+    def _stream(self) -> Generator[bytes, int, None]:
+        wanted, hisser = (yield b""), np.random.default_rng()
+        while True:
+            self._active_at = time.monotonic()
+            hiss = (hisser.random(wanted, np.float32) - 0.5) * KEEP_AWAKE
+            wanted = yield (self._take(wanted) + hiss).tobytes()

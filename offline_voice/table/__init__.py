@@ -1,0 +1,1 @@
+"""The loop, who has the floor, and the household's session."""

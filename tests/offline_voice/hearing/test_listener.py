@@ -1,0 +1,193 @@
+import numpy as np
+import psutil
+import pytest
+import soxr
+
+from offline_voice.hearing.listener import Listener, first_answer
+from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, at_speed, decode, frames
+from offline_voice.speaking.recordings import FOLDER
+from offline_voice.understanding.meaning import understand
+from skill.command import Via
+from skill.questions import Question, read
+from tests.support.command import next_words
+from tests.support.speech import in_a_quiet_room
+
+
+def means(model, question, *parts):
+    heard = first_answer(model, Question(question), [in_a_quiet_room(*parts)])
+    return heard and read(heard.command, Question(question)).means
+
+
+def spoken_game(listener, speech, family):
+    while question := family.reply.question:
+        words = next_words({"asking": family.asking, "game": family.game, "say": family.text})
+        listener.expect(question)
+        heard = next(listener.hear_all([in_a_quiet_room(speech(words))]))
+        family.send(heard.command)
+        assert family.means == read(understand(words, question, (), Via.TYPED), question).means
+    return family.game
+
+
+def test_a_whole_basic_game_from_audio_buffers(model, speech, offline):
+    game = spoken_game(Listener(model), speech, offline())
+    assert (game["rules"], game["over"]) == ("basic", True)
+
+
+def test_ten_games_leave_memory_flat(model, speech, offline):
+    listener, megabytes = Listener(model), []
+    for seed in range(10):
+        spoken_game(listener, speech, offline(fresh=True, seed=seed))
+        megabytes.append(psutil.Process().memory_info().rss / 1e6)
+    assert megabytes[-1] - megabytes[1] < 5
+
+
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [
+        ("face", "Don't put the pig in your mouth."),
+        ("face", "I think the sheep fell off the table."),
+        ("roll", "Would you like a bread roll?"),
+        ("roll", "Stop kicking your brother."),
+        ("roll", "Pig!"),
+        ("drive", "Sheep!"),
+        ("driving", "Vroom vroom!"),
+        ("paused", "Undo the last move."),
+        ("paused", "Stop the game."),
+    ],
+)
+def test_what_is_not_for_the_game_is_not_acted_on(model, speech, question, text):
+    assert means(model, question, speech(text)) is None
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "meant"),
+    [
+        ("paused", "Let's play!", "resume"),
+        ("paused", "Roll the dice!", "resume"),
+        ("last_time", "Yes!", "yes"),
+        ("last_time", "Three.", "number:3"),
+        ("roll", "My turn!", "roll"),
+        ("roll", "Again!", "roll"),
+        ("roll", "The pig is two steps from the start.", "place"),
+        ("roll", "Hold on.", "wait"),
+        ("clue", "It's a sheep, mummy!", "figure:sheep"),
+        ("clue", "Horsey!", "attempt"),
+        ("clue", "Dinosaur!", "attempt"),
+        ("face", "Another pig.", "figure:pig"),
+        ("face", "I want the piggy.", None),
+        ("drive", "Brum brum!", "drive"),
+        ("driving", "We're back!", "done"),
+        ("again", "All done.", "no"),
+    ],
+)
+def test_natural_talk_is_heard(model, speech, question, text, meant):
+    assert means(model, question, speech(text)) == meant
+
+
+@pytest.mark.parametrize("question", ["roll", "face", "clue", "drive", "again"])
+def test_noise_alone_is_not_acted_on(model, question):
+    rng = np.random.default_rng(0)
+    time = np.arange(HEARING_RATE // 2) / HEARING_RATE
+    clinks = [np.sin(rng.uniform(2e3, 2e4) * time) * np.exp(-20 * time) / 2 for _ in range(12)]
+    bursts = [rng.normal(0, 0.1, len(time)) * np.hanning(len(time)) for _ in range(12)]
+    assert means(model, question, *rng.permutation(clinks + bursts)) is None
+
+
+def hum(audio):
+    phase = 2 * np.pi * 60 * np.arange(len(audio)) / HEARING_RATE
+    return audio / 5 + 0.05 * np.sin(phase) + 0.02 * np.sin(3 * phase)
+
+
+MICROPHONES = {
+    "offset": lambda audio: audio / 20 + 0.2,
+    "hum": hum,
+    "clipped": lambda audio: (15 * audio).clip(-1, 1),
+}
+ANSWERS = [
+    ("face", "The sheep!", "figure:sheep"),
+    ("face", "Farmer Tim!", "figure:farmer"),
+    ("roll", "Roll the dice!", "roll"),
+]
+
+
+@pytest.mark.parametrize("fault", MICROPHONES)
+@pytest.mark.parametrize(("question", "text", "meant"), ANSWERS)
+def test_a_cheap_microphone_will_do(model, speech, fault, question, text, meant):
+    audio = MICROPHONES[fault](in_a_quiet_room(speech(text), 1)).astype(np.float32)
+    assert first_answer(model, Question(question), [audio]).command.means == meant
+
+
+@pytest.mark.parametrize(("question", "text", "meant"), ANSWERS)
+def test_high_slow_and_whispering_voices_are_heard(model, speech, question, text, meant):
+    slow = speech(text, "en-us+f4", rate=80)
+    high = soxr.resample(speech(text, "en-us+f3", rate=110), 1.4, 1)
+    for audio in (slow, high, speech(text, "en-us+whisperf")):
+        assert means(model, question, audio) == meant
+
+
+@pytest.mark.parametrize(("question", "text", "meant"), ANSWERS)
+def test_an_answer_drawn_out_threefold_is_heard(model, speech, question, text, meant):
+    assert means(model, question, at_speed(speech(text), 1 / 3)) == meant
+
+
+@pytest.mark.parametrize("question", ["roll", "face"])
+def test_animals_engines_and_cheers_are_no_answer(model, question):
+    sounds = [decode(path, HEARING_RATE) for path in sorted((FOLDER / "sounds").iterdir())]
+    assert len(sounds) >= 8
+    assert [means(model, question, sound) for sound in sounds] == [None] * len(sounds)
+
+
+def test_a_pause_inside_a_phrase_is_waited_out_and_a_whole_answer_is_not(model, speech):
+    audio = in_a_quiet_room(speech("where is the"), 0.7, speech("sheep"))
+    listener = Listener(model)
+    listener.expect(Question.FACE)
+    heard = [listener.hear(frame) for frame in frames(in_a_quiet_room(audio, 2))]
+    [(when, answer)] = [(n * FRAME_SECONDS, answer) for n, answer in enumerate(heard) if answer]
+    assert answer.command.means == "where"
+    speech_ends = 0.5 + len(audio) / HEARING_RATE - 0.2
+    assert 0 < when - speech_ends < 0.45
+
+
+def test_it_waits_less_where_a_mistake_is_harmless(model, speech):
+    def frames_until_heard(question):
+        listener = Listener(model)
+        listener.expect(question)
+        audio = frames(in_a_quiet_room(speech("Farmer Tim!"), 2))
+        return next(count for count, frame in enumerate(audio) if listener.hear(frame))
+
+    assert frames_until_heard(Question.CLUE) <= frames_until_heard(Question.FACE) - 3
+
+
+def test_an_answer_after_table_talk_counts(model, speech):
+    talk = speech("Has anyone seen my keys this morning?", "en-us")
+    assert means(model, "face", talk, 1.2, speech("Sheep!")) == "figure:sheep"
+
+
+def test_after_much_talk_a_stray_word_must_come_twice(model, speech):
+    talk = [speech("Has anyone seen my keys this morning?", "en-us"), 1] * 4
+    go = [speech("Again!"), 1.5]
+    assert means(model, "roll", *talk, *go) is None
+    assert means(model, "roll", *talk, *go, *go) == "roll"
+    assert means(model, "roll", *talk, speech("Roll the dice!")) == "roll"
+
+
+def test_a_word_that_was_under_way_when_the_game_fell_silent_does_not_count(model, speech):
+    listener, oink = Listener(model), speech("Oink oink!")
+    for audio, answers in ((oink[400:], 0), (in_a_quiet_room(oink)[6400:], 1)):
+        listener.expect(Question.FACE)
+        listener.start_afresh()
+        assert len(list(listener.hear_all([audio]))) == answers
+
+
+def test_a_name_that_the_model_knows_can_be_said(model, speech):
+    listener = Listener(model)
+    listener.expect(Question.STARTER, ("Xqzzy", "Tom"))
+    [heard] = listener.hear_all([in_a_quiet_room(speech("Tom!"))])
+    assert heard.command.means == "number:2"
+    listener.expect(Question.ROLL, ("Mia", "Tom"))
+    [heard] = listener.hear_all([in_a_quiet_room(speech("It's Mia's turn."))])
+    assert (heard.command.means, heard.command.child) == ("give_turn", 0)
+    listener.expect(Question.ROLL, ("Mia", "Zoë"))
+    [heard] = listener.hear_all([in_a_quiet_room(speech("It's Zoe's turn."))])
+    assert (heard.command.means, heard.command.child) == ("give_turn", 1)
+    assert [listener.knows(name) for name in ("Zoë", "Mary-Rose", "Xqzzy")] == [True, True, False]

@@ -1,0 +1,95 @@
+import hashlib
+import shutil
+from pathlib import Path
+
+import pytest
+
+from offline_voice import UserError
+from offline_voice.hearing import models
+from offline_voice.home import settings
+from offline_voice.speaking import piper_voices
+from tests.support.command import run
+from tests.support.files import serving
+
+
+def test_settings_are_remembered_and_bad_ones_change_nothing():
+    assert run("settings", "--rate", 120, "--volume", 50, "--voice", "en-us+f3").returncode == 0
+    for bad in (("--rate", 5), ("--volume", 101), ("--voice", "nobody"), ("--speaker", "tuba")):
+        result = run("settings", "--volume", 60, *bad)
+        assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
+    assert settings.load() == settings.Settings(voice="en-us+f3", rate=120, volume=50)
+
+
+@pytest.mark.parametrize("damage", ["", "[]", '{"format": 2, "volume": 10}'])
+def test_unreadable_or_newer_settings_give_the_defaults_and_are_kept(home, caplog, damage):
+    home.mkdir()
+    (home / "settings.json").write_text(damage)
+    assert settings.load() == settings.Settings()
+    assert "settings.json is unreadable" in caplog.text
+    result = run("settings", "--volume", 50)
+    assert (result.returncode, "Traceback" in result.stderr) == (1, False)
+    assert "a bit louder" in run("play", "--text", typed="louder\n").stdout
+    assert (home / "settings.json").read_text() == damage
+
+
+@pytest.mark.parametrize("name", ["voice", "rate", "volume", "model", "microphone"])
+@pytest.mark.parametrize("value", ["1e999", "NaN", "null", "true", "[]", "{}", "-1"])
+def test_a_bad_value_costs_only_itself(home, name, value):
+    home.mkdir()
+    (home / "settings.json").write_text(f'{{"format": 1, "speaker": "Radio", "{name}": {value}}}')
+    assert settings.load() == settings.Settings(speaker="Radio")
+
+
+@pytest.fixture(scope="module")
+def zipped(tmp_path_factory):
+    base = tmp_path_factory.mktemp("zip") / "model"
+    built_in = models.BUILT_IN
+    return Path(shutil.make_archive(base, "zip", built_in.parent, built_in.name)).read_bytes()
+
+
+def test_a_fetched_model_can_be_chosen(zipped):
+    checksum = hashlib.sha256(zipped).hexdigest()
+    with serving({"/other.zip": zipped}) as url:
+        result = run("models", "get", "--url", f"{url}/other.zip", "--sha256", checksum)
+    assert (result.returncode, "100%" in result.stderr) == (0, True)
+    assert run("settings", "--model", "OTHER").returncode == 0
+    assert "other (in use)" in run("models").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("cut", "checksum"), ("missing", "Could not fetch"), ("text", "not a zipped")],
+)
+def test_a_failed_download_installs_nothing(home, zipped, name, cause):
+    checksum = hashlib.sha256(b"text" if name == "text" else zipped).hexdigest()
+    files = {"/cut.zip": zipped[:1000], "/text.zip": b"text"}
+    with serving(files) as url, pytest.raises(UserError, match=cause):
+        models.install(f"{url}/{name}.zip", checksum)
+    assert list((home / "models").iterdir()) == []
+
+
+@pytest.mark.online
+def test_a_piper_voice_is_fetched_once_and_then_speaks_offline(monkeypatch):
+    from huggingface_hub import hf_hub_download
+
+    place = piper_voices.VOICES["ljspeech"][0]
+    files = {
+        f"/{name}": Path(hf_hub_download("rhasspy/piper-voices", f"en/{name}")).read_bytes()
+        for name in (place, f"{place}.json")
+    }
+    with serving(files) as url:
+        monkeypatch.setattr(piper_voices, "SOURCE", url)
+        piper_voices.install("ljspeech")
+    piper_voices.install("ljspeech")
+    settings.change(voice="ljspeech")
+    result = run("doctor")
+    assert "ok       Voice: ljspeech" in result.stdout
+    assert result.stderr == ""
+
+
+def test_the_doctor_names_the_fix_for_missing_devices():
+    result = run("doctor")
+    assert result.returncode == 1
+    verdicts = [line.split()[0] for line in result.stdout.splitlines() if line[0] != " "]
+    assert verdicts == ["ok", "ok", "ok", "PROBLEM", "PROBLEM"]
+    assert result.stdout.count("offline_voice devices") == 2

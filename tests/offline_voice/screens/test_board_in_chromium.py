@@ -1,0 +1,194 @@
+import sys
+
+import pytest
+
+from offline_voice.screens.board.server import TAPPABLE
+from skill.command import SLOTS
+from tests.support.board import SIZES, STATES
+
+pytestmark = pytest.mark.browser
+
+
+def picture(board, selector):
+    return board.page.locator(selector).get_attribute("href")
+
+
+def test_a_game_by_taps_on_a_computer_with_no_microphone(board):
+    board.open()
+    board.game.process.stdin.close()
+    board.tap("2 children")
+    board.tap("blue driver")
+    assert board.page.locator("li[aria-current]").inner_text() == "blue driver"
+    assert picture(board, "#whose use") == picture(board, "#driver") == "#child-1"
+    said = [board.reply["say"], board.tap("Roll the die")["say"]]
+    figure = board.reply["game"]["die"]
+    assert (picture(board, "#face"), board.button("Roll the die").count()) == (f"#{figure}", 0)
+    said.append(board.tap(board.page.locator(f'#walking-{figure}[aria-disabled="false"]'))["say"])
+    board.open_menu()
+    said.append(board.tap("Pig is in the trailer")["say"])
+    board.page.keyboard.press("Escape")
+    said.append(board.tap("Drive")["say"])
+    assert (board.answers.count(), picture(board, "#passenger")) == (0, "#pig")
+    assert board.next_reply()["game"]["rides"]["pig"] == 1
+    assert ("tap the" in said[0], "say:" in " ".join(said)) == (True, False)
+
+
+def test_the_ride_hides_no_figure_and_taps_on_it_are_only_fun(board):
+    board.page.emulate_media(reduced_motion="no-preference")
+    board.reach("drive")
+    board.type("drive")
+    lane = board.page.locator("#rig").bounding_box()["y"]
+    lowest = board.page.locator("#walking-pig rect").bounding_box()
+    assert lane >= lowest["y"] + lowest["height"]
+    board.page.wait_for_function("() => rig.getBoundingClientRect().x > 100")
+    box = board.page.locator("#rig").bounding_box()
+    board.poke((box["x"] + box["width"] - 5, box["y"] + box["height"] / 2))
+    assert board.page.locator("#rig .hopper").evaluate("rig => rig.getAnimations().length") == 1
+    assert board.replies_so_far() == []
+
+
+def test_the_party_crowns_the_winner_and_the_lap_shows_its_driver(board):
+    board.reach("lap")
+    assert [guest.is_visible() for guest in board.page.locator(".guest").all()] == [
+        True,
+        True,
+        False,
+    ]
+    assert [crown.is_visible() for crown in board.page.locator(".crown").all()] == [
+        True,
+        False,
+        False,
+    ]
+    assert picture(board, "#whose use") == picture(board, "#driver") == "#child-1"
+
+
+@pytest.mark.parametrize("state", ["players", "wooden die", "again"])
+def test_at_every_size_the_buttons_are_large_and_the_question_is_in_view(board, state):
+    board.reach(state)
+    board.type("what are the rules")
+    for width, height in SIZES.values():
+        board.page.set_viewport_size({"width": width, "height": height})
+        boxes = [one.bounding_box() for one in (*board.answers.all(), board.page.locator("#asked"))]
+        assert all(min(box["width"], box["height"]) >= 64 for box in boxes[:-1])
+        assert all(box["x"] + box["width"] <= width for box in boxes)
+        assert all(0 < box["y"] + box["height"] <= height for box in boxes)
+
+
+def test_a_long_text_starts_at_its_top(board):
+    board.reach("wooden die")
+    board.type("what are the rules")
+    assert board.page.evaluate("remarks.scrollTop = 30, remarks.scrollTop") > 0
+    board.type("repeat")
+    assert board.page.evaluate("remarks.scrollTop") == 0
+
+
+def test_a_name_shows_as_text_and_a_long_one_squeezes_nobody(board):
+    board.page.set_viewport_size({"width": 1280, "height": 800})
+    board.open("--text", "--players", f"<b>Zoë,{'W' * 40},Tom")
+    board.tap("<b>Zoë")
+    assert board.page.locator("li[aria-current]").inner_text() == "<b>Zoë"
+    assert board.page.locator("b").count() == 0
+    cut = board.page.locator(".name").evaluate_all(
+        "all => all.map(n => n.scrollWidth > n.clientWidth)"
+    )
+    assert cut == [False, True, False]
+
+
+def test_the_page_survives_a_reload_and_a_restart_and_keeps_the_focus(board):
+    board.open("--text", "--die", "real", "--players", "1")
+    board.tap("Pig")
+    board.page.reload()
+    board.catch_up()
+    assert "the pig is on step 1" in board.path
+    board.button("Pig").focus()
+    board.game.kill()
+    board.page.get_by_text(f"run: {sys.executable} -m offline_voice play --board").wait_for()
+    assert board.page.evaluate("document.activeElement.id") == "say"
+    board.run("--text")
+    board.tap("Play on")
+    board.tap("Pig")
+    assert "the pig is on step 2" in board.path
+
+
+def test_the_menu_shows_how_things_stand_and_puts_them_right(board):
+    def pressed():
+        return board.page.locator('#menu [aria-pressed="true"]:visible').all_inner_texts()
+
+    def use(target):
+        board.open_menu()
+        return board.tap(target)
+
+    board.reach("paused")
+    assert not board.button("Undo").is_visible()
+    assert use("Sheep is on step 3 of 5")["game"]["positions"]["sheep"] == 3
+    assert use(board.button("Their turn").last)["game"]["turn"] == 1
+    assert use(board.button("Sitting out").first)["game"]["away"] == [0]
+    use("Use the wooden die")
+    assert pressed() == [
+        *("Basic game", "Use the wooden die", "Just one plays", "Sitting out", "Their turn"),
+        *("Start", "3", "Start"),
+    ]
+    board.page.get_by_label("Name of child 2").fill("Thomas")
+    assert "Thomas" in use("Save the names")["say"]
+    use("Quieter")
+    assert board.page.get_by_role("meter").get_attribute("value") == "65"
+    assert use("Undo")["game"]["away"] == []
+    assert use("Start again")["asking"] == "yes_no"
+    assert use("Yes")["game"]["positions"]["sheep"] == 0
+
+
+def test_closing_the_menu_plays_no_move(board):
+    board.page.set_viewport_size({"width": 1280, "height": 800})
+    board.reach("roll")
+    x, y = board.ready_spot()
+    spot = (x + 90, y)  # On the die, and beside the menu.
+    board.open_menu()
+    board.poke(spot)
+    board.page.get_by_role("dialog").wait_for(state="hidden")
+    board.poke(spot)
+    board.open_menu()
+    board.page.keyboard.press("Escape")
+    assert (board.page.get_by_role("dialog").is_visible(), board.replies_so_far()) == (False, [])
+    assert board.page.evaluate("document.activeElement.id") == "grown-ups"
+
+
+def test_while_it_rests_the_menu_looks_disabled(board):
+    board.reach("resting")
+    board.open_menu()
+    assert board.page.locator('#menu-body button[aria-disabled="false"]').count() == 0
+
+
+def test_every_control_sends_something_that_the_game_knows(board):
+    board.open("--text")
+    taps = board.page.locator("[data-tap]").evaluate_all("all => all.map(c => c.dataset.tap)")
+    assert len(taps) > 2 * len(STATES)
+    for intent, *slots in map(str.split, taps):
+        assert intent in TAPPABLE
+        assert all(value in SLOTS[slot] for slot, value in (s.split("=") for s in slots))
+
+
+def test_the_keyboard_focus_follows_the_question(board):
+    board.open("--text")
+    board.button("1 child").focus()
+    for asking in ("roll", "figure"):
+        board.ready_spot()
+        board.page.keyboard.press("Enter")
+        assert board.next_reply()["asking"] == asking
+    assert board.page.evaluate("document.activeElement.dataset.offer") == "farmer"
+
+
+def test_a_paired_device_outlasts_a_restart_but_not_forgetting(board):
+    board.open("--text", "--lan", "--players", "1")
+    link = board.link()
+    assert "\u2588" in board.game.stderr
+    board.open_menu()
+    assert board.page.get_by_role("img", name="QR code").locator("svg path").count() > 0
+    board.page.keyboard.press("Escape")
+    board.tap("Roll the die")
+    board.game.kill()
+    board.run("--text", "--lan")
+    board.tap("Play on")
+    board.type("forget our game")
+    board.game.send("yes")
+    board.page.get_by_text("not paired").wait_for()
+    assert board.link() != link

@@ -1,0 +1,101 @@
+import socket
+
+import psutil
+import pytest
+
+from offline_voice.home.settings import Settings
+from offline_voice.screens.board.board import Board
+from offline_voice.screens.board.server import Door, create_app
+from offline_voice.screens.views import Exchange
+from offline_voice.table.events import End, Inputs
+from offline_voice.table.host import Host
+from offline_voice.table.household import Game
+from skill.options import Die, Options
+from tests.support.command import free_port, run
+
+
+@pytest.fixture
+def inputs():
+    return Inputs()
+
+
+@pytest.fixture
+def board(inputs):
+    return Board(inputs)
+
+
+@pytest.fixture
+def client(board):
+    return create_app(board, Door(["127.0.0.1"])).test_client()
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [{"Host": "elsewhere.example"}, {"Origin": "http://elsewhere.example"}, {"Origin": "null"}],
+)
+def test_other_sites_can_neither_look_nor_tap(client, board, inputs, offline, headers):
+    board.show(Exchange(None, offline().reply))
+    tap = {"step": client.get("/state").json["step"], "intent": "number", "number": 2}
+    for path in ("/", "/state"):
+        assert client.get(path, headers=headers).status_code in (400, 403)
+    assert client.post("/tap", json=tap, headers=headers).status_code in (400, 403)
+    assert client.post("/tap", data=tap).status_code == 415  # As a form on another site sends it.
+    assert inputs.empty()
+    assert client.post("/tap", json=tap, headers={"Origin": "http://localhost"}).status_code == 204
+
+
+@pytest.mark.parametrize(
+    "body", [[], {}, {"step": "x", "intent": 5}, {"step": "x", "intent": "silence"}]
+)
+def test_a_malformed_tap_is_refused(client, body):
+    assert client.post("/tap", json=body).status_code == 400
+
+
+def test_taps_on_one_question_count_once(client, board, inputs, saves):
+    class Toddler:
+        tap = None
+
+        def show(self, exchange):
+            if self.tap is None:
+                self.tap = {
+                    "step": client.get("/state").json["step"],
+                    "intent": "figure",
+                    "figure": "pig",
+                }
+                assert [client.post("/tap", json=self.tap).status_code for _ in "ab"] == [204, 204]
+                inputs.put(End.OF_INPUT)
+
+    toddler, game = Toddler(), Game(saves, Options(players=1, die=Die.REAL))
+    Host(game, [board, toddler], None, Settings()).run(inputs)
+    assert client.post("/tap", json=toddler.tap).status_code == 409
+    assert client.get("/state").json["game"]["positions"]["pig"] == 1
+
+
+@pytest.mark.parametrize("path", ["/", "/state", "/static/board.js", "/tap", "/nothing"])
+def test_on_the_network_every_request_needs_the_secret(board, offline, path):
+    board.show(Exchange(None, offline().reply))
+    client = create_app(board, Door(["192.168.1.9"], secret="s3cret")).test_client()
+    for prefix in ("", "/s3cre", "/s3crets", "/\u00e9"):
+        assert (
+            client.get(prefix + path).status_code == client.post(prefix + path).status_code == 403
+        )
+    with client.get(f"/s3cret{path}", headers={"Host": "192.168.1.9"}) as allowed:
+        assert allowed.status_code in (200, 404, 405)
+    for headers in ({"Host": "elsewhere.example"}, {"Origin": "http://elsewhere.example"}):
+        assert client.get(f"/s3cret{path}", headers=headers).status_code in (400, 403)
+
+
+@pytest.mark.parametrize(("options", "address"), [((), "127.0.0.1"), (("--lan",), "0.0.0.0")])
+def test_only_the_flag_leaves_loopback(start, home, options, address):
+    game = start("play", "--text", "--json", "--board", "--port", free_port(), *options)
+    game.reply()
+    [listening] = psutil.Process(game.process.pid).net_connections()
+    assert listening.laddr.ip == address
+    assert [file.stat().st_mode & 0o777 for file in home.glob("pairing")] == [0o600] * len(options)
+
+
+def test_a_busy_port_is_named():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = run("play", "--text", "--board", "--port", taken.getsockname()[1])
+    assert result.returncode == 1
+    assert "--port" in result.stderr
