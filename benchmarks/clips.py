@@ -9,7 +9,7 @@ import numpy as np
 
 from offline_voice.commands.hear import question_for
 from offline_voice.sound.audio import HEARING_RATE, Audio, decode
-from skill.questions import Question
+from skill import Question
 
 
 @dataclass(frozen=True)

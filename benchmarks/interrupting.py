@@ -19,8 +19,7 @@ from offline_voice.sound.echo.residue import Cleaned
 from offline_voice.sound.echo.tape import REACH, Tape
 from offline_voice.table.events import Frame
 from offline_voice.table.floor import State
-from skill.command import Intent
-from skill.options import Die
+from skill import Die, Intent
 from skill.saves.sqlite import SqliteStore
 from tests.support.family import Family
 from tests.support.simulated_room import Room, Setting, reverberant

@@ -19,9 +19,10 @@ from cryptography import x509
 
 from skill.alexa.handlers import build_skill
 from skill.alexa.verify import Verifier
-from skill.alexa.web import create_app, listen
+from skill.alexa.web import create_app
 from skill.saves.keeper import key_of
 from skill.saves.sqlite import SqliteStore
+from skill.serving import listen
 from tests.support.alexa import SKILL_ID, Household
 from tests.support.authority import amazon
 from tests.support.command import Tractor, free_port, is_open, wait_until
@@ -44,7 +45,8 @@ def serve(which: str, folder: Path, port: int) -> None:
     skill = hello_world() if which == "hello" else build_skill(SqliteStore(folder / "saves"))
     roots = x509.load_pem_x509_certificates((folder / "root.pem").read_bytes())
     verifier = Verifier(roots, fetch=lambda _: (folder / "chain.pem").read_bytes())
-    listen(create_app(lambda: skill, skill_id=SKILL_ID, verifier=verifier), "127.0.0.1", port)()
+    app = create_app(lambda: skill, skill_id=SKILL_ID, verifier=verifier)
+    listen(app, host="127.0.0.1", port=port)()
 
 
 class Run:

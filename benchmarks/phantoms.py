@@ -15,8 +15,7 @@ from benchmarks import clips
 from benchmarks.interrupting import responses
 from offline_voice.hearing import models
 from offline_voice.sound.audio import HEARING_RATE, Audio
-from skill.command import Intent
-from skill.options import Die
+from skill import Die, Intent
 from skill.saves.sqlite import SqliteStore
 from tests.support.family import Family
 from tests.support.simulated_room import Room, Setting

@@ -11,12 +11,11 @@ from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener
 from offline_voice.sound.audio import HEARING_RATE, decode
 from offline_voice.understanding.meaning import understand
-from skill.command import Via
-from skill.questions import Question, read
+from skill import Question, Via, questions
 from tests.support.speech import in_a_quiet_room
 from training.synthesise import HELD_OUT, Job, synthesise
 
-QUESTIONS = {"figure": Question.CLUE, "ride": Question.DRIVE, "yes_no": Question.AGAIN}
+QUESTIONS = {"figure": questions.CLUE, "ride": questions.DRIVE, "yes_no": questions.AGAIN}
 # The list's own labels, where they aren't the game's.
 MEANS = {
     **{"not in this game": "other_animal", "set position": "place", "wait/skip child": "sit_out"},
@@ -37,9 +36,9 @@ def main() -> None:
     model, right = models.load(models.BUILT_IN), {Via.TYPED: 0, Via.HEARD: 0}
     for row, spoken in zip(rows, synthesise(jobs, options.work), strict=True):
         question = QUESTIONS.get(row["asking"]) or Question(row["asking"])
-        if (question, row["meant"]) == (Question.DRIVE, "done"):
-            question = Question.DRIVING
-        names = () if question is Question.PLAYERS else ("Mia", "Tom")
+        if (question, row["meant"]) == (questions.DRIVE, "done"):
+            question = questions.DRIVING
+        names = () if question is questions.PLAYERS else ("Mia", "Tom")
         listener = Listener(model)
         listener.expect(question, names)
         heard = list(listener.hear_all([in_a_quiet_room(decode(spoken.path, HEARING_RATE))]))
@@ -48,7 +47,7 @@ def main() -> None:
             Via.HEARD: heard[0].command if heard else None,
         }
         for via, command in commands.items():
-            means = read(command, question).means if command else "nothing"
+            means = question.read(command).means if command else "nothing"
             if means in MEANS.get(row["meant"], row["meant"]).split():
                 right[via] += 1
             else:

@@ -13,7 +13,7 @@ from benchmarks.stock import Stock
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener
 from offline_voice.sound.audio import Audio
-from skill.questions import Question, read
+from skill import Question
 
 QUIET_DB, KITCHEN_DB = 40, 10
 WRONG, TABLE_TALK = "commands taken for something else", "table talk acted on"
@@ -31,7 +31,7 @@ def reactions(stock: bool, model: Path, question: Question, audio: Audio) -> Ite
         return Stock(load(model), question).actions(audio)
     listener = Listener(load(model))
     listener.expect(question)
-    return (read(heard.command, question).means for heard in listener.hear_all([audio]))
+    return (question.read(heard.command).means for heard in listener.hear_all([audio]))
 
 
 def measure(stock: bool, model: Path, folder: Path, snr_db: int) -> dict[str, float]:

@@ -14,16 +14,13 @@ import vosk
 
 from interaction_model import samples, slot_values
 from offline_voice.hearing import models
-from offline_voice.hearing.expectations import Chance, chance
 from offline_voice.hearing.grammar import filled
 from offline_voice.home.settings import Settings
 from offline_voice.sound.audio import HEARING_RATE, Audio, frames
 from offline_voice.sound.devices import Microphone, Speaker
 from offline_voice.speaking.mouth import Mouth
 from offline_voice.understanding.meaning import understand
-from skill.command import Intent, Via
-from skill.questions import Question, read
-from skill.words import Cue, Line
+from skill import Chance, Cue, Intent, Line, Question, Via, questions
 
 LONGEST_PHRASE = 3
 COMMANDS = (Intent.HELP, Intent.REPEAT, Intent.STOP, Intent.UNDO, Intent.WHERE, Intent.WHOSE_TURN)
@@ -34,9 +31,9 @@ def _phrases(model: vosk.Model, question: Question) -> dict[str, str]:
     """A short grammar: the awaited answers and six commands, in a few words."""
     wordings = {kind: [said.lower() for said in values] for kind, values in slot_values().items()}
     return {
-        phrase: read(understand(phrase, question, (), Via.HEARD), question).means
+        phrase: question.read(understand(phrase, question, (), Via.HEARD)).means
         for name, templates in samples().items()
-        if chance(question, Intent(name)) >= Chance.EXPECTED or name in COMMANDS
+        if question[Intent(name)].chance >= Chance.EXPECTED or name in COMMANDS
         for sample in templates
         for phrase in filled(sample, wordings)
         if len(phrase.split()) <= LONGEST_PHRASE + (name in COMMANDS)
@@ -72,7 +69,7 @@ def main() -> None:
     heard: queue.SimpleQueue[Audio] = queue.SimpleQueue()
     mouth = Mouth(Settings(voice="system"))
     microphone, speaker = Microphone(None, heard.put), Speaker(None, lambda n: mouth.take(n)[0])
-    stock = Stock(models.load(models.BUILT_IN), Question.FACE)
+    stock = Stock(models.load(models.BUILT_IN), questions.FACE)
     mouth.prepare([Line(Cue("ready"), "Ready.")])
     assert microphone.opened() and speaker.opened()
     print("ready", flush=True)

@@ -1,4 +1,4 @@
-"""What can be done to a game, and what can come of it."""
+"""What can be done to a game."""
 
 from dataclasses import dataclass
 
@@ -72,39 +72,5 @@ class Join:
     """A new child takes the next seat, and in the variations a free figure."""
 
 
-@dataclass(frozen=True)
-class Rolled:
-    face: Figure
-
-
-@dataclass(frozen=True)
-class Missed:
-    """In the race, the die shows a figure that is not the child's own."""
-
-    face: Figure
-
-
-@dataclass(frozen=True)
-class Moved:
-    figure: Figure
-    to: int
-
-
-@dataclass(frozen=True)
-class Boarded:
-    figure: Figure
-
-
-@dataclass(frozen=True)
-class RideEnded:
-    figure: Figure
-
-
-@dataclass(frozen=True)
-class Finished:
-    winner: int | None
-
-
 Repair = DropRoll | CorrectRoll | Place | GiveTurn | Skip | SitOut | ComeBack | Join
 Action = Roll | Move | EndRide | Undo | Repair
-Event = Rolled | Missed | Moved | Boarded | RideEnded | Finished

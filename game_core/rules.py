@@ -3,28 +3,9 @@
 import hashlib
 from dataclasses import replace
 
-from game_core.actions import (
-    Action,
-    Boarded,
-    ComeBack,
-    CorrectRoll,
-    DropRoll,
-    EndRide,
-    Event,
-    Finished,
-    GiveTurn,
-    Join,
-    Missed,
-    Move,
-    Moved,
-    Place,
-    RideEnded,
-    Roll,
-    Rolled,
-    SitOut,
-    Skip,
-    Undo,
-)
+from game_core import actions, events
+from game_core.actions import Action
+from game_core.events import Event
 from game_core.state import MAX_PLAYERS, START, TARGET, UNDO_DEPTH, Figure, Game, Rules, Table, flaw
 
 Change = tuple[Table, list[Event]]
@@ -53,79 +34,80 @@ def is_legal(game: Game, action: Action) -> bool:
     table = game.table
     between_rides = not (table.over or table.passenger)
     match action:
-        case Roll():
+        case actions.Roll():
             return between_rides and table.die is None
-        case Move() | DropRoll():
+        case actions.Move() | actions.DropRoll():
             return table.die is not None
-        case EndRide():
+        case actions.EndRide():
             return table.passenger is not None
-        case Undo():
+        case actions.Undo():
             return bool(game.history)
-        case CorrectRoll():
+        case actions.CorrectRoll():
             return table.reported is not None and _before_the_roll(game) is not None
-        case Place(figure, piece) if piece == TARGET:
+        case actions.Place(figure, piece) if piece == TARGET:
             in_play = game.rules is not Rules.RACE or table.owner(figure) in table.present
             return between_rides and in_play
-        case Place(_, piece):
+        case actions.Place(_, piece):
             return not table.over and START <= piece < TARGET
-        case GiveTurn(child):
+        case actions.GiveTurn(child):
             return between_rides and child in range(table.players)
-        case Skip(child):
+        case actions.Skip(child):
             return not table.over and child in table.present
-        case SitOut(child):
+        case actions.SitOut(child):
             return child in table.present and len(table.present) > 1
-        case ComeBack(child):
+        case actions.ComeBack(child):
             return child in table.away
-        case Join():
+        case actions.Join():
             return table.players < MAX_PLAYERS
 
 
 def apply(game: Game, action: Action) -> tuple[Game, list[Event]]:
     if not is_legal(game, action):
         raise IllegalActionError(f"{action} is not allowed now.")
-    if isinstance(action, Undo):
+    if isinstance(action, actions.Undo):
         return replace(game, table=game.history[-1], history=game.history[:-1]), []
-    table, events = _change(game, action)
+    table, results = _change(game, action)
     if table.is_finished(game.rules):
         table = table._replace(over=True, die=None)
     if table.turn in table.away and not (table.die or table.passenger):
         table = _next_child(table)
-    with_its_roll = isinstance(action, Move) and game.history[-1:] == (_before_the_roll(game),)
-    history = game.history if with_its_roll else (*game.history, game.table)[-UNDO_DEPTH:]
+    follows_its_roll = game.history[-1:] == (_before_the_roll(game),)
+    one_step = isinstance(action, actions.Move) and follows_its_roll
+    history = game.history if one_step else (*game.history, game.table)[-UNDO_DEPTH:]
     after = replace(game, table=table, history=history)
-    return after, [*events, Finished(after.winner)] if after.over and not game.over else events
+    return after, results + [events.Finished(after.winner)] * (after.over and not game.over)
 
 
 def _change(game: Game, action: Action) -> Change:
     table = game.table._replace(reported=None)
     match action:
-        case Roll(face):
+        case actions.Roll(face):
             return _roll(game.rules, table._replace(reported=face), face or _throw(game))
-        case Move():
+        case actions.Move():
             return _move(game.table)
-        case EndRide():
+        case actions.EndRide():
             return _end_ride(table)
-        case CorrectRoll(face):
+        case actions.CorrectRoll(face):
             before = _before_the_roll(game)
             assert before is not None
-            table, events = _roll(game.rules, before._replace(reported=face), face)
-            return _move(table) if table.die else (table, events)
-        case Place(figure, piece):
+            table, results = _roll(game.rules, before._replace(reported=face), face)
+            return _move(table) if table.die else (table, results)
+        case actions.Place(figure, piece):
             return _place(table, figure, piece)
-        case DropRoll():
+        case actions.DropRoll():
             table = table._replace(die=None)
-        case GiveTurn(child):
+        case actions.GiveTurn(child):
             away, skipping = table.away - {child}, table.skipping - {child}
             table = table._replace(turn=child, die=None, away=away, skipping=skipping)
-        case Skip(child) if child == table.turn and not table.passenger:
+        case actions.Skip(child) if child == table.turn and not table.passenger:
             table = _next_child(table._replace(die=None))
-        case Skip(child):
+        case actions.Skip(child):
             table = table._replace(skipping=table.skipping | {child})
-        case SitOut(child):
+        case actions.SitOut(child):
             table = table._replace(away=table.away | {child}, skipping=table.skipping - {child})
-        case ComeBack(child):
+        case actions.ComeBack(child):
             table = table._replace(away=table.away - {child})
-        case Join():
+        case actions.Join():
             free = [figure for figure in Figure if table.picks and figure not in table.picks]
             table = table._replace(players=table.players + 1, picks=(*table.picks, *free[:1]))
     return table, []
@@ -150,24 +132,24 @@ def _next_child(table: Table) -> Table:
 def _roll(rules: Rules, table: Table, face: Figure) -> Change:
     table = table._replace(rolls=table.rolls + 1)
     if rules is Rules.RACE and table.owner(face) != table.turn:
-        return _next_child(table), [Missed(face)]
-    return table._replace(die=face), [Rolled(face)]
+        return _next_child(table), [events.Missed(face)]
+    return table._replace(die=face), [events.Rolled(face)]
 
 
 def _move(table: Table) -> Change:
     figure = table.die
     assert figure is not None
-    table, events = _place(table._replace(die=None), figure, table.positions.of(figure) + 1)
-    return table if table.passenger else _next_child(table), events
+    table, results = _place(table._replace(die=None), figure, table.positions.of(figure) + 1)
+    return table if table.passenger else _next_child(table), results
 
 
 def _place(table: Table, figure: Figure, piece: int) -> Change:
     placed = table._replace(positions=table.positions.changed(figure, piece))
     if piece == TARGET:
-        return placed._replace(die=None, driver=table.driver_for(figure)), [Boarded(figure)]
+        return placed._replace(die=None, driver=table.driver_for(figure)), [events.Boarded(figure)]
     if figure is table.passenger:  # There is no ride after all, but the roll has been used.
         placed = _next_child(placed._replace(driver=None))
-    return placed, [Moved(figure, piece)]
+    return placed, [events.Moved(figure, piece)]
 
 
 def _end_ride(table: Table) -> Change:
@@ -179,4 +161,4 @@ def _end_ride(table: Table) -> Change:
         driven=table.driven | {(driver, figure)},
         driver=None,
     )
-    return _next_child(table), [RideEnded(figure)]
+    return _next_child(table), [events.RideEnded(figure)]

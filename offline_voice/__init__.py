@@ -1,5 +1,1 @@
 """The game on a laptop or Raspberry Pi: hearing, speaking and showing. No rules, no dialogue."""
-
-from skill import UserError
-
-__all__ = ["UserError"]

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from offline_voice import UserError
-from offline_voice.home.invocation import COMMAND
+from offline_voice.home import COMMAND
+from skill import Die, Rules, UserError, questions
 
-RULES = ("basic", "own-figure", "race")
-QUESTIONS = ("players", "choose", "starter", "roll", "figure", "ride", "yes_no", "who", "paused")
+QUESTIONS = [*dict.fromkeys(filter(None, (each.asking for each in questions.BY_NAME.values())))]
+RULES, DICE = [*map(str, Rules)], [*map(str, Die)]
 
 
 def _word(text: str) -> str:
@@ -40,10 +40,8 @@ def _parser() -> argparse.ArgumentParser:
 
     play = command("play", "play a game, aloud and offline")
     play.add_argument("--players", metavar="N|NAMES", help="1, 2 or 3, or names: Mia,Tom")
-    play.add_argument("--rules", type=_word, choices=RULES, help="default: basic")
-    play.add_argument(
-        "--die", type=_word, choices=("voice", "real"), help="real: the children roll"
-    )
+    play.add_argument("--rules", type=_word, choices=RULES, help="default: as last time")
+    play.add_argument("--die", type=_word, choices=DICE, help="real: the children roll")
     play.add_argument("--new", action="store_true", help="don't offer the saved game")
     play.add_argument("--board", action="store_true", help="also show the picture board")
     play.add_argument("--lan", action="store_true", help="show it on a tablet or phone too")
@@ -55,11 +53,12 @@ def _parser() -> argparse.ArgumentParser:
     hear = command("hear", "say what the game would make of recordings")
     hear.add_argument("--asking", type=_question, choices=QUESTIONS, required=True)
     hear.add_argument(
-        "--die", type=_word, choices=("voice", "real"), help="voice: a figure is a guess at a clue"
+        "--die", type=_word, choices=DICE, help="voice: a figure is a guess at a clue"
     )
     hear.add_argument("files", nargs="+", metavar="FILE", help="WAV, FLAC, MP3 or Ogg")
     for listens in (play, hear):
         listens.add_argument("--model", type=Path, metavar="DIR", help="another Vosk model")
+        listens.add_argument("--explain", action="store_true", help="say why speech counts or not")
         listens.add_argument("--json", action="store_true", help="print JSON lines")
 
     command("doctor", "check the speaker, microphone, voice and model")

@@ -1,4 +1,14 @@
-"""The dialogue, its words and its saves, and the adapter that makes them an Alexa skill."""
+"""The dialogue, its words and its saves, and the adapter that makes them an Alexa skill.
+
+These are the names by which a front end and the dialogue speak to each other.
+"""
+
+from game_core import MAX_PLAYERS, Figure, Rules
+from skill.command import Command, Intent, Via, from_slots
+from skill.options import Die, Options
+from skill.question import Answer, Chance, Cost, Early, Question
+from skill.reply import Reply, Scene
+from skill.words import Cue, Line, Part, Role, Sound, local_words
 
 
 class UserError(Exception):

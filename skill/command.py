@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from game_core import MAX_PLAYERS, Figure, Rules
-
-__all__ = ["MAX_PLAYERS", "SLOTS", "Command", "Figure", "Intent", "Rules", "Via", "from_slots"]
+from game_core import Figure, Rules
 
 
 class Intent(StrEnum):
@@ -32,6 +30,8 @@ class Intent(StrEnum):
     AGAIN = "AgainIntent"
     FINISHED = "FinishedIntent"
     ENOUGH = "EnoughIntent"
+    GOT = "GotIntent"
+    BACK = "BackIntent"
 
     WHOSE_TURN = "WhoseTurnIntent"
     WHERE = "WhereIntent"
@@ -71,6 +71,7 @@ class Intent(StrEnum):
 
     # Events, which no phrase stands for.
     LAUNCH = "Event.Launch"
+    REST = "Event.Rest"
     RESENT = "Event.Resent"
     ATTEMPT = "Event.Attempt"
     UNCLEAR = "Event.Unclear"
@@ -138,6 +139,7 @@ SLOTS: dict[str, set[str]] = {
     "driver": set("123"),
     "place": set("012345"),
 }
+TAPPABLE = {intent.name.lower(): intent for intent in Intent if not intent.is_event}
 
 
 def from_slots(intent: Intent, slots: dict[str, str], via: Via = Via.HEARD) -> Command:
@@ -152,3 +154,10 @@ def from_slots(intent: Intent, slots: dict[str, str], via: Via = Via.HEARD) -> C
         place=int(ids["place"]) if "place" in ids else None,
         rules=Rules(ids["rules"]) if "rules" in ids else None,
     )
+
+
+def tap(words: str) -> Command:
+    """From an intent and its slots, such as "place figure=pig place=2". Raises `LookupError`."""
+    name, *slots = words.split(" ")
+    ids = dict(slot.partition("=")[::2] for slot in slots)
+    return from_slots(TAPPABLE[name], ids, Via.TAPPED)

@@ -1,80 +1,45 @@
-"""The questions that the game can be waiting on, and what a command means at each."""
+"""The questions of `questions.toml`."""
 
+import tomllib
 from dataclasses import replace
-from enum import StrEnum, auto
+from pathlib import Path
+from typing import Any
 
-from skill.command import Command, Intent
+from skill.command import Intent, tap
+from skill.question import Answer, Chance, Cost, Early, Question
 
-
-class Question(StrEnum):
-    PLAYERS = auto()
-    LAST_TIME = auto()  # The same children again? A number answers it too.
-    CHOOSE = auto()
-    STARTER = auto()
-    ROLL = auto()
-    CLUE = auto()  # The game has rolled, and knows the figure.
-    FACE = auto()  # What the wooden die shows.
-    DRIVE = auto()
-    DRIVING = auto()
-    AGAIN = auto()
-    CHECK = auto()
-    GUIDE = auto()  # A step of laying out the table.
-    WHO = auto()  # Which child has left, or is back.
-    PAUSED = auto()
-
-    @property
-    def asking(self) -> str:
-        """The name that `--json` and the session attributes give."""
-        return _PUBLIC_NAMES.get(self, self.value)
+_SOURCE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+_KINDS: dict[str, Any] = {"means": Intent, "chance": Chance, "cost": Cost, "early": Early}
 
 
-_PUBLIC_NAMES = {
-    Question.LAST_TIME: "players",
-    **dict.fromkeys((Question.FACE, Question.CLUE), "figure"),
-    **dict.fromkeys((Question.DRIVE, Question.DRIVING), "ride"),
-    **dict.fromkeys((Question.AGAIN, Question.CHECK, Question.GUIDE), "yes_no"),
-}
+def _intents(names: str) -> tuple[Intent, ...]:
+    return tuple(Intent[name] for name in names.upper().split())
 
 
-def _all(*intents: Intent, mean: Intent) -> dict[Intent, Intent]:
-    return dict.fromkeys(intents, mean)
+def _value(field: str, text: Any) -> Any:
+    return _KINDS[field][text.upper()] if field in _KINDS else text
 
 
-_USUALLY = {
-    Intent.FINISHED: Intent.DONE,
-    **_all(Intent.ENOUGH, Intent.CANCEL, Intent.HOME, mean=Intent.STOP),
-}
-_A_FIGURE = _all(Intent.PICK, Intent.MOVE, Intent.ROLLED, Intent.CORRECT, mean=Intent.FIGURE)
-_READINGS = {
-    Question.LAST_TIME: _all(Intent.AGAIN, Intent.GO, mean=Intent.YES),
-    Question.CHOOSE: _A_FIGURE,
-    Question.STARTER: {Intent.GIVE_TURN: Intent.DRIVER},
-    Question.ROLL: _all(Intent.GO, Intent.AGAIN, mean=Intent.ROLL),
-    Question.CLUE: _A_FIGURE
-    | _all(
-        *(Intent.ROLL, Intent.GO, Intent.AGAIN, Intent.YES, Intent.NO, Intent.NUMBER),
-        *(Intent.DRIVER, Intent.DRIVE, Intent.ENGINE_NOISE, Intent.DONE, Intent.FINISHED),
-        *(Intent.OTHER_ANIMAL, Intent.NOTHING, Intent.UNCLEAR),
-        mean=Intent.ATTEMPT,
-    ),
-    Question.FACE: {Intent.PICK: Intent.NOTHING} | _all(Intent.GO, Intent.AGAIN, mean=Intent.ROLL),
-    Question.DRIVE: _all(
-        Intent.GO, Intent.AGAIN, Intent.ENGINE_NOISE, Intent.YES, mean=Intent.DRIVE
-    ),
-    Question.DRIVING: {Intent.AGAIN: Intent.DRIVE},
-    Question.AGAIN: _all(Intent.AGAIN, Intent.GO, mean=Intent.YES)
-    | _all(Intent.FINISHED, Intent.ENOUGH, mean=Intent.NO),
-    Question.GUIDE: {Intent.NO: Intent.WAIT}
-    | _all(Intent.GO, Intent.DONE, Intent.FINISHED, mean=Intent.YES),
-    Question.PAUSED: _all(
-        Intent.GO, Intent.DONE, Intent.ROLL, Intent.ROLLED, Intent.AGAIN, mean=Intent.RESUME
-    ),
-}
+def _answers(table: dict[str, dict[str, Any]], usual: dict[Intent, Answer]) -> dict[Intent, Answer]:
+    return {
+        intent: replace(usual[intent], **{key: _value(key, text) for key, text in fields.items()})
+        for names, fields in table.items()
+        for intent in _intents(names)
+    }
 
 
-def read(command: Command, question: Question) -> Command:
-    """The command as it is meant at that question: "again!" rolls, drives, or says yes."""
-    intent = _READINGS.get(question, {}).get(command.intent) or _USUALLY.get(command.intent)
-    if intent in (Intent.ATTEMPT, Intent.NOTHING, Intent.RESUME):
-        return Command(intent, command.via)
-    return replace(command, intent=intent) if intent else command
+def _question(name: str, record: dict[str, Any]) -> Question:
+    usual = {intent: Answer(intent) for intent in Intent}
+    usual |= _answers(_SOURCE["usually"], usual)
+    fields: dict[str, Any] = record | {
+        "answers": _answers(record["answers"], usual),
+        "otherwise": usual | _answers({} if "holds" in record else _SOURCE["anytime"], usual),
+        "offers": {picture: tap(words) for picture, words in record.get("offers", {}).items()},
+        "quick": _intents(record.get("quick", "")),
+    }
+    return Question(name, **fields)
+
+
+BY_NAME = {name: _question(name, record) for name, record in _SOURCE["questions"].items()}
+PLAYERS, LAST_TIME, CHOOSE, STARTER, ROLL, FACE, CLUE, DRIVE, DRIVING, AGAIN, *_ = BY_NAME.values()
+*_, CHECK, GO_ON, GUIDE, WHO, PAUSED, RESTING = BY_NAME.values()

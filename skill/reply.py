@@ -1,51 +1,47 @@
 """What the dialogue gives back. It is all that a front end may read."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from game_core import Figure, Rules
 from skill.command import Command, Intent
 from skill.options import Die
-from skill.questions import Question
+from skill.question import Question
 from skill.words import Line, Part
 
 
 @dataclass(frozen=True)
-class Standing:
-    """The `game` of `tractor play --json`."""
-
-    rules: Rules
-    players: int
-    turn: int
-    away: list[int]
-    die: Figure | None
-    driver: int | None
-    positions: dict[str, int]
-    rides: dict[str, int]
-    owners: dict[str, int | None]
-    over: bool
-    winner: int | None
-
-
-@dataclass(frozen=True)
 class Scene:
-    """What a screen needs."""
+    """All that a screen draws."""
 
+    backdrop: Literal["day", "driving", "party", "night"] = "day"
+    offers: Mapping[str, Command] = field(default_factory=dict)  # What a child may tap.
     children: tuple[str, ...] = ()  # What each one is called.
     names: tuple[str, ...] = ()  # Those that the family gave.
+    away: tuple[int, ...] = ()
     picks: tuple[Figure, ...] = ()
-    current: int | None = None  # The child whom the question is for.
+    current: int | None = None  # The child who is rolling, driving or choosing, or who has won.
+    addressed: int | None = None  # The same child, if the question is for them alone.
     rules: Rules = Rules.BASIC
     die: Die = Die.VOICE
-    rolled: Figure | None = None  # The face that has just come up, even if nothing moves.
-    game: Standing | None = None
+    throwing: bool = False  # The wooden die is awaited.
+    rolled: Figure | None = None  # The face that has just come up.
+    missed: bool = False  # That face moves nothing.
+    guessed: Figure | None = None  # A wrong guess at the clue.
+    checking: bool = False  # Only a grown-up is offered the yes.
+    game: dict[str, Any] | None = None  # As `tractor play --json` gives it.
 
 
 @dataclass(frozen=True)
 class Reply:
     parts: tuple[Part, ...]
-    question: Question | None  # None after a goodbye.
+    question: Question
     reprompt: tuple[Part, ...] = ()  # For a device that asks again by itself.
     nudge_after: float | None = None  # Seconds of silence. None to wait quietly.
+    hands: float = 0  # Seconds for moving a figure or driving.
+    then: Command | None = None  # Follows by itself, once the hands have had their time.
+    wants_a_noise: bool = False  # A child is to have their go in the contest.
     understood: Command = field(default=Command(Intent.NOTHING))
     scene: Scene = field(default=Scene())
     forget: bool = False  # The save is to be deleted.
@@ -53,3 +49,7 @@ class Reply:
     @property
     def text(self) -> str:
         return " ".join(part.text for part in self.parts if isinstance(part, Line))
+
+    @property
+    def is_goodbye(self) -> bool:
+        return self.question.asking is None

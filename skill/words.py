@@ -1,6 +1,5 @@
 """Turns what the dialogue wants to say into lines and sounds, with the wordings in `locales/`."""
 
-import itertools
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -9,7 +8,7 @@ from enum import StrEnum
 from functools import cache
 from pathlib import Path
 
-from game_core import MAX_PLAYERS, TARGET, Figure
+from game_core import MAX_PLAYERS, Figure
 
 DEFAULT_LOCALE = "en-US"
 _FOLDER = Path(__file__).with_name("locales")
@@ -79,13 +78,6 @@ class Words:
     def render(self, cues: Sequence[Cue], names: Sequence[str] = ()) -> tuple[Part, ...]:
         return tuple(part for cue in cues for part in self._parts(cue, names))
 
-    def every_part(self) -> Iterator[Part]:
-        """All that can be said without names. Many come more than once."""
-        for key, wordings in self.wordings.items():
-            ranges = (range(len(wordings)), Figure, range(TARGET + 1), range(MAX_PLAYERS))
-            for variant, figure, place, child in itertools.product(*ranges):
-                yield from self._parts(Cue(key, variant, figure, place, child), ())
-
     def _parts(self, cue: Cue, names: Sequence[str]) -> Iterator[Part]:
         values = {
             "figure": self._values.get(cue.figure or "", ""),
@@ -114,12 +106,6 @@ _loaded = cache(Words)
 
 def local_words(*, tapping: bool = False) -> Words:
     return _loaded(DEFAULT_LOCALE, *["tapping"] * tapping)
-
-
-def every_local_part() -> Iterator[Part]:
-    return itertools.chain(
-        *(local_words(tapping=tapping).every_part() for tapping in (False, True))
-    )
 
 
 def echo_words(locale: str) -> Words:

@@ -66,17 +66,17 @@ def write_graph(folder: Path, model: Path) -> None:
     # The lookahead graph renumbers the words, and the free-speech grammar has to follow.
     renumbered = dict(np.loadtxt(folder / "renumbered", dtype=int).tolist())
     numbers = {word: renumbered.get(n, n) for n, word in enumerate(["<eps>", *words, UNKNOWN])}
-    kaldi.write_rows(folder / "words", sorted(numbers.items(), key=lambda entry: entry[1]))
+    kaldi.write_rows(folder / "words.txt", sorted(numbers.items(), key=lambda entry: entry[1]))
     costs = {word: lexicon.word_costs().get(word, lexicon.RAREST) for word in words} | {
         UNKNOWN: 4.0
     }
     kaldi.write_rows(folder / "G.txt", [*([0, 0, w, w, cost] for w, cost in costs.items()), [0]])
     kaldi.run(
         folder,
-        "fstcompile --isymbols=words --osymbols=words --keep_osymbols G.txt"
+        "fstcompile --isymbols=words.txt --osymbols=words.txt --keep_osymbols G.txt"
         " | fstarcsort --sort_type=ilabel | fstconvert --fst_type=const > Gr.fst",
     )
-    for name in ("HCLr.fst", "Gr.fst", "disambig_tid.int"):
+    for name in ("HCLr.fst", "Gr.fst", "words.txt", "disambig_tid.int"):
         (graph / name).write_bytes((folder / name).read_bytes())
 
 

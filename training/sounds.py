@@ -7,7 +7,7 @@ import numpy as np
 
 from offline_voice.sound.audio import SPEAKING_RATE, Audio, at_speech_level, decode
 from offline_voice.speaking.recordings import recording
-from skill.words import Cue, Sound
+from skill import Cue, Sound
 from training.voice import store
 
 # Each sound's source, the seconds at which it is cut, and the seconds that it takes to fade.

@@ -11,8 +11,9 @@ import soundfile
 from interaction_model import first_names
 from offline_voice.sound.audio import SPEAKING_RATE, Audio, at_speech_level, trimmed
 from offline_voice.speaking.recordings import FOLDER, recording
-from skill.words import Cue, Line, Speaker, every_local_part
+from skill.words import Cue, Line, Speaker
 from training import kokoro, whisper
+from training.lines import every_local_part
 
 VOICES = {Speaker.NARRATOR: "af_heart", Speaker.FARMER: "bm_george"}
 SPEEDS = (0.9, 0.95, 1.0)  # One for each take. The slowest that Whisper understands is kept.

@@ -2,8 +2,7 @@
 
 from argparse import Namespace
 
-from offline_voice.home import settings
-from offline_voice.home.invocation import COMMAND
+from offline_voice.home import COMMAND, settings
 from offline_voice.sound.devices import Microphone, Speaker
 
 

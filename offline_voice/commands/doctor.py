@@ -7,41 +7,37 @@ from collections.abc import Callable
 
 import numpy as np
 
-from offline_voice import UserError
 from offline_voice.commands.sound_check import SoundCheck
 from offline_voice.hearing import models
 from offline_voice.hearing.detector import level
-from offline_voice.home import settings
-from offline_voice.home.folder import data_folder
-from offline_voice.home.invocation import COMMAND
+from offline_voice.home import COMMAND, data_folder, settings
 from offline_voice.home.settings import Settings
-from offline_voice.sound.audio import SPEAKING_RATE, frames
+from offline_voice.sound.audio import frames
+from offline_voice.sound.devices import MUTED
 from offline_voice.sound.high_pass import ABOVE_THE_HUM, HighPass
-from offline_voice.speaking.synthesiser import VoiceError
-from offline_voice.speaking.voice import Voice
-from offline_voice.table.floor import MUTED
+from offline_voice.speaking.voice import try_out
 from offline_voice.table.household import HOUSEHOLD, save_file
+from skill import Cue, UserError
 from skill.saves import form
 from skill.saves.keeper import key_of
 from skill.saves.sqlite import FamilyFile
 from skill.saves.store import DamagedError, StoreError
-from skill.words import Cue, local_words
 
 TOO_QUIET_DB, CLIPPED_SHARE = -50, 0.01
 
 
 def run(options: Namespace) -> int:
     chosen = settings.load()
-    with contextlib.closing(SoundCheck(chosen)) as sound:
+    with contextlib.closing(SoundCheck(chosen)) as check:
         fine = [
             _report("Saving", _saving),
             _report("Model", lambda: _model(chosen)),
             _report("Voice", lambda: _voice(chosen)),
-            _report("Speaker", lambda: _speaker(sound)),
+            _report("Speaker", lambda: _speaker(check)),
         ]
-        interrupting = _interrupting(sound)  # Before anybody talks.
-        fine.append(_report("Microphone", lambda: _microphone(sound)))
-        if sound.speaker.working and sound.microphone.working:
+        interrupting = _interrupting(check)  # Before anybody talks.
+        fine.append(_report("Microphone", lambda: _microphone(check)))
+        if check.sound.speaker.working and check.sound.microphone.working:
             _report("Interrupting", lambda: interrupting)
     return int(not all(fine))
 
@@ -74,7 +70,7 @@ def _read_the_save() -> None:
     try:
         with contextlib.closing(FamilyFile(save_file())) as saves:
             if (text := saves.peek(key_of(HOUSEHOLD))) is not None:
-                form.decode(text)
+                form.from_text(text)
     except (DamagedError, form.UnreadableSaveError) as error:
         raise UserError(
             f"{save_file()} is damaged. `{COMMAND} play` will set it aside, and start afresh."
@@ -94,30 +90,20 @@ def _model(chosen: Settings) -> str:
 
 
 def _voice(chosen: Settings) -> str:
-    with contextlib.closing(Voice(chosen.voice, chosen.rate)) as voice:
-        try:
-            # An unusual name tries the synthesiser too.
-            parts = local_words().render([Cue("turn_given", child=0)], ["Tractor Ride"])
-            seconds = sum(len(voice.render(part)) for part in parts) / SPEAKING_RATE
-        except VoiceError as error:
-            raise UserError(
-                f"The {chosen.voice} voice does not speak. Install Tractor Ride again, or run: "
-                f"{COMMAND} settings --voice default"
-            ) from error
-    return f"{chosen.voice}, {seconds:.1f} s of speech made"
+    return f"{chosen.voice}, {try_out(chosen.voice, chosen.rate):.1f} s of speech made"
 
 
-def _speaker(sound: SoundCheck) -> str:
-    if not sound.speaker.opened():
+def _speaker(check: SoundCheck) -> str:
+    if not check.sound.speaker.opened():
         raise UserError(
             f"No speaker found. Plug one in, or choose one that `{COMMAND} devices` lists."
         )
-    sound.say(Cue("doctor_hello"))
+    check.say(Cue("doctor_hello"))
     return f"I said hello. If you heard nothing, turn it up or see `{COMMAND} devices`."
 
 
-def _interrupting(sound: SoundCheck) -> str:
-    canceller = sound.canceller
+def _interrupting(check: SoundCheck) -> str:
+    canceller = check.sound.canceller
     if canceller.no_echo:
         return "works. The microphone doesn't hear the speaker, so there is no delay to measure."
     if canceller.delay is None:
@@ -128,9 +114,9 @@ def _interrupting(sound: SoundCheck) -> str:
     return f"not here, so the game takes turns. {delay} A lower volume may help."
 
 
-def _microphone(sound: SoundCheck) -> str:
+def _microphone(check: SoundCheck) -> str:
     print("         Say something now, from where the children sit.", flush=True)
-    audio = sound.record(seconds=4)
+    audio = check.record(seconds=4)
     if not audio.any():
         raise UserError(MUTED)
     decibels = 20 * np.log10(max(map(level, map(HighPass(ABOVE_THE_HUM), frames(audio)))))

@@ -3,8 +3,7 @@
 from argparse import Namespace
 
 from offline_voice.hearing import models
-from offline_voice.home import settings
-from offline_voice.home.invocation import COMMAND
+from offline_voice.home import COMMAND, settings
 
 
 def run(options: Namespace) -> int:

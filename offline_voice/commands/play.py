@@ -1,53 +1,56 @@
 """tractor play"""
 
-import contextlib
+import logging
 import os
 import signal
 import sys
 import threading
 from argparse import Namespace
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import filelock
 
-from offline_voice import UserError
-from offline_voice.home import settings
-from offline_voice.home.folder import data_folder
-from offline_voice.screens.views import JsonLines, PlainText, Terminal, View
-from offline_voice.table.events import End, Inputs, Typed
+from offline_voice.home import COMMAND, data_folder, settings
+from offline_voice.home.settings import Settings
+from offline_voice.screens.views import JsonLines, Notes, PlainText, Terminal, View
+from offline_voice.table.events import End, Inputs, Said
 from offline_voice.table.host import Afterwards, Host
-from offline_voice.table.household import Game, save_file
+from offline_voice.table.household import Household, save_file
 from offline_voice.understanding import players
 from offline_voice.understanding.meaning import understand
-from skill.command import MAX_PLAYERS, Rules, Via
-from skill.options import Die, Options
-from skill.questions import Question
+from skill import MAX_PLAYERS, Die, Options, Rules, UserError, Via, local_words, questions
 from skill.saves.sqlite import FamilyFile
-from skill.words import local_words
+
+if TYPE_CHECKING:
+    from offline_voice.table.floor import Floor
 
 LONGEST_LINE = 1000
+STAND_INS = {"microphone": "keyboard", "speaker": "screen"}
+
+log = logging.getLogger(__name__)
 
 
 def run(options: Namespace) -> int:
     count, names = (None, ()) if options.players is None else parse_players(options.players)
     options.board |= options.lan
-    inputs, views, chosen = Inputs(), [_view(options)], settings.load()
-    with contextlib.ExitStack() as stack:
+    inputs, views, chosen = Inputs(), _views(options), settings.load()
+    afterwards = Afterwards.REST if options.board else Afterwards.EXIT
+    afterwards = Afterwards.WAIT if options.wait else afterwards
+    notes = Notes(rests=afterwards is not Afterwards.EXIT, private=_is_a_service(options))
+    with ExitStack() as stack:
         _be_the_only_copy(stack)
-        talker = None
+        floor, can_hear = None, False
         if not options.text:
-            from offline_voice.hearing import models
-            from offline_voice.table.talker import Talker
-
-            model = options.model or models.chosen(chosen.model)
-            talker = stack.enter_context(contextlib.closing(Talker(chosen, model, inputs)))
+            floor, can_hear = _open_the_floor(stack, options, chosen, inputs, notes)
         if options.board:
-            from offline_voice.screens.board.server import serving
+            from offline_voice.screens.board.server import serve
 
-            views.append(stack.enter_context(serving(inputs, options.port, lan=options.lan)))
-        can_hear = talker is not None and talker.can_hear
+            views.append(serve(inputs, options.port, lan=options.lan))
         skill_options = Options(
             words=local_words(tapping=options.board and not can_hear),
+            on_screen=options.board,
             can_hear_noises=can_hear,
             fresh=options.new,
             players=count,
@@ -57,19 +60,20 @@ def run(options: Namespace) -> int:
         )
         if options.seed is not None:
             skill_options = replace(skill_options, seed=options.seed)
-        saves = stack.enter_context(contextlib.closing(FamilyFile(save_file())))
+        saves = stack.enter_context(closing(FamilyFile(save_file())))
         keyboard_only = options.text or not (can_hear or options.board or options.wait)
         threading.Thread(target=_read_keyboard, args=(inputs, keyboard_only), daemon=True).start()
-        # Ctrl-C waits its turn, so that it never lands in the middle of a move.
-        signal.signal(signal.SIGINT, lambda *_: inputs.put(End.BY_CTRL_C))
-        Host(Game(saves, skill_options), views, talker, chosen, _afterwards(options)).run(inputs)
+        for ending in (signal.SIGINT, signal.SIGTERM):  # It waits, and never lands in mid-move.
+            signal.signal(ending, lambda *_: inputs.put(End.BY_SIGNAL))
+        household = Household(saves, skill_options)
+        Host(household, [notes, *views], floor, chosen, afterwards).run(inputs)
     return 0
 
 
 def parse_players(text: str) -> tuple[int, tuple[str, ...]]:
     names = players.split(text)
     if len(names) == 1 and "-" not in text:
-        count = understand(text, Question.ROLL, (), Via.HEARD).number
+        count = understand(text, questions.ROLL, (), Via.HEARD).number
         if count and count <= MAX_PLAYERS:
             return count, ()
         names = () if count else names
@@ -77,21 +81,44 @@ def parse_players(text: str) -> tuple[int, tuple[str, ...]]:
     return len(names), names
 
 
-def _afterwards(options: Namespace) -> Afterwards:
-    if options.wait:
-        return Afterwards.WAIT
-    return Afterwards.REST if options.board else Afterwards.EXIT
+def _is_a_service(options: Namespace) -> bool:
+    """Then all that is printed goes to the system's journal, where "forget" can't reach it."""
+    return options.wait and not (options.text or options.json or sys.stdout.isatty())
 
 
-def _view(options: Namespace) -> View:
+def _views(options: Namespace) -> list[View]:
     if options.json:
-        return JsonLines()
+        return [JsonLines()]
     if options.text and not sys.stdout.isatty():
-        return PlainText()
-    return Terminal(show_heard=not options.text or options.board)
+        return [PlainText()]
+    terminal = Terminal(show_heard=not options.text or options.board)
+    return [] if _is_a_service(options) else [terminal]
 
 
-def _be_the_only_copy(stack: contextlib.ExitStack) -> None:
+def _open_the_floor(
+    stack: ExitStack, options: Namespace, chosen: Settings, inputs: Inputs, notes: Notes
+) -> "tuple[Floor, bool]":
+    """And whether there is a microphone."""
+    from offline_voice.hearing import heard, models
+    from offline_voice.hearing.listener import Listener
+    from offline_voice.speaking.mouth import Mouth
+    from offline_voice.table.floor import Floor
+
+    listener = Listener(models.load(options.model or models.chosen(chosen.model)))
+    notes.can_hear_name = listener.knows
+    mouth = stack.enter_context(closing(Mouth(chosen)))
+    sound = stack.enter_context(closing(mouth.connect(inputs.put)))
+    if missing := [each.kind for each in (sound.microphone, sound.speaker) if not each.opened()]:
+        log.warning(
+            "No %s found, so we use the %s. Plug one in, or run `%s doctor`.",
+            *(" or ".join(missing), " and ".join(map(STAND_INS.__getitem__, missing)), COMMAND),
+        )
+    if options.explain:
+        heard.start_explaining()
+    return Floor(listener, mouth, sound), sound.microphone.working
+
+
+def _be_the_only_copy(stack: ExitStack) -> None:
     try:
         stack.enter_context(filelock.FileLock(data_folder() / "game.lock", blocking=False))
     except filelock.Timeout as error:
@@ -104,11 +131,11 @@ def _be_the_only_copy(stack: contextlib.ExitStack) -> None:
 
 def _read_keyboard(inputs: Inputs, ends_game: bool) -> None:
     # A stream of our own, because a thread that is waiting on sys.stdin makes Python abort at exit.
-    with (
-        contextlib.suppress(OSError),
-        open(os.dup(0), encoding="utf-8-sig", errors="replace") as keys,
-    ):
-        for line in keys:
-            inputs.put(Typed(line.strip() if len(line) <= LONGEST_LINE else "(too long)"))
+    with suppress(OSError), open(os.dup(0), encoding="utf-8-sig", errors="replace") as keys:
+        while line := keys.readline(LONGEST_LINE + 1):
+            text = line.strip() if len(line) <= LONGEST_LINE else "(too long)"
+            while line and not line.endswith("\n"):
+                line = keys.readline(2**20)
+            inputs.put(Said(text))
     if ends_game:
         inputs.put(End.OF_INPUT)

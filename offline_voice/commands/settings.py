@@ -1,18 +1,15 @@
 """tractor settings"""
 
-import contextlib
 from argparse import Namespace
 from collections.abc import Collection
 from dataclasses import asdict, replace
 
-from offline_voice import UserError
 from offline_voice.hearing import models
 from offline_voice.home import settings
 from offline_voice.sound.devices import Microphone, Speaker
 from offline_voice.speaking import piper_voices
-from offline_voice.speaking.synthesiser import VoiceError
-from offline_voice.speaking.voice import Voice
-from skill.words import Cue, local_words
+from offline_voice.speaking.voice import try_out
+from skill import UserError
 
 
 def run(options: Namespace) -> int:
@@ -55,12 +52,5 @@ def _working_voice(name: str, rate: int) -> str:
         name = name.lower()
     if name in piper_voices.VOICES:
         piper_voices.install(name)
-    with contextlib.closing(Voice(name, rate)) as voice:
-        try:
-            voice.render(*local_words().render([Cue("okay")]))
-        except VoiceError as error:
-            raise UserError(
-                f"The voice {name!r} does not speak here. Choose default, system, ljspeech, "
-                "cori, or an eSpeak voice such as en-us+f3."
-            ) from error
+    try_out(name, rate)
     return name

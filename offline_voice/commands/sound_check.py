@@ -2,55 +2,52 @@
 
 import queue
 import time
-from dataclasses import replace
 
 import numpy as np
 
-from offline_voice import UserError
-from offline_voice.hearing.thresholds import UNKNOWN_DELAY
-from offline_voice.home.invocation import COMMAND
+from offline_voice.home import COMMAND
 from offline_voice.home.settings import Settings
-from offline_voice.sound.audio import FRAME_SECONDS, Audio
+from offline_voice.sound.audio import FRAME_SECONDS, Audio, Frame
 from offline_voice.sound.devices import STALLED_SECONDS
-from offline_voice.sound.echo.canceller import Canceller
-from offline_voice.sound.high_pass import HighPass
-from offline_voice.sound.system import SoundSystem
-from offline_voice.table.events import Frame
-from skill.words import Cue, local_words
+from offline_voice.speaking.mouth import Mouth
+from skill import Cue, UserError, local_words
 
 NO_MICROPHONE = f"No microphone found. Plug one in, or choose one that `{COMMAND} devices` lists."
 
 
-class SoundCheck(SoundSystem):
+class SoundCheck:
     def __init__(self, settings: Settings) -> None:
         self._frames: queue.SimpleQueue[Frame] = queue.SimpleQueue()
-        self.canceller, self._high_pass = Canceller(), HighPass()
-        super().__init__(settings, self._frames.put)
+        self._mouth = Mouth(settings)
+        self.sound = self._mouth.connect(self._frames.put)
 
     def say(self, cue: Cue) -> None:
         """Returns once it has been heard."""
-        if not self.speaker.opened():
+        if not self.sound.speaker.opened():
             return
-        self.mouth.say(local_words().render([cue]))
-        while self.mouth.has_more_to_say:
+        self._mouth.say(local_words().render([cue]))
+        while self._mouth.has_more_to_say:
             time.sleep(0.02)
             self._catch_up()
-        time.sleep(0 if self.canceller.no_echo else self.canceller.delay or UNKNOWN_DELAY)
+        time.sleep(self.sound.delay)
 
     def record(self, seconds: float) -> Audio:
         self._catch_up()
-        if not self.microphone.opened():
+        if not self.sound.microphone.opened():
             raise UserError(NO_MICROPHONE)
-        return np.concatenate([self._next() for _ in range(round(seconds / FRAME_SECONDS))])
+        try:
+            count = round(seconds / FRAME_SECONDS)
+            frames = [self._frames.get(timeout=STALLED_SECONDS) for _ in range(count)]
+        except queue.Empty as error:
+            raise UserError(NO_MICROPHONE) from error
+        for frame in frames:  # The canceller must miss none.
+            self.sound.clean(frame)
+        return np.concatenate([frame.audio for frame in frames])
+
+    def close(self) -> None:
+        self.sound.close()
+        self._mouth.close()
 
     def _catch_up(self) -> None:
         while not self._frames.empty():
-            self._next()
-
-    def _next(self) -> Audio:
-        try:
-            frame = self._frames.get(timeout=STALLED_SECONDS)
-        except queue.Empty as error:
-            raise UserError(NO_MICROPHONE) from error
-        self.canceller.clean(replace(frame, audio=self._high_pass(frame.audio)))
-        return frame.audio
+            self.sound.clean(self._frames.get())

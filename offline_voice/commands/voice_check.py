@@ -4,24 +4,19 @@ import contextlib
 from argparse import Namespace
 from collections import Counter
 
-from offline_voice import UserError
 from offline_voice.commands.sound_check import SoundCheck
 from offline_voice.hearing import models
-from offline_voice.hearing.listener import first_answer
-from offline_voice.home import settings
-from offline_voice.home.invocation import COMMAND
-from skill.command import Figure
-from skill.questions import Question
-from skill.reply import Reply
-from skill.words import Cue, local_words
+from offline_voice.hearing.listener import answers
+from offline_voice.home import COMMAND, settings
+from skill import Cue, Figure, Reply, UserError, local_words, questions
 
 SECONDS_TO_ANSWER = 3
 # What the family is asked to say, at which question, and what it should be taken for.
 TRIALS = [
-    *((Cue("voice_check_figure", figure=f), Question.FACE, f"figure:{f}") for f in Figure),
-    (Cue("voice_check_roll"), Question.ROLL, "roll"),
-    (Cue("voice_check_drive"), Question.DRIVE, "drive"),
-    (Cue("voice_check_yes"), Question.CHECK, "yes"),
+    *((Cue("voice_check_figure", figure=f), questions.FACE, f"figure:{f}") for f in Figure),
+    (Cue("voice_check_roll"), questions.ROLL, "roll"),
+    (Cue("voice_check_drive"), questions.DRIVE, "drive"),
+    (Cue("voice_check_yes"), questions.CHECK, "yes"),
 ]
 
 
@@ -36,7 +31,7 @@ def run(options: Namespace) -> int:
             print(Reply(local_words().render([cue]), question).text, flush=True)
             audio = sound.record(SECONDS_TO_ANSWER)
             for name, model in candidates.items():
-                heard = first_answer(model, question, [audio])
+                heard = next(answers(model, question, [audio]), None)
                 understood[name] += bool(heard and heard.command.means == means)
     for name, count in understood.items():
         print(f"{name} understood {count} of {len(TRIALS)}.")

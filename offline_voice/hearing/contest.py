@@ -7,6 +7,7 @@ import numpy as np
 from offline_voice.hearing import thresholds
 from offline_voice.hearing.detector import level
 from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, Audio, frames
+from skill import Command, Intent
 
 FAINTEST = 0.002
 RUMBLE_HZ, CHUG_HZ = 500, (3, 30)
@@ -58,6 +59,11 @@ class NoiseTurn:
     @property
     def seconds(self) -> float:
         return (len(self._noise) - self._pause) * FRAME_SECONDS
+
+    def may_be(self, command: Command) -> bool:
+        """Whether the go so far may really have been those words."""
+        noisy = command.intent in (Intent.UNCLEAR, Intent.ENGINE_NOISE)
+        return self.seconds < thresholds.LONGEST_WORDS_IN_A_NOISE and not noisy
 
     def hear(self, frame: Audio) -> int | None:
         """The score once the go is over. A child who stays silent scores 0."""

@@ -4,10 +4,8 @@ import itertools
 from collections.abc import Callable, Iterator
 
 from interaction_model import decoys, expand, samples, slot_type, slot_values, slots_in, source
-from offline_voice.hearing.expectations import chance
 from offline_voice.understanding.spelling import tidy
-from skill.command import Intent
-from skill.questions import Question
+from skill import Intent, Question
 
 UNKNOWN = "[unk]"
 UNKNOWN_COPIES, NAME_COPIES = 60, 3
@@ -62,6 +60,6 @@ def grammar(question: Question, names: tuple[str, ...], knows: Callable[[str], b
         phrases = [phrase for sample in templates for phrase in filled(sample, values)]
         phrases = list(filter(knows, phrases))
         words.update(" ".join(phrases).split())
-        if phrases and (weight := chance(question, Intent(name))):
+        if phrases and (weight := question[Intent(name)].chance):
             lines += _weighted(phrases, weight * COPIES)
     return lines + sorted(filter(knows, words)) * COPIES

@@ -1,46 +1,23 @@
 """Whether an utterance was meant for the game."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 
 import numpy as np
 
 from interaction_model import source
 from offline_voice.hearing import thresholds
-from offline_voice.hearing.expectations import Chance, chance, moves_a_figure
 from offline_voice.hearing.grammar import UNKNOWN
+from offline_voice.hearing.heard import Heard, Why
 from offline_voice.hearing.recogniser import Guess, Word
 from offline_voice.sound.audio import FRAME_SECONDS, Audio
 from offline_voice.understanding.matcher import matcher
 from offline_voice.understanding.meaning import understand
-from offline_voice.understanding.spelling import plain
-from skill.command import Command, Intent, Via
-from skill.questions import Question, read
+from skill import Answer, Chance, Command, Cost, Intent, Question, Via
 
 _MORE_TO_COME = source("leeway")["articles"][0]
 SURE_ENOUGH = {Chance.DIRECT: thresholds.DIRECT_ANSWER, Chance.RARE: thresholds.RARE_COMMAND}
-
-
-@dataclass(frozen=True)
-class Heard:
-    text: str
-    command: Command
-    share: float = 1.0
-    began_ago: float = 0  # Seconds.
-    ended_ago: float = 0
-    over_spill: float = math.inf  # How far it stands above the game's own sound.
-
-    def after(self, seconds: float) -> "Heard":
-        return replace(self, began_ago=self.began_ago + seconds, ended_ago=self.ended_ago + seconds)
-
-
-class Verdict(Enum):
-    NOISE = auto()
-    TABLE_TALK = auto()
-    UNFINISHED = auto()
 
 
 @dataclass(frozen=True)
@@ -55,10 +32,10 @@ class Evidence:
         """Without the words that the recogniser made out of a breath, a clink or the game."""
         return [word for word in guess.words if self._is_spoken(word)]
 
-    def heard(self, words: list[Word], command: Command, share: float) -> Heard:
+    def heard(self, words: list[Word], command: Command) -> Heard:
         length, start, end = len(self.levels) * FRAME_SECONDS, words[0].start, words[-1].end
         over_spill = self._over_spill(_span(start, end))
-        return Heard(_text(words), command, share, length - start, length - end, over_spill)
+        return Heard(_text(words), command, length - start, length - end, over_spill)
 
     def is_mostly(self, words: list[Word]) -> bool:
         """The recogniser passes over a cry or a toot, but may make a word of its beginning."""
@@ -100,35 +77,43 @@ def _weight_against(words: list[Word]) -> float:
     return thresholds.OTHER_WORD if _text(words) == UNKNOWN else 1
 
 
+def _share_needed(answer: Answer) -> float:
+    if answer.cost is Cost.MOVE:
+        return thresholds.A_MOVE
+    if answer.cost is Cost.NOTHING and answer.chance >= Chance.EXPECTED:
+        return thresholds.HARMLESS_ANSWER
+    return SURE_ENOUGH.get(answer.chance, thresholds.USUAL_COMMAND)
+
+
+def nothing(why: Why) -> Heard:
+    return Heard("", Command(Intent.NOTHING), dropped=why)
+
+
 class Judge:
     def __init__(self, question: Question, names: tuple[str, ...]) -> None:
         self._question, self._names = question, names
         self._phrases = matcher(names, loose=False)
 
-    def verdict(self, guesses: list[Guess], evidence: Evidence) -> Heard | Verdict:
-        """An attempt at a clue, or a near miss, has a share of nought."""
+    def verdict(self, guesses: list[Guess], evidence: Evidence) -> Heard:
         best, loud = evidence.spoken(guesses[0]), evidence.levels.max() > thresholds.LOUD
-        heard = self._likeliest(guesses, evidence)
-        likely = chance(self._question, heard.command.intent) if heard else Chance.NONE
-        awaited, at_a_clue = likely >= Chance.EXPECTED, self._question is Question.CLUE
-        if heard and heard.share >= self._share_needed(heard.command, likely):
-            return heard
+        likeliest = self._likeliest(guesses, evidence) or nothing(Why.TABLE_TALK)
+        if likeliest.sureness:
+            return likeliest
         if not best:
-            return Verdict.NOISE
-        if at_a_clue and loud and self._is_a_try(best):
-            return evidence.heard(best, Command(Intent.ATTEMPT), 0)
-        near = heard and awaited and heard.share >= thresholds.WORTH_ASKING_AGAIN
-        if near and loud and len(best) <= 3:
-            return replace(evidence.heard(best, Command(Intent.UNCLEAR), 0), text=UNKNOWN)
-        unfinished = self._phrases.is_unfinished(plain(_text(best)))
-        return Verdict.UNFINISHED if unfinished else Verdict.TABLE_TALK
-
-    def _share_needed(self, command: Command, likely: Chance) -> float:
-        if moves_a_figure(command, self._question):
-            return thresholds.A_MOVE
-        if self._question is Question.CLUE and likely >= Chance.EXPECTED:
-            return thresholds.FIGURE_AT_A_CLUE
-        return SURE_ENOUGH.get(likely, thresholds.USUAL_COMMAND)
+            return nothing(Why.NO_WORDS)
+        doubt = evidence.heard(best, Command(Intent.UNCLEAR))
+        doubt = replace(
+            doubt, share=likeliest.share, needed=likeliest.needed, means=likeliest.means
+        )
+        if self._question.takes(Intent.ATTEMPT) and loud and self._is_a_try(best):
+            return replace(doubt, command=Command(Intent.ATTEMPT))
+        near = likeliest.share >= thresholds.WORTH_ASKING_AGAIN
+        awaited = self._question[likeliest.command.intent].chance >= Chance.EXPECTED
+        if near and awaited and loud and len(best) <= 3:
+            return doubt
+        if self._phrases.is_unfinished(self._phrases.plain(doubt.text)):
+            return replace(doubt, dropped=Why.UNFINISHED)
+        return replace(doubt, dropped=Why.DOUBTFUL if near else Why.TABLE_TALK)
 
     def _likeliest(self, guesses: list[Guess], evidence: Evidence) -> Heard | None:
         """Guesses that mean the same add up."""
@@ -138,7 +123,7 @@ class Judge:
         for guess in guesses:
             words = evidence.spoken(guess)
             if (command := self._command(words)) and evidence.is_mostly(words):
-                means = read(command, self._question).means
+                means = self._question.read(command).means
                 shares[means] += guess.share
                 wordings.setdefault(means, (words, command))
             else:
@@ -146,7 +131,10 @@ class Judge:
         if not shares:
             return None
         means = max(shares, key=lambda means: shares[means])
-        return evidence.heard(*wordings[means], shares[means] / (sum(shares.values()) + against))
+        words, command = wordings[means]
+        share = shares[means] / (sum(shares.values()) + against)
+        needed = _share_needed(self._question[command.intent])
+        return replace(evidence.heard(words, command), share=share, needed=needed, means=means)
 
     def _understand(self, words: list[Word]) -> Command:
         return understand(_text(words), self._question, self._names, Via.HEARD)
@@ -155,12 +143,11 @@ class Judge:
         if _seconds(words) < thresholds.SHORTEST_ANSWER or words[-1].text == _MORE_TO_COME:
             return None
         command = self._understand(words)
-        likely = chance(self._question, command.intent)
-        enough = likely > Chance.RARE or (likely is Chance.RARE and len(words) > 1)
-        meant = read(command, self._question).intent is not Intent.NOTHING
-        return command if enough and meant else None
+        answer = self._question[command.intent]
+        enough = answer.chance > Chance.RARE or (answer.chance is Chance.RARE and len(words) > 1)
+        return command if enough and answer.means is not Intent.NOTHING else None
 
     def _is_a_try(self, words: list[Word]) -> bool:
         brief = thresholds.SHORTEST_ANSWER <= _seconds(words) <= thresholds.LONGEST_TRY
-        babble = not plain(_text(words))  # Such as "da da", which comes out as articles.
+        babble = not self._phrases.plain(_text(words))  # "Da da" comes out as articles.
         return brief and (babble or self._understand(words).intent is not Intent.TABLE_TALK)

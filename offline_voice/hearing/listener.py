@@ -3,7 +3,7 @@
 import itertools
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,15 +12,17 @@ import vosk
 from interaction_model import samples
 from offline_voice.hearing import thresholds
 from offline_voice.hearing.detector import Room, VoiceDetector, level
-from offline_voice.hearing.expectations import HARMLESS
 from offline_voice.hearing.grammar import as_spoken
-from offline_voice.hearing.judge import Evidence, Heard, Judge, Verdict
+from offline_voice.hearing.heard import Heard, Why, explain
+from offline_voice.hearing.judge import Evidence, Judge, nothing
 from offline_voice.hearing.recogniser import Recogniser, Word
 from offline_voice.hearing.wariness import Wariness
 from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, Audio, framed, silence
 from offline_voice.sound.high_pass import ABOVE_THE_HUM, HighPass
-from skill.command import Intent
-from skill.questions import Question, read
+from skill import Intent, Question
+
+_UNJUDGED = nothing(Why.TOO_LONG)
+_NO_SPEECH = (Why.FAINT, Why.NO_WORDS, Why.UNDER_WAY)
 
 
 class _Frame(NamedTuple):
@@ -34,7 +36,7 @@ class _Frame(NamedTuple):
 class _Utterance:
     frames: list[_Frame]
     follows_a_gap: bool  # We weren't listening before its first frame.
-    verdict: Heard | Verdict = Verdict.TABLE_TALK
+    verdict: Heard = _UNJUDGED
     pause: int = 0  # Frames with no voice.
     hush: int = 0  # Frames that are faint. They tell sooner, but less surely.
     patience: int = thresholds.TALK_PAUSE
@@ -77,7 +79,8 @@ class Listener:
             self.room.add(self._without_hum(frame))
 
     def hear(self, audio: Audio, spill: float = 0) -> Heard | None:
-        """`spill` is the level of the game's own sound that may be left in the frame."""
+        """Each utterance as it ends, dropped or not. `spill` is the level of the game's own sound
+        that may be left in the frame."""
         frame = self._measure(audio, spill)
         self._after_a_gap &= len(self._lead_in) < thresholds.LEAD_IN
         self._lead_in.append(frame)
@@ -100,11 +103,11 @@ class Listener:
         return self._at_a_hush(utterance)
 
     def hear_all(self, blocks: Iterable[Audio]) -> Iterator[Heard]:
-        """All that is heard in a recording, as if silence followed it."""
+        """All that is taken from a recording, as if silence followed it."""
         seconds = (thresholds.THINKING_PAUSE + thresholds.LEAD_IN) * FRAME_SECONDS
         cleaned = map(HighPass(), framed(blocks))
         padded = itertools.chain(cleaned, framed([silence(seconds, HEARING_RATE)]))
-        return filter(None, map(self.hear, padded))
+        return filter(None, map(explain, filter(None, map(self.hear, padded))))
 
     def is_talk(self, audio: Audio) -> bool:
         """Words, with no "brum" or "vroom" among them."""
@@ -126,36 +129,31 @@ class Listener:
             return _Frame(audio, loudness, 0, spill)
         return _Frame(audio, loudness, self._detector.chance(clear), spill)
 
-    def _verdict(self, utterance: _Utterance) -> Heard | Verdict:
+    def _verdict(self, utterance: _Utterance) -> Heard:
         utterance.judged = len(utterance.frames)
         if len(utterance.frames) > thresholds.LONGEST_ANSWER:
-            return Verdict.TABLE_TALK
+            return nothing(Why.TOO_LONG)
         audio, levels, voice, spills = zip(*utterance.frames, strict=True)
         room = self.room.level
         evidence = Evidence(np.array(levels) / room, np.array(spills) / room, voice)
         if evidence.levels.max() < thresholds.AUDIBLE:
-            return Verdict.NOISE
+            return nothing(Why.FAINT)
         sound = np.concatenate(audio)
         guesses = self._recogniser.guesses(sound)
         words = evidence.spoken(guesses[0])
         # A word already under way is the game's own, or half of somebody's.
         if utterance.follows_a_gap and any(word.start < 0.02 for word in words):
-            return Verdict.NOISE
+            return nothing(Why.UNDER_WAY)
         verdict = self._judge.verdict(guesses, evidence)
-        if _share(verdict) or not _is_drawn_out(words):
+        if verdict.sureness or not _is_drawn_out(words):
             return verdict
         hurried = self._recogniser.guesses_at_speed(sound, thresholds.HURRIED)
         second = self._judge.verdict(hurried, evidence)
-        return second if _share(second) >= thresholds.SECOND_HEARING else verdict
-
-    def _is_harmless(self, verdict: Heard | Verdict) -> bool:
-        if not isinstance(verdict, Heard):
-            return False
-        return read(verdict.command, self._question).intent in HARMLESS.get(self._question, ())
+        return second if second.sureness >= thresholds.SECOND_HEARING else verdict
 
     def _at_a_hush(self, utterance: _Utterance) -> Heard | None:
         """Takes a certain answer before the detector has noticed the pause."""
-        quick = HARMLESS.get(self._question)
+        quick = self._question.quick
         if quick:
             due = utterance.hush == thresholds.QUICK_PAUSE
         else:  # Consonants can be faint for as long, so the detector must have begun to agree.
@@ -164,37 +162,34 @@ class Listener:
             return None
         verdict = self._verdict(utterance)
         # Only the awaited words themselves: "go" and "ready" start many sentences.
-        awaited = isinstance(verdict, Heard) and (not quick or verdict.command.intent in quick)
+        awaited = not quick or verdict.command.intent in quick
         return self._end(utterance, verdict) if awaited and _is_certain(verdict) else None
 
     def _at_short_pause(self, utterance: _Utterance) -> Heard | None:
         verdict = utterance.verdict = self._verdict(utterance)
-        if _is_certain(verdict) or verdict is Verdict.NOISE:
+        if _is_certain(verdict) or verdict.dropped in _NO_SPEECH:
             self._lead_in = deque(utterance.frames[-thresholds.ANSWER_PAUSE :], thresholds.LEAD_IN)
             return self._end(utterance, verdict)
-        if verdict is Verdict.UNFINISHED:
+        if verdict.dropped is Why.UNFINISHED:
             utterance.patience = thresholds.THINKING_PAUSE
         else:
-            harmless = self._is_harmless(verdict)
+            means = self._question[verdict.command.intent].means
+            harmless = means in self._question.quick and not verdict.dropped
             utterance.patience = thresholds.TRY_PAUSE if harmless else thresholds.TALK_PAUSE
         return None
 
-    def _end(self, utterance: _Utterance, verdict: Heard | Verdict) -> Heard | None:
+    def _end(self, utterance: _Utterance, verdict: Heard) -> Heard:
         self._utterance, self._after_a_gap = None, False
-        if not isinstance(verdict, Heard):
-            return None
+        if verdict.dropped:
+            return verdict
         self._lead_in.clear()
         if not self._wariness.admits(verdict, self._question):
-            return None
+            return replace(verdict, dropped=Why.AMID_TALK)
         return verdict.after((len(utterance.frames) - utterance.judged) * FRAME_SECONDS)
 
 
-def _share(verdict: Heard | Verdict) -> float:
-    return verdict.share if isinstance(verdict, Heard) else 0
-
-
-def _is_certain(verdict: Heard | Verdict) -> bool:
-    return _share(verdict) >= thresholds.BEYOND_DOUBT
+def _is_certain(verdict: Heard) -> bool:
+    return verdict.sureness >= thresholds.BEYOND_DOUBT
 
 
 def _is_drawn_out(words: list[Word]) -> bool:
@@ -203,9 +198,8 @@ def _is_drawn_out(words: list[Word]) -> bool:
     return longest > thresholds.DRAWN_OUT and len(words) <= thresholds.MOST_SLOW_WORDS
 
 
-def first_answer(model: vosk.Model, question: Question, blocks: Iterable[Audio]) -> Heard | None:
-    """The first thing in a recording that the game would act on."""
+def answers(model: vosk.Model, question: Question, blocks: Iterable[Audio]) -> Iterator[Heard]:
+    """The things in a recording that the game would act on."""
     listener = Listener(model)
     listener.expect(question)
-    heard = listener.hear_all(blocks)
-    return next((one for one in heard if one.command.intent is not Intent.UNCLEAR), None)
+    return (one for one in listener.hear_all(blocks) if one.command.intent is not Intent.UNCLEAR)

@@ -8,9 +8,8 @@ from pathlib import Path
 
 import vosk
 
-from offline_voice import UserError
-from offline_voice.home.folder import data_folder
-from offline_voice.home.invocation import COMMAND
+from offline_voice.home import COMMAND, data_folder
+from skill import UserError
 
 BUILT_IN = Path(__file__).parents[1] / "farm-en"
 OFFICIAL_URL = "https://alphacephei.com/vosk/models/vosk-model-small-en-us-0.15.zip"

@@ -10,9 +10,9 @@ import vosk
 
 from offline_voice.hearing.grammar import grammar
 from offline_voice.sound.audio import HEARING_RATE, Audio, at_speed, frames
-from skill.questions import Question
+from skill import Question
 
-GUESSES = 12
+GUESSES, REMEMBERED_GRAMMARS = 12, 16
 WORN_SECONDS = 20  # Of speech, after which a decoder's cache has grown too large.
 PEAK_LEVEL = 5000  # The loudest frame, on the 16-bit scale.
 
@@ -22,9 +22,6 @@ class Word:
     text: str
     start: float
     end: float
-
-    def slowed(self, times: float) -> "Word":
-        return Word(self.text, self.start * times, self.end * times)
 
 
 @dataclass(frozen=True)
@@ -37,7 +34,7 @@ def _knows(model: vosk.Model, phrase: str) -> bool:
     return all(model.vosk_model_find_word(word) >= 0 for word in phrase.split())
 
 
-@lru_cache(len(Question))
+@lru_cache(REMEMBERED_GRAMMARS)
 def _grammar(model: vosk.Model, question: Question, names: tuple[str, ...]) -> str:
     return json.dumps(grammar(question, names, partial(_knows, model)), ensure_ascii=False)
 
@@ -87,6 +84,6 @@ class Recogniser:
     def guesses_at_speed(self, audio: Audio, speed: float) -> list[Guess]:
         """For speech that is drawn out. The words keep their times in the original."""
         return [
-            Guess([word.slowed(speed) for word in guess.words], guess.share)
+            Guess([Word(w.text, w.start * speed, w.end * speed) for w in guess.words], guess.share)
             for guess in self.guesses(at_speed(audio, speed))
         ]

@@ -35,7 +35,7 @@ MOST_SLOW_WORDS, DRAWN_OUT, HURRIED = 4, 0.55, 1.7
 
 # The share of the likelihood that a meaning needs
 DIRECT_ANSWER, USUAL_COMMAND, A_MOVE, RARE_COMMAND = 0.15, 0.6, 0.75, 0.9
-FIGURE_AT_A_CLUE, SECOND_HEARING, AMID_TALK = 0.3, 0.8, 0.98
+HARMLESS_ANSWER, SECOND_HEARING, AMID_TALK = 0.3, 0.8, 0.98
 BEYOND_DOUBT, WORTH_ASKING_AGAIN = 0.9, 0.05
 # What a guess that means nothing weighs against it
 JUMBLE, OTHER_WORD = 0.12, 8
@@ -45,9 +45,8 @@ MUCH_TALK, TALK_MEMORY = 4, 40  # Voices with no command among them, and how slo
 SAID_AGAIN = 5  # A doubtful answer counts if it comes twice in this time.
 
 # Taking turns, in seconds
-UNKNOWN_DELAY = 1.6  # Allowed for, until the speaker's delay has been measured.
 OWN_WORD_MEMORY = 1.0  # How far apart the game's word and the same word heard may be.
-MUTED, GIVE_UP = 5, 10 * 60
+GIVE_UP = 10 * 60
 
 # The contest, in seconds
 NOISE_WAIT, NOISE_PAUSE, SHORTEST_NOISE, LONGEST_NOISE = 6, 0.8, 0.2, 8

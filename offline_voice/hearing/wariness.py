@@ -1,11 +1,10 @@
 """In a room that keeps talking, some sound will pass for an answer sooner or later."""
 
 from offline_voice.hearing import thresholds
-from offline_voice.hearing.expectations import STARTS_A_TURN, moves_a_figure
 from offline_voice.hearing.grammar import USUAL
-from offline_voice.hearing.judge import Heard
+from offline_voice.hearing.heard import Heard
 from offline_voice.sound.audio import FRAME_SECONDS
-from skill.questions import Question, read
+from skill import Cost, Question
 
 
 class Wariness:
@@ -24,14 +23,14 @@ class Wariness:
         self._talk_before = self._talk
 
     def admits(self, heard: Heard, question: Question) -> bool:
-        command = read(heard.command, question)
-        if question in STARTS_A_TURN and self._talk_before > thresholds.MUCH_TALK:
-            stray = command.brief and heard.text not in USUAL
-            doubtful = heard.share < thresholds.AMID_TALK
-            doubtful |= stray and moves_a_figure(heard.command, question)
-            if not heard.share or (doubtful and not self._is_said_again(command.means)):
+        command = question.read(heard.command)
+        moves = question[heard.command.intent].cost is Cost.MOVE
+        if (question.starts_a_turn or moves) and self._talk_before > thresholds.MUCH_TALK:
+            stray = moves and heard.command.brief and heard.text not in USUAL
+            doubtful = stray or heard.sureness < thresholds.AMID_TALK
+            if not heard.sureness or (doubtful and not self._is_said_again(command.means)):
                 return False
-        if heard.share:
+        if heard.sureness:
             self._talk = 0
         return True
 

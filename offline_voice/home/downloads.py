@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pooch
 
-from offline_voice import UserError
+from skill import UserError
 
 
 def download(url: str, sha256: str, folder: Path) -> Path:

@@ -1,16 +1,15 @@
 """What the family has chosen, remembered between games."""
 
-import contextlib
 import json
 import logging
 import os
+import tempfile
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from offline_voice import UserError
-from offline_voice.home.folder import data_folder
-from skill.command import Intent
+from offline_voice.home import data_folder
+from skill import Intent, UserError
 
 FORMAT = 1
 RECORDED_VOICE, SYSTEM_VOICE = "default", "system"
@@ -90,17 +89,15 @@ def change(**values: Any) -> None:
     """Leaves the rest of the file as it is."""
     Settings(**values)
     text = json.dumps({"format": FORMAT, **asdict(Settings()), **_stored(), **values}, indent=1)
-    draft = _path().with_suffix(".new")
     try:
-        draft.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding="utf-8") as file:
-            print(text, file=file, flush=True)
-            os.fsync(file.fileno())
-        draft.replace(_path())
+        data_folder().mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=data_folder()) as folder:
+            with open(draft := Path(folder, "draft"), "w", encoding="utf-8") as file:
+                print(text, file=file, flush=True)
+                os.fsync(file.fileno())
+            draft.replace(_path())
     except OSError as error:
-        with contextlib.suppress(OSError):
-            draft.unlink()
         raise UserError(
-            f"Cannot save settings in {draft.parent}: {error.strerror}. "
+            f"Cannot save settings in {data_folder()}: {error.strerror}. "
             "Free some space there, or set TRACTOR_HOME to another folder."
         ) from error

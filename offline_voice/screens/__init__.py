@@ -1,1 +1,6 @@
 """The terminal and the picture board. A screen draws a reply, and decides nothing."""
+
+import tomllib
+from pathlib import Path
+
+LABELS = tomllib.loads(Path(__file__).with_name("labels.toml").read_text(encoding="utf-8"))

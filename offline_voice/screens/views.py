@@ -2,12 +2,14 @@
 
 import json
 import sys
-from dataclasses import asdict, dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
 from enum import StrEnum, auto
-from typing import Any, Protocol
+from typing import Any
 
-from offline_voice.screens.labels import LABELS
-from skill.reply import Reply, Scene
+from offline_voice.screens import LABELS
+from skill import Reply, Scene, local_words
 
 PIECES = 6
 WORDS = LABELS["terminal"]
@@ -25,8 +27,8 @@ class Exchange:
             "heard": self.heard,
             "means": None if self.heard is None else reply.understood.means,
             "say": reply.text,
-            "asking": reply.question and reply.question.asking,
-            "game": reply.scene.game and asdict(reply.scene.game),
+            "asking": reply.question.asking,
+            "game": reply.scene.game,
         }
 
 
@@ -36,13 +38,31 @@ class Sounding(StrEnum):
     SILENT = auto()
 
 
-class View(Protocol):
+class View(ABC):
+    @abstractmethod
     def show(self, exchange: Exchange) -> None: ...
 
-    def show_sounding(self, sounding: Sounding) -> None: ...
+    def show_sounding(self, sounding: Sounding) -> None:  # noqa: B027
+        """Most have no use for it."""
 
 
-class JsonLines:
+class Notes(View):
+    """For the grown-up, on standard error."""
+
+    def __init__(self, *, rests: bool, private: bool) -> None:
+        self.can_hear_name: Callable[[str], bool] = lambda _: True
+        self._rests, self._private, self._names = rests, private, tuple[str, ...]()
+
+    def show(self, exchange: Exchange) -> None:
+        before, self._names = self._names, exchange.reply.scene.names
+        for name, colour in zip(self._names, local_words().children(), strict=False):
+            if not (self._private or name in before or self.can_hear_name(name)):
+                print(WORDS["unknown_name"].format(name=name, colour=colour), file=sys.stderr)
+        if self._rests and exchange.reply.is_goodbye:
+            print(WORDS["resting"], file=sys.stderr)
+
+
+class JsonLines(View):
     def show(self, exchange: Exchange) -> None:
         print(json.dumps(exchange.as_json()), flush=True)
 
@@ -51,17 +71,14 @@ class JsonLines:
             print(json.dumps({"listening": True}), flush=True)
 
 
-class PlainText:
+class PlainText(View):
     """One line for each reply, for `--text` in a pipe."""
 
     def show(self, exchange: Exchange) -> None:
         print(exchange.reply.text, flush=True)
 
-    def show_sounding(self, sounding: Sounding) -> None:
-        pass
 
-
-class Terminal:
+class Terminal(View):
     """Both sides of the talk, with the path whenever it has changed."""
 
     def __init__(self, *, show_heard: bool) -> None:
@@ -85,18 +102,18 @@ class Terminal:
 
 
 def _path(scene: Scene) -> str:
-    game = scene.game
-    if game is None:
+    if (game := scene.game) is None:
         return ""
     rows = [f"{'':14}{WORDS['start']:17}{WORDS['tractor']}"]
     for figure, label in LABELS["figures"].items():
-        pieces = [label[0] if piece == game.positions[figure] else "." for piece in range(PIECES)]
-        owner = game.owners[figure]
+        pieces = ["."] * PIECES
+        pieces[game["positions"][figure]] = label[0]
+        owner = game["owners"][figure]
         notes = [scene.children[owner]] if owner is not None else []
-        notes += [WORDS["has_ridden"]] * bool(game.rides[figure])
+        notes += [WORDS["has_ridden"]] * bool(game["rides"][figure])
         rows.append(f"  {label:12} " + " ".join(f"[{p}]" for p in pieces) + "  " + ", ".join(notes))
-    roles = [("away", child) for child in game.away]
-    if game.driver is not None or not game.over:
-        roles.append(("turn", game.turn) if game.driver is None else ("driving", game.driver))
+    roles = [("away", child) for child in game["away"]]
+    if scene.current is not None and (game["driver"] is not None or not game["over"]):
+        roles.append(("turn" if game["driver"] is None else "driving", scene.current))
     rows += ["  " + WORDS[role].format(child=scene.children[child]) for role, child in roles]
     return "\n" + "\n".join(row.rstrip() for row in rows) + "\n"

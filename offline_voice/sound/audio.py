@@ -1,8 +1,8 @@
 """Sound as the game holds it: mono, floating point, from -1 to 1."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -16,31 +16,61 @@ FRAME = 512  # The samples that the voice detector takes at a time.
 FRAME_SECONDS = FRAME / HEARING_RATE
 SPEECH_LEVEL = 0.13
 STRETCH_WINDOW = 512
+UNKNOWN_LENGTH = 2**63 - 1  # Of a FLAC file that was written to a pipe.
+# As multiples of a channel's power between sounds. Its floor rises by a little in each frame.
+LIVELY, HISS, FLOOR_RISES = 30, 10, 1.005
 
 Audio = npt.NDArray[np.float32]
 
 
+class Frame(NamedTuple):
+    """From the microphone, with each block that the speaker has taken since, and what it was."""
+
+    audio: Audio
+    played: Sequence[tuple[Audio, Any]] = ()
+
+
 class Mixer:
-    """Makes a stream mono. A channel that is wired the wrong way round would cancel the others."""
+    """Makes a stream mono. One channel may be wired the wrong way round, or only hiss."""
 
     def __init__(self, channels: int) -> None:
         self._together = np.zeros((channels, channels))
+        self._floor, self._peak = np.full(channels, np.inf), np.zeros(channels)
 
     def __call__(self, block: Audio) -> Audio:
         """`block` has a column for each channel."""
+        block = np.nan_to_num(block, posinf=0, neginf=0).clip(-100, 100)
+        if block.shape[1] == 1:
+            return block[:, 0]
         swings = block - block.mean(axis=0)
         self._together += swings.T @ swings
-        powers = self._together.diagonal()
-        inverted = self._together[0] < -np.sqrt(powers[0] * powers) / 2
-        return block @ np.where(inverted, -1, 1).astype(np.float32) / np.float32(len(powers))
+        powers, used = self._together.diagonal(), self._without_hiss(block)
+        first = used.argmax()
+        inverted = self._together[first] < -np.sqrt(powers[first] * powers) / 2
+        return np.asarray(block @ (np.where(inverted, -1, 1) * used / len(used)), np.float32)
+
+    def _without_hiss(self, block: Audio) -> npt.NDArray[np.bool_]:
+        """The channels that are about as quiet, between sounds, as the quietest that hears any."""
+        for frame in np.array_split(block, max(len(block) // FRAME, 1)):
+            power = frame.var(axis=0) + 1e-12
+            self._floor = np.minimum(self._floor * FLOOR_RISES, power)
+            self._peak = np.maximum(self._peak, power)
+        lively = self._peak > LIVELY * self._floor
+        trusted = lively if lively.any() else self._peak > 1e-11
+        return np.asarray(self._floor <= HISS * self._floor[trusted].min(initial=np.inf))
+
+
+class _ReadThrough(soundfile.SoundFile):  # type: ignore[misc]
+    def seekable(self) -> bool:
+        return False  # Or it seeks after each read, which fails in a file of unknown length.
 
 
 def stream(source: Path | BinaryIO, rate: int) -> Iterator[Audio]:
     """A recording of any rate and layout, a few seconds at a time."""
-    with soundfile.SoundFile(source) as file:
+    with _ReadThrough(source) as file:
         mix, resampler = Mixer(file.channels), soxr.ResampleStream(file.samplerate, rate, 1)
         while len(block := file.read(2**16, "float32", always_2d=True)):
-            yield resampler.resample_chunk(mix(np.nan_to_num(block).clip(-100, 100)))
+            yield resampler.resample_chunk(mix(block))
         yield resampler.resample_chunk(silence(0, rate), last=True)
 
 

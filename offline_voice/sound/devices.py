@@ -2,6 +2,7 @@
 
 import array
 import contextlib
+import ctypes
 import logging
 import os
 import re
@@ -10,32 +11,45 @@ import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator
-from functools import cache
+from functools import cache, partial
 from typing import Any, ClassVar
 
 import miniaudio
 import numpy as np
 
-from offline_voice.home.invocation import COMMAND
+from offline_voice.home import COMMAND
 from offline_voice.sound.audio import FRAME, HEARING_RATE, SPEAKING_RATE, Audio, Mixer
 
 STALLED_SECONDS, RETRY_SECONDS, OPENING_SECONDS = 2.5, 2.0, 3.0
+# A microphone that gives exact zeros is opened again: ever more rarely, as it may be a noise gate.
+MUTED_SECONDS, LONGEST_MUTED_SECONDS = 5.0, 60.0
+MUTED = (
+    "The microphone delivers only silence. "
+    "Unmute it, or let this terminal use it in the system's privacy settings."
+)
 # Some speakers sleep on digital silence, and swallow the next word. This is 77 dB below full scale.
 KEEP_AWAKE = 5e-4
 # As ALSA and PulseAudio describe what opens, but is connected to nothing in the room.
 _NO_REAL_DEVICE = re.compile("^Monitor of |^Discard all samples|[Pp]lugin|Loopback")
 # Left to itself, miniaudio falls back on a device that plays and records nothing.
 _BACKENDS = [backend for backend in miniaudio.Backend if backend.name not in ("NULL", "CUSTOM")]
+_OPTIONS = {"buffersize_msec": 32, "backends": _BACKENDS, "app_name": "Tractor Ride"}
+_FLOATS = miniaudio.SampleFormat.FLOAT32
+_ONE_AT_A_TIME = threading.Lock()  # Closing one device frees what opening another is reading.
 
 log = logging.getLogger(__name__)
+_warn_once = cache(log.warning)
 
 
 @cache
-def _hush_drivers() -> None:
+def _prepare_drivers() -> None:
     """ALSA writes dozens of lines to standard error. Python's own messages move to a copy of it."""
     sys.stderr = os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace")
     with open(os.devnull, "wb") as nowhere:
         os.dup2(nowhere.fileno(), 2)
+    # Each try loads and unloads JACK, which leaks thread keys and crashes when they run out.
+    with contextlib.suppress(OSError):
+        ctypes.CDLL("libjack.so.0")  # Now it stays loaded.
 
 
 class _Listing(miniaudio.Devices):  # type: ignore[misc]
@@ -49,9 +63,10 @@ class Device(ABC):
 
     kind: ClassVar[str]
     listing: ClassVar[str]
+    driver: ClassVar["partial[Any]"]
 
     def __init__(self, name: str | None) -> None:
-        _hush_drivers()
+        _prepare_drivers()
         self._name = name
         self._active_at = -STALLED_SECONDS
         self._tried, self._closing = threading.Event(), threading.Event()
@@ -62,7 +77,7 @@ class Device(ABC):
     @classmethod
     def available(cls) -> dict[str, Any]:
         """Each device's name and id."""
-        _hush_drivers()
+        _prepare_drivers()
         with contextlib.suppress(miniaudio.MiniaudioError):
             found = getattr(_Listing(_BACKENDS), cls.listing)()
             return {device["name"]: device["id"] for device in found}
@@ -70,7 +85,11 @@ class Device(ABC):
 
     @property
     def working(self) -> bool:
-        return not self._closing.is_set() and time.monotonic() - self._active_at < STALLED_SECONDS
+        return not self.is_closed and time.monotonic() - self._active_at < STALLED_SECONDS
+
+    @property
+    def is_closed(self) -> bool:
+        return self._closing.is_set()
 
     def opened(self) -> bool:
         """Waits for the first try."""
@@ -83,19 +102,24 @@ class Device(ABC):
 
     def _mind(self) -> None:
         worked = True
-        while not self._closing.is_set():
-            device = self._open()
+        while not self.is_closed:
+            with _ONE_AT_A_TIME:
+                device = self._open()
             if self._tried.is_set() and bool(device) != worked:
                 news = "works now" if device else "has gone. Check its plug: I keep looking for it"
                 log.warning("The %s %s.", self.kind, news)
             worked = bool(device)
             self._tried.set()
             if device:
-                with contextlib.closing(device):
-                    while self.working:
-                        self._closing.wait(0.5)
+                while self.working and not self._is_stuck():
+                    self._closing.wait(0.5)
+                with _ONE_AT_A_TIME:
+                    device.close()
             else:
                 self._closing.wait(RETRY_SECONDS)
+
+    def _is_stuck(self) -> bool:
+        return False
 
     def _open(self) -> Any:
         """The chosen device, or the system's default, or any other that works."""
@@ -103,18 +127,15 @@ class Device(ABC):
         others = [name for name in found if not _NO_REAL_DEVICE.search(name)]
         for name in dict.fromkeys([self._name if self._name in found else None, None, *others]):
             with contextlib.suppress(miniaudio.MiniaudioError):
-                device, stream = self._create(found.get(name or "")), self._stream()
-                next(stream)
+                device = type(self).driver(device_id=found.get(name or ""), **_OPTIONS)
+                next(stream := self._stream())
                 device.start(stream)
-                self._active_at = time.monotonic()
                 if self._name not in (None, name):
                     advice = f"so I use {name or 'the default'}. See `{COMMAND} devices`."
-                    log.warning("The %s %r is not there, %s", self.kind, self._name, advice)
+                    _warn_once("The %s %r is not there, %s", self.kind, self._name, advice)
+                self._active_at = time.monotonic()
                 return device
         return None
-
-    @abstractmethod
-    def _create(self, device_id: Any) -> Any: ...
 
     @abstractmethod
     def _stream(self) -> Generator[Any, Any, None]: ...
@@ -123,30 +144,32 @@ class Device(ABC):
 class Microphone(Device):
     kind, listing = "microphone", "get_captures"
     CHANNELS = 2  # The system would mix them down to nothing if one were inverted.
+    driver = partial(miniaudio.CaptureDevice, _FLOATS, CHANNELS, HEARING_RATE)
 
     def __init__(self, name: str | None, deliver: Callable[[Audio], None]) -> None:
         """`deliver` gets each frame, on the driver's thread."""
         self._deliver = deliver
+        self._patience, self._is_muted = MUTED_SECONDS, False
         super().__init__(name)
 
-    def _create(self, device_id: Any) -> Any:
-        return miniaudio.CaptureDevice(
-            miniaudio.SampleFormat.FLOAT32,
-            nchannels=self.CHANNELS,
-            sample_rate=HEARING_RATE,
-            buffersize_msec=1000 * FRAME // HEARING_RATE,
-            device_id=device_id,
-            backends=_BACKENDS,
-            app_name="Tractor Ride",
-        )
+    def _is_stuck(self) -> bool:
+        if stuck := self._active_at - self._sounded_at > self._patience:
+            if not self._is_muted:
+                log.warning(MUTED)
+            self._patience, self._is_muted = min(2 * self._patience, LONGEST_MUTED_SECONDS), True
+        return stuck
 
     def _stream(self) -> Generator[None, "array.array[float]", None]:
         waiting, mix, size = array.array("f"), Mixer(self.CHANNELS), FRAME * self.CHANNELS
+        self._sounded_at: float = time.monotonic()
         while True:
             waiting += yield
             self._active_at = time.monotonic()
             while len(waiting) >= size:
-                self._deliver(mix(np.frombuffer(waiting[:size], np.float32).reshape(FRAME, -1)))
+                frame = mix(np.frombuffer(waiting[:size], np.float32).reshape(FRAME, -1))
+                if frame.any():
+                    self._sounded_at, self._is_muted = self._active_at, False
+                self._deliver(frame)
                 del waiting[:size]
 
 
@@ -154,24 +177,12 @@ class Speaker(Device):
     """Stays open between replies: opening takes too long, and its clock must keep running."""
 
     kind, listing = "speaker", "get_playbacks"
-    PERIOD_MS, PERIODS = 32, 2
+    driver = partial(miniaudio.PlaybackDevice, _FLOATS, 1, SPEAKING_RATE, callback_periods=2)
 
     def __init__(self, name: str | None, take: Callable[[int], Audio]) -> None:
         """`take` gives that many samples, on the driver's thread."""
         self._take = take
         super().__init__(name)
-
-    def _create(self, device_id: Any) -> Any:
-        return miniaudio.PlaybackDevice(
-            miniaudio.SampleFormat.FLOAT32,
-            nchannels=1,
-            sample_rate=SPEAKING_RATE,
-            buffersize_msec=self.PERIOD_MS,
-            callback_periods=self.PERIODS,
-            device_id=device_id,
-            backends=_BACKENDS,
-            app_name="Tractor Ride",
-        )
 
     def _stream(self) -> Generator[bytes, int, None]:
         wanted, hisser = (yield b""), np.random.default_rng()

@@ -1,36 +1,62 @@
-"""The speaker and the microphone together: each frame comes with what was played meanwhile."""
+"""The speaker and the microphone together, and the one way from a raw frame to a clean one."""
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
-from offline_voice.home.settings import Settings
-from offline_voice.sound.audio import Audio
+from offline_voice.sound.audio import Audio, Frame
 from offline_voice.sound.devices import Microphone, Speaker
-from offline_voice.speaking.mouth import Mouth
-from offline_voice.table.events import Frame
-from skill.words import Part
+from offline_voice.sound.echo.canceller import Canceller
+from offline_voice.sound.echo.residue import Cleaned
+from offline_voice.sound.high_pass import HighPass
 
 MOST_BLOCKS = 200  # While there is no microphone to collect them.
+UNKNOWN_DELAY = 1.6  # Seconds to allow, until the speaker's delay has been measured.
+
+Devices = tuple[type[Microphone], type[Speaker]]
 
 
 class SoundSystem:
-    def __init__(self, settings: Settings, deliver: Callable[[Frame], None]) -> None:
-        self._microphone_name, self._deliver = settings.microphone, deliver
-        self._played: deque[tuple[Audio, Part | None]] = deque(maxlen=MOST_BLOCKS)
-        self.mouth = Mouth(settings, is_connected=lambda: self.speaker.working)
-        self.speaker = Speaker(settings.speaker, self._take)
-        self.open_microphone()
+    def __init__(
+        self,
+        names: tuple[str | None, str | None],
+        take: Callable[[int], tuple[Audio, Any]],
+        deliver: Callable[[Frame], None],
+        devices: Devices,
+    ) -> None:
+        """`take` gives the speaker that many samples, and says what they are part of."""
+        self._source, self._deliver = take, deliver
+        self._played: deque[tuple[Audio, Any]] = deque(maxlen=MOST_BLOCKS)
+        self._high_pass, self.canceller = HighPass(), Canceller()
+        self._open_microphone = partial(devices[0], names[0], self._collect)
+        self.speaker, self.microphone = devices[1](names[1], self._take), self._open_microphone()
 
-    def open_microphone(self) -> None:
-        self.microphone = Microphone(self._microphone_name, self._collect)
+    @property
+    def delay(self) -> float:
+        """Seconds to allow for a sound to reach the microphone."""
+        measured = self.canceller.delay
+        if self.canceller.no_echo:
+            return 0
+        if measured is None or not self.canceller.is_sure_of_delay:
+            return max(measured or 0, UNKNOWN_DELAY)
+        return measured
+
+    def clean(self, frame: Frame) -> Cleaned:
+        return self.canceller.clean(frame._replace(audio=self._high_pass(frame.audio)))
+
+    def switch_microphone(self, *, on: bool) -> None:
+        if on and self.microphone.is_closed:
+            self.microphone = self._open_microphone()
+        elif not on:
+            self.microphone.close()
 
     def close(self) -> None:
         self.microphone.close()
         self.speaker.close()
-        self.mouth.close()
 
     def _take(self, count: int) -> Audio:
-        self._played.append(taken := self.mouth.take(count))
+        self._played.append(taken := self._source(count))
         return taken[0]
 
     def _collect(self, audio: Audio) -> None:

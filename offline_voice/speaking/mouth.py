@@ -10,11 +10,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from offline_voice.home.invocation import COMMAND
+from offline_voice.home import COMMAND
 from offline_voice.home.settings import Settings
-from offline_voice.sound.audio import SPEAKING_RATE, Audio
+from offline_voice.sound.audio import SPEAKING_RATE, Audio, Frame
+from offline_voice.sound.devices import Microphone, Speaker
+from offline_voice.sound.system import Devices, SoundSystem
 from offline_voice.speaking.voice import Voice, pause_between
-from skill.words import Part, Role
+from skill import Part, Role
 
 FADE = np.linspace(1, 0, SPEAKING_RATE // 30, dtype=np.float32)
 HEAD_START_SECONDS = 0.03
@@ -30,8 +32,8 @@ class _Piece:
 
 
 class Mouth:
-    def __init__(self, settings: Settings, is_connected: Callable[[], bool] = lambda: True) -> None:
-        self.is_connected = is_connected  # To a speaker that works.
+    def __init__(self, settings: Settings) -> None:
+        self.is_connected: Callable[[], bool] = lambda: True  # To a speaker that works.
         self._voice, self._settings = Voice(settings.voice, settings.rate), settings
         self._worker = ThreadPoolExecutor(1)
         self._lock = threading.Lock()
@@ -43,6 +45,15 @@ class Mouth:
     @property
     def has_more_to_say(self) -> bool:
         return self.is_connected() and bool(self._pieces)
+
+    def connect(
+        self, deliver: Callable[[Frame], None], devices: Devices = (Microphone, Speaker)
+    ) -> SoundSystem:
+        """Opens the speaker that is to take its sound, and the microphone beside it."""
+        names = (self._settings.microphone, self._settings.speaker)
+        sound = SoundSystem(names, self.take, deliver, devices)
+        self.is_connected = lambda: sound.speaker.working
+        return sound
 
     def adjust(self, settings: Settings) -> None:
         self._settings = settings

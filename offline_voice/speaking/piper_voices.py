@@ -4,10 +4,9 @@ import importlib.util
 import logging
 from pathlib import Path
 
-from offline_voice import UserError
-from offline_voice.home.folder import data_folder
-from offline_voice.home.invocation import COMMAND
+from offline_voice.home import COMMAND, data_folder
 from offline_voice.home.settings import RECORDED_VOICE
+from skill import UserError
 
 SOURCE = "https://huggingface.co/rhasspy/piper-voices/resolve/main/en"
 # Each voice's place there, and the SHA-256 of its network and of its description.

@@ -4,7 +4,7 @@ import zlib
 from pathlib import Path
 
 from offline_voice.understanding.spelling import tidy
-from skill.words import Line, Part, Sound
+from skill import Line, Part, Sound
 
 FOLDER = Path(__file__).with_name("recorded")
 

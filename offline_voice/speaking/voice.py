@@ -1,14 +1,16 @@
 """Each part of a reply as audio: its recording, or else a synthesiser's reading."""
 
+import contextlib
 from functools import lru_cache
 from pathlib import Path
 
+from offline_voice.home import COMMAND
 from offline_voice.home.settings import RECORDED_VOICE, SYSTEM_VOICE, USUAL_RATE
 from offline_voice.sound.audio import SPEAKING_RATE, Audio, at_speed, decode, silence, trimmed
 from offline_voice.speaking.piper_voices import engine_voice
 from offline_voice.speaking.recordings import recording
-from offline_voice.speaking.synthesiser import Synthesiser
-from skill.words import Line, Part, Sound
+from offline_voice.speaking.synthesiser import Synthesiser, VoiceError
+from skill import Cue, Line, Part, Sound, UserError, local_words
 
 REMEMBERED_RECORDINGS = 40
 BREATH_SECONDS, COMMA_SECONDS = 0.25, 0.08
@@ -40,6 +42,19 @@ class Voice:
         if self._synthesiser:
             self._synthesiser.close()
         self._synthesiser = None
+
+
+def try_out(name: str, rate: int) -> float:
+    """The seconds of speech that it made. An unusual name in it tries the synthesiser too."""
+    parts = local_words().render([Cue("turn_given", child=0)], ["Tractor Ride"])
+    try:
+        with contextlib.closing(Voice(name, rate)) as voice:
+            return sum(len(voice.render(part)) for part in parts) / SPEAKING_RATE
+    except VoiceError as error:
+        raise UserError(
+            f"The voice {name!r} does not speak here. Install Tractor Ride again, or give "
+            f"`{COMMAND} settings --voice` one of default, system, ljspeech, cori or en-us+f3."
+        ) from error
 
 
 def pause_between(before: Part, after: Part, rate: int) -> Audio:

@@ -1,22 +1,20 @@
 """All that can happen at the table, in the one queue that the host reads."""
 
 import queue
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
-from skill.command import Command
-from skill.reply import Reply
-from skill.words import Part
+from skill import Command, Reply, Via
 
 if TYPE_CHECKING:
-    from offline_voice.sound.audio import Audio
+    from offline_voice.sound.audio import Frame
 
 
 @dataclass(frozen=True)
-class Typed:
+class Said:
     text: str
+    via: Via = Via.TYPED
 
 
 @dataclass(frozen=True)
@@ -25,17 +23,10 @@ class Tapped:
     answers: Reply  # A tap is meant for the question that was on the screen.
 
 
-@dataclass(frozen=True)
-class Frame:
-    """From the microphone, with what the speaker has taken since the one before."""
-
-    audio: "Audio"
-    played: "Sequence[tuple[Audio, Part | None]]" = ()
-
-
 class End(Enum):
     OF_INPUT = auto()
-    BY_CTRL_C = auto()
+    BY_SIGNAL = auto()
 
 
-Inputs = queue.SimpleQueue[Typed | Tapped | Frame | End]
+Event: TypeAlias = "Said | Tapped | Frame | End"
+Inputs = queue.SimpleQueue[Event]

@@ -3,37 +3,23 @@
 import contextlib
 import logging
 import queue
-from collections.abc import Sequence
-from dataclasses import replace
+import time
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from offline_voice import UserError
-from offline_voice.home import settings
+from offline_voice.home import pairing, settings
 from offline_voice.home.settings import Settings
-from offline_voice.screens.board import pairing
-from offline_voice.screens.labels import LABELS
 from offline_voice.screens.views import Exchange, Sounding, View
-from offline_voice.table.events import End, Frame, Inputs, Tapped, Typed
-from offline_voice.table.household import Game
+from offline_voice.table.events import End, Inputs, Said, Tapped
+from offline_voice.table.household import Household
 from offline_voice.understanding.meaning import understand
-from skill.command import Command, Figure, Intent, Via
-from skill.questions import Question
-from skill.reply import Reply
+from skill import Command, Intent, UserError, Via
 
 if TYPE_CHECKING:
-    from offline_voice.table.talker import Talker
+    from offline_voice.table.floor import Floor
 
-_FIGURES = [Command(Intent.FIGURE, Via.TYPED, figure) for figure in Figure]
-# Answers whose replies are worth rendering while the question is still being asked.
-LIKELY = {
-    Question.PLAYERS: [Command(Intent.NUMBER, number=count) for count in (1, 2, 3)],
-    Question.ROLL: [Command(Intent.ROLL)],
-    Question.DRIVE: [Command(Intent.DRIVE)],
-    Question.DRIVING: [Command(Intent.DONE)],
-    **dict.fromkeys((Question.CHOOSE, Question.CLUE, Question.FACE), _FIGURES),
-    **{question: [Command(Intent.YES)] for question in (Question.AGAIN, Question.CHECK)},
-}
+TICK_SECONDS, SAVE_AGAIN_SECONDS = 0.05, 2
 
 log = logging.getLogger(__name__)
 
@@ -47,106 +33,106 @@ class Afterwards(Enum):
 
 
 class Host:
+    """It greets the family when it is made."""
+
     def __init__(
         self,
-        game: Game,
+        household: Household,
         views: Sequence[View],
-        talker: "Talker | None",
+        floor: "Floor | None",
         chosen: Settings,
         afterwards: Afterwards = Afterwards.EXIT,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._game, self._views, self._talker, self._settings = game, views, talker, chosen
-        self._afterwards, self._sounding = afterwards, Sounding.SILENT
+        self._household, self._views, self._floor = household, views, floor
+        self._settings, self._afterwards, self._clock = chosen, afterwards, clock
+        self._sounding, self._tried_to_save = Sounding.SILENT, clock()
+        self._answer(None, Command(Intent.REST if afterwards is Afterwards.WAIT else Intent.LAUNCH))
 
     def run(self, inputs: Inputs) -> None:
         """Plays until the input ends, or a goodbye ends it."""
-        with contextlib.suppress(EOFError):
-            if self._afterwards is Afterwards.WAIT:
-                self._present(None, self._game.invitation())
-            else:
-                self._play(inputs)
-            while self._afterwards is not Afterwards.EXIT:
-                self._rest(inputs)
-                self._play(inputs)
-        if self._talker:
-            self._talker.finish_speaking()
+        try:
+            with contextlib.suppress(EOFError):
+                while not (self.reply.is_goodbye and self._afterwards is Afterwards.EXIT):
+                    self.step(inputs)
+            if self._floor:
+                self._floor.finish_speaking()
+        finally:
+            self._household.save_what_is_unsaved()
 
-    def _play(self, inputs: Inputs) -> None:
-        self._present(None, self._game.launch())
-        while question := self._reply.question:
-            if said := self._next(inputs, question):
-                self._answer(*said)
-
-    def _rest(self, inputs: Inputs) -> None:
-        log.warning(LABELS["terminal"]["resting"])
-        deaf = self._talker if self._afterwards is Afterwards.REST else None
-        if deaf:
-            deaf.switch_microphone(on=False)
-        while True:
-            _, command = self._next(inputs, Question.PAUSED) or (None, None)
-            if command and command.intent is Intent.RESUME:
-                break
-            if command:
-                self._speak(replace(self._reply, parts=()))  # To listen afresh.
-        if deaf:
-            deaf.switch_microphone(on=True)
-
-    def _next(self, inputs: Inputs, question: Question) -> tuple[str | None, Command] | None:
-        """What the family has just said or tapped, if anything."""
-        self._show_sounding()
-        event = None
+    def step(self, inputs: Inputs) -> None:
+        """Takes one event, if there is one soon, and then does whatever is due."""
+        event, reply, floor = None, self.reply, self._floor
         with contextlib.suppress(queue.Empty):
-            event = inputs.get(timeout=0.2)
+            event = inputs.get(timeout=TICK_SECONDS)
         match event:
-            case End.BY_CTRL_C:
+            case End.BY_SIGNAL:
                 raise KeyboardInterrupt
             case End.OF_INPUT:
                 raise EOFError
-            case Typed(text):
-                return text, understand(text, question, self._reply.scene.names, Via.TYPED)
-            case Tapped(command, answers) if answers is self._reply:
-                return "", command
-            case Frame() if self._talker and (heard := self._talker.hear(event)):
-                return heard.text or None, heard.command
-        return None
+            case Said(text, via):
+                command = understand(text, reply.question, reply.scene.names, via)
+                if self._is_heeded(command):
+                    self._answer(text, command)
+            case Tapped(command, answers):
+                if answers is reply and self._is_heeded(command):
+                    floor.tap(command) if floor else self._answer("", command)
+            case frame if frame and floor:
+                floor.hear(frame)
+        self._do_what_is_due()
 
-    def _answer(self, text: str | None, command: Command) -> None:
-        heeded = self._reply.question is not Question.PAUSED or command.via is Via.TAPPED
-        if heeded and command.intent in settings.STEPS and not self._adjust(command.intent):
-            command = Command(Intent.AT_LIMIT, command.via)
-        self._present(text, self._game.send(command))
+    def _is_heeded(self, command: Command) -> bool:
+        """After a goodbye, all else gets no reply at all."""
+        return not self.reply.is_goodbye or self.reply.question.takes(command.intent)
 
-    def _adjust(self, intent: Intent) -> bool:
-        """False if the voice can go no further."""
-        before, self._settings = self._settings, self._settings.stepped(intent)
-        if self._talker:
-            self._talker.adjust(self._settings)
+    def _do_what_is_due(self) -> None:
+        now = self._clock()
+        if self._floor and (heard := self._floor.due):
+            tapped = heard.command.via is Via.TAPPED
+            self._answer(heard.text if heard.text or tapped else None, heard.command)
+        self._show_sounding()
+        if self._sounding is Sounding.SPEAKING:
+            self._spoke_at = now
+        elif self.reply.then and now - self._spoke_at > self.reply.hands:
+            self._answer("", self.reply.then)
+        if now - self._tried_to_save > SAVE_AGAIN_SECONDS:
+            self._tried_to_save = now
+            self._household.save_what_is_unsaved()
+
+    def _answer(self, heard: str | None, command: Command) -> None:
+        if command.intent in settings.STEPS:
+            command = self._adjusted(command)
+        self.reply = reply = self._household.send(command)
+        self._spoke_at = self._clock()
+        if reply.forget:
+            pairing.unpair()
+        if self._floor:
+            self._floor.say(reply)
+        self._show_sounding()
+        for view in self._views:
+            view.show(Exchange(heard, reply, self._settings.volume))
+        if self._floor:
+            self._floor.switch_microphone(
+                on=not reply.is_goodbye or self._afterwards is Afterwards.WAIT
+            )
+            likely = map(self._household.rehearse, reply.scene.offers.values())
+            self._floor.mouth.prepare([part for next_ in likely if next_ for part in next_.parts])
+
+    def _adjusted(self, command: Command) -> Command:
+        """Changes the voice, unless it can go no further or the game is not heeding."""
+        if self.reply.question.read(command) != command:
+            return command
+        before, self._settings = self._settings, self._settings.stepped(command.intent)
+        if self._floor:
+            self._floor.mouth.adjust(self._settings)
         try:
             settings.change(volume=self._settings.volume, rate=self._settings.rate)
         except UserError as error:
             log.warning("%s", error)
-        return self._settings != before
-
-    def _present(self, heard: str | None, reply: Reply) -> None:
-        self._reply = reply
-        if reply.forget:
-            pairing.unpair()
-        self._speak(reply)
-        self._show_sounding()
-        for view in self._views:
-            view.show(Exchange(heard, reply, self._settings.volume))
-        if self._talker and reply.question:
-            likely = filter(None, map(self._game.rehearse, LIKELY.get(reply.question, ())))
-            self._talker.get_ready(list(likely))
-
-    def _speak(self, reply: Reply) -> None:
-        if reply.question is None and self._afterwards is Afterwards.WAIT:
-            reply = replace(reply, question=Question.PAUSED, nudge_after=None)
-        if self._talker:
-            self._talker.say(reply)
+        return command if self._settings != before else Command(Intent.AT_LIMIT, command.via)
 
     def _show_sounding(self) -> None:
-        if self._talker and self._talker.sounding is not self._sounding:
-            self._sounding = self._talker.sounding
+        if self._floor and self._floor.sounding is not self._sounding:
+            self._sounding = self._floor.sounding
             for view in self._views:
                 view.show_sounding(self._sounding)

@@ -1,13 +1,14 @@
 """Finds the phrase that accounts for a whole sentence with the fewest words left over."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from interaction_model import expand, first_names, samples, slot_type, slot_values, source
-from offline_voice.understanding.spelling import Words, once, plain
-from skill.command import Intent
+from offline_voice.understanding.spelling import Words, once, plain, tidy
+from skill import Intent
 
 ANYTHING = "*"
 # What each word left over costs, and each further phrase.
@@ -46,8 +47,8 @@ class _Path(NamedTuple):
 class Lookup:
     """Wordings of one or more words, and what each stands for."""
 
-    def __init__(self, wordings: Iterable[tuple[str, str]]) -> None:
-        self._values = {plain(wording): value for wording, value in wordings}
+    def __init__(self, wordings: Mapping[str, str], spell: Callable[[str], Words]) -> None:
+        self._values = {spell(wording): value for wording, value in wordings.items()}
         self._longest = max(map(len, self._values))
 
     def at(self, words: Words, start: int) -> Iterator[tuple[int, str]]:
@@ -60,8 +61,12 @@ class Lookup:
         return any(wording[: len(words)] == words for wording in self._values)
 
 
-def _any_of(wordings: Iterable[str]) -> Lookup:
-    return Lookup((wording, "") for wording in wordings)
+def _easily_lost(names: tuple[str, ...]) -> set[str]:
+    """Names that plain spelling would drop, as "Ann", or confuse, as "Reed" or "Anna" and "Ana"."""
+    others = {word for wording in slot_values()["driver"] for word in tidy(wording)}
+    own = {word for name in names for word in tidy(f"{name} {name}'s")}
+    spellings = Counter(map(plain, own | others))
+    return {word for word in own - others if not plain(word) or spellings[plain(word)] > 1}
 
 
 @cache
@@ -93,12 +98,13 @@ class Matcher:
     def __init__(self, names: tuple[str, ...], *, loose: bool) -> None:
         values = slot_values(names)
         self._root = _tree(with_gists=loose)
-        self.slots = {kind: Lookup(wordings.items()) for kind, wordings in values.items()}
-        self.fillers = _any_of([*expand(*_LEEWAY["fillers"]), *values["grown_up"], *names])
-        self._glue = _any_of(expand(*_LEEWAY["glue"])) if loose else None
+        self.plain = partial(plain, exact=_easily_lost(names))
+        self.slots = {kind: Lookup(wordings, self.plain) for kind, wordings in values.items()}
+        self.fillers = self._any_of([*expand(*_LEEWAY["fillers"]), *values["grown_up"], *names])
+        self._glue = self._any_of(expand(*_LEEWAY["glue"])) if loose else None
         if loose:
             people = [*first_names(), *values["grown_up"], *values["driver"]]
-            self.slots["anyone"] = _any_of([*people, *(f"{name}'s" for name in people)])
+            self.slots["anyone"] = self._any_of([*people, *(f"{name}'s" for name in people)])
 
     def matches(self, words: Words) -> list[Match]:
         """The best first."""
@@ -119,6 +125,9 @@ class Matcher:
             for path in paths[at]
             for slot in path.node.slots
         )
+
+    def _any_of(self, wordings: Iterable[str]) -> Lookup:
+        return Lookup(dict.fromkeys(wordings, ""), self.plain)
 
     def _paths(self, words: Words) -> list[dict[_Path, float]]:
         """For each place in the sentence, the paths that reach it and their least cost."""

@@ -6,36 +6,32 @@ from interaction_model import samples, source
 from offline_voice.understanding.matcher import Lookup, Matcher, matcher
 from offline_voice.understanding.players import headcount
 from offline_voice.understanding.spelling import Words, plain, sound_alikes, tidy
-from skill.command import Command, Intent, Via, from_slots
-from skill.questions import Question
+from skill import Command, Cost, Intent, Question, Via, from_slots
 
 MOST_WORDS, SHORT_TRY, BRIEF = 40, 7, 2
 _SCOLDING, _DENIAL = (plain(source("leeway")[key]) for key in ("scolding", "denial"))
 _YES = samples()[Intent.YES][0]  # It is a filler too, but not in "yes, no".
-# Here a mistake is harmless, so any short sentence that names one is an answer.
-_NAMING = dict.fromkeys((Question.CLUE, Question.CHOOSE), (Intent.FIGURE, "figure"))
-# Aloud, "come on, Mia" is for Mia.
-_NAMING_IF_TYPED = dict.fromkeys((Question.STARTER, Question.WHO), (Intent.DRIVER, "driver"))
-_ASKS_FOR_A_FIGURE = (Question.CLUE, Question.FACE, Question.CHOOSE)
+_NAMED_BY = {"figure": Intent.FIGURE, "driver": Intent.DRIVER}
 
 
 def understand(text: str, question: Question, names: tuple[str, ...], via: Via) -> Command:
     """TABLE_TALK is no try at an answer. NOTHING is a try that fits no phrase."""
-    words, phrases = plain(text), matcher(names, loose=via is not Via.HEARD)
+    phrases = matcher(names, loose=via is not Via.HEARD)
+    words, slot = phrases.plain(text), question.slot
     if not 0 < len(words) <= MOST_WORDS:
         return Command(Intent.TABLE_TALK, via)
     command = _best_phrase(phrases, words, question, via)
     content = _without_fillers(phrases, words)
     short = len(content) <= SHORT_TRY and words[:1] != _SCOLDING
 
-    if question in (Question.PLAYERS, Question.LAST_TIME) and via is not Via.HEARD:
+    if slot == "number" and via is not Via.HEARD:
         command = headcount(text) or command
     about_somebody = command and (command.figure or command.child is not None)
-    naming = _NAMING if via is Via.HEARD else _NAMING | _NAMING_IF_TYPED
-    if question in naming and short and not about_somebody:
-        intent, slot = naming[question]
-        if named := _last_named(phrases.slots[slot], words):
-            command = from_slots(intent, {slot: named}, via)
+    # Aloud, "come on, Mia" is for Mia.
+    if slot in _NAMED_BY and short and not (about_somebody or (slot, via) == ("driver", Via.HEARD)):
+        harmless = question[_NAMED_BY[slot]].cost is not Cost.MOVE
+        if harmless and (named := _last_named(phrases.slots[slot], words)):
+            command = from_slots(_NAMED_BY[slot], {slot: named}, via)
     if command is None or (command.intent is Intent.NO and _YES in words):
         return Command(Intent.NOTHING if short else Intent.TABLE_TALK, via)
     said = len(content) + sum(word in source("leeway")["articles"] for word in tidy(text))
@@ -49,8 +45,7 @@ def _best_phrase(phrases: Matcher, words: Words, question: Question, via: Via) -
             tied = [match for match in matches if match.cost == matches[0].cost]
             commands = [from_slots(match.intent, dict(match.slots), via) for match in tied]
             # A child may be called Tim, like the farmer.
-            wants_a_figure = question in _ASKS_FOR_A_FIGURE
-            return max(commands, key=lambda c: bool(c.figure) == wants_a_figure)
+            return max(commands, key=lambda c: bool(c.figure) == (question.slot == "figure"))
     return None
 
 

@@ -3,13 +3,15 @@
 import re
 import unicodedata
 from functools import cache
+from itertools import chain
+from pathlib import Path
 
 from interaction_model import decoys, expand, first_names, samples, slot_values, source
-from offline_voice import UserError
 from offline_voice.understanding.spelling import Words, plain, tidy
-from skill.command import MAX_PLAYERS, Command, Intent, Via
+from skill import MAX_PLAYERS, Command, Intent, UserError, Via
 
 LONGEST_NAME = 40
+VOCABULARY = Path(__file__).parents[1] / "farm-en" / "graph" / "words.txt"
 _ONLY = rf"(?i)^\s*{source('leeway')['only']}\s+"
 _BETWEEN = re.compile(
     rf"[,;&+\u060c\u3001\uff06\uff0c\uff1b]|(?:^|\s){source('leeway')['and']}\s", re.IGNORECASE
@@ -32,10 +34,11 @@ def check(names: tuple[str, ...]) -> None:
 
 
 @cache
-def _everyday_words() -> set[str]:
-    slots = (wording for wordings in slot_values().values() for wording in wordings)
-    phrases = (phrase for phrases in samples().values() for phrase in phrases)
-    return set(tidy(" ".join([*decoys(), *slots, *phrases])))
+def _everyday_words(*, all_english: bool) -> set[str]:
+    """The game's own and its fillers, or with them the speech model's thousands."""
+    texts = [*decoys(), *chain(*slot_values().values(), *samples().values())]
+    texts += [*source("leeway")["fillers"], source("leeway")["no_names"]]
+    return set(tidy(" ".join(texts + [VOCABULARY.read_text("utf-8")] * all_english)))
 
 
 @cache
@@ -43,19 +46,23 @@ def _people() -> set[Words]:
     return set(map(plain, [*expand(*source("leeway")["somebody"]), *slot_values()["grown_up"]]))
 
 
-def _is_a_name(entry: str, *, alone: bool) -> bool:
-    """Unknown words in small letters are more likely nonsense, unless one is in a list."""
-    words = tidy(entry)
-    unknown = set(words) - set(tidy(" ".join(first_names())))
-    looks_like_one = not (len(unknown) > (not alone) and entry.isascii() and entry.islower())
-    has_letters = any(letter.isalpha() for letter in entry)
-    return has_letters and len(words) <= 2 and looks_like_one and not unknown & _everyday_words()
+def _unknown(entry: str) -> set[str]:
+    return set(tidy(entry)) - set(tidy(" ".join(first_names())))
+
+
+def _is_a_name(entry: str, entries: tuple[str, ...]) -> bool:
+    """Unknown words in small letters are more likely nonsense, unless one is in a list. A common
+    word, such as "Absolutely" or "River", is a name only beside a usual one."""
+    unknown, in_a_list = _unknown(entry), len(entries) > 1
+    looks_like_one = not (len(unknown) > in_a_list and entry.isascii() and entry.islower())
+    common = unknown & _everyday_words(all_english=all(map(_unknown, entries)))
+    return any(map(str.isalpha, entry)) and len(tidy(entry)) <= 2 and looks_like_one and not common
 
 
 def headcount(text: str) -> Command | None:
     """A list of names, or of people of whom some have no name."""
     entries = split(re.sub(_ONLY, "", text.rstrip(".!")))
-    names = tuple(entry for entry in entries if _is_a_name(entry, alone=len(entries) == 1))
+    names = tuple(entry for entry in entries if _is_a_name(entry, entries))
     if not entries or any(plain(entry) not in _people() for entry in set(entries) - set(names)):
         return None
     if len(entries) == 1 and not names and tidy(text)[0] in slot_values()["grown_up"]:

@@ -3,7 +3,7 @@
 import itertools
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 
 from interaction_model import source
@@ -35,10 +35,15 @@ def once(words: Iterable[str]) -> Words:
     return tuple(word for word, _ in itertools.groupby(words))
 
 
-def plain(text: str) -> Words:
-    """Also without slips, articles, doubled letters and doubled words."""
-    words = (_replacements("slips").get(word, word) for word in map(_squeezed, tidy(text)))
-    return once(word for word in words if word not in source("leeway")["articles"])
+def plain(text: str, exact: Collection[str] = ()) -> Words:
+    """Also without slips, articles, doubled letters and doubled words, but for the exact ones."""
+    words = (word if word in exact else _respelt(word) for word in tidy(text))
+    return once(filter(None, words))
+
+
+def _respelt(word: str) -> str:
+    word = _replacements("slips").get(_squeezed(word), _squeezed(word))
+    return "" if word in source("leeway")["articles"] else word
 
 
 def sound_alikes(words: Words) -> list[Words]:

@@ -10,13 +10,11 @@ from urllib.parse import urlsplit
 from ask_sdk_core.skill import CustomSkill
 from flask import Flask, request
 from flask.typing import ResponseReturnValue
-from waitress.server import create_server
 
 from skill.alexa.envelope import BadRequestError, identity, invoke
 from skill.alexa.verify import Verifier
 
-MOST_BODY_BYTES, MOST_HEADER_BYTES, MOST_REPLY_BYTES = 128 * 1024, 16 * 1024, 128 * 1024
-MOST_CONNECTIONS, IDLE_SECONDS = 1000, 15
+MOST_BODY_BYTES = 128 * 1024
 # A proxy adds one of these, or a browser that some web page is driving.
 FROM_ELSEWHERE = ("forwarded", "x-forwarded-", "x-real-ip", "via", "origin")
 
@@ -72,23 +70,3 @@ def _parse(body: bytes) -> Any:
         return json.loads(body)
     except (ValueError, RecursionError) as error:
         raise BadRequestError("the body is not JSON, or is nested too deeply") from error
-
-
-def listen(app: Flask, host: str, port: int) -> Callable[[], None]:
-    """Binds the port, and returns the function that serves until interrupted."""
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A short queue is no trouble.
-    server = create_server(
-        app,
-        host=host,
-        port=port,
-        asyncore_use_poll=True,
-        # Replies go out whole, from the main thread. It would spin while a worker sent one.
-        send_bytes=MOST_REPLY_BYTES,
-        connection_limit=MOST_CONNECTIONS,
-        channel_timeout=IDLE_SECONDS,
-        cleanup_interval=IDLE_SECONDS // 3,
-        max_request_body_size=MOST_BODY_BYTES,
-        max_request_header_size=MOST_HEADER_BYTES,
-        clear_untrusted_proxy_headers=False,  # They are only looked at to refuse a request.
-    )
-    return server.run

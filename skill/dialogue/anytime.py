@@ -1,10 +1,12 @@
 """What may be said at any moment, and what the game does when nothing useful is."""
 
-from skill.dialogue import rides, setting_up, turns
-from skill.dialogue.conversation import Conversation
-from skill.questions import Question
+from dataclasses import replace
 
-GUIDE_STEPS = 4
+from skill import Intent, questions
+from skill.dialogue import reports, rides, turns
+from skill.dialogue.conversation import Conversation
+from skill.dialogue.prompts import FIGURES_STEP
+from skill.dialogue.state import Over, Setup, State, Talk
 
 
 def repeat(chat: Conversation) -> None:
@@ -16,12 +18,12 @@ def repeat(chat: Conversation) -> None:
 def answer_again(chat: Conversation) -> None:
     """The same request has come twice, so it gets the same reply, and nothing happens."""
     talk = chat.talk
-    chat.said, chat.leaving, chat.repeating = list(talk.said), talk.left, True
+    chat.said, chat.repeating = list(talk.said), True
     chat.asked = None if talk.asked is None else list(talk.asked)
 
 
 def give_help(chat: Conversation) -> None:
-    chat.say(f"help_{chat.state.question.asking}")
+    chat.say(f"help_{chat.question.asking}")
 
 
 def explain_rules(chat: Conversation) -> None:
@@ -30,21 +32,28 @@ def explain_rules(chat: Conversation) -> None:
 
 
 def start_guide(chat: Conversation) -> None:
-    chat.talk.guide_step = 0
+    chat.talk.over = Over(questions.GUIDE, chat.talk.over)
 
 
 def next_guide_step(chat: Conversation) -> None:
-    step = (chat.talk.guide_step or 0) + 1
-    chat.talk.guide_step = step if step < GUIDE_STEPS else None
-    if step == GUIDE_STEPS:
+    step = chat.over.count + 1
+    chat.talk.over = replace(chat.over, count=step)
+    if step > FIGURES_STEP:
+        chat.uncover()
         chat.say("guide_done")
+    elif step == FIGURES_STEP and any(chat.positions):
+        reports.say_positions(chat)
 
 
 def forget(chat: Conversation) -> None:
-    if chat.agreed("check_forget"):
-        chat.said.clear()  # Trouble with saving is beside the point now.
-        chat.say("forgotten" if chat.can_save else "not_forgotten")
-        chat.leaving = chat.forgetting = chat.can_save
+    if not chat.agreed("check_forget"):
+        return
+    chat.said.clear()  # Trouble with saving is beside the point now.
+    chat.say("forgotten" if chat.can_save else "not_forgotten")
+    if chat.can_save:
+        resting = Talk(opened=True, over=Over(questions.RESTING))
+        chat.become(State(setup=Setup(chat.setup.seed), talk=resting))
+        chat.forgetting = True
 
 
 def wait(chat: Conversation) -> None:
@@ -55,19 +64,19 @@ def wait(chat: Conversation) -> None:
 
 def pause(chat: Conversation) -> None:
     chat.say("pause")
-    chat.talk.paused, chat.leaving = not chat.options.on_echo, chat.options.on_echo
+    chat.talk.over = Over(questions.RESTING if chat.options.on_echo else questions.PAUSED)
 
 
 def resume(chat: Conversation) -> None:
-    if chat.state.question is Question.AGAIN:
-        setting_up.play_again(chat)
+    chat.uncover()
+    if chat.as_given.intent is Intent.ROLL:
+        turns.roll(chat)
     else:
-        chat.say("resume" if chat.talk.paused or chat.confirmed else "okay")
-    chat.talk.paused = False
+        chat.say("resume")
 
 
 def stop(chat: Conversation) -> None:
-    finished = chat.state.game is not None and chat.game.over
+    finished = chat.play.game is not None and chat.game.over
     if finished or not chat.command.brief or chat.agreed("check_stop"):
         say_goodbye(chat)
 
@@ -78,24 +87,20 @@ def fall_asleep(chat: Conversation) -> None:
 
 
 def say_goodbye(chat: Conversation) -> None:
-    saved = chat.playing and chat.game.begun and chat.can_save
-    chat.say("goodbye_saved" if saved else "goodbye")
-    chat.leaving = True
+    chat.say("goodbye_saved" if chat.play.worth_keeping and chat.can_save else "goodbye")
+    chat.talk.over = Over(questions.RESTING)
 
 
 def not_understood(chat: Conversation) -> None:
     chat.talk.unclear_tries += 1
     if chat.talk.unclear_tries == 1:
         chat.say("say_again")
-    elif chat.state.question is Question.DRIVE:  # No harm can come of a ride.
+    elif chat.question is questions.DRIVE:  # No harm can come of a ride.
         rides.drive(chat)
     elif not chat.say_once("grown_up"):
         chat.say("say_again")
 
 
 def nudge(chat: Conversation) -> None:
-    if chat.state.question is Question.CLUE:
-        turns.guess(chat)
-    else:
-        chat.talk.nudges += 1
-        chat.say("nudge")
+    chat.talk.nudges += 1
+    chat.say("nudge")

@@ -1,13 +1,13 @@
 """Who goes first: the child with the best tractor noise."""
 
 from skill.dialogue.conversation import Conversation
-from skill.dialogue.setting_up import announce_starter
+from skill.dialogue.setup import announce_starter
 
 TIE_MARGIN = 0.1  # Tractor noises within this share of the best are as good.
 
 
-def praise_noise(chat: Conversation) -> None:
-    chat.say("noise_praise")
+def pick_a_starter(chat: Conversation) -> None:
+    announce_starter(chat, chat.present[chat.setup.seed % len(chat.present)])
 
 
 def judge_noise(chat: Conversation) -> None:

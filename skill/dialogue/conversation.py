@@ -6,10 +6,8 @@ from typing import TypedDict, Unpack
 
 import game_core
 from game_core import Action, Event, Figure, Game, Rules, Table
-from skill.command import Command
-from skill.dialogue.state import Check, Memory, Setup, State, Talk
-from skill.options import Options
-from skill.words import Cue, Role
+from skill import Command, Cue, Options, Role, questions
+from skill.dialogue.state import ALL_ON_START, Over, State
 
 
 class Values(TypedDict, total=False):
@@ -18,30 +16,34 @@ class Values(TypedDict, total=False):
     child: int | None
 
 
-class Conversation:
+class Conversation(State):
     def __init__(self, state: State, command: Command, now: int, options: Options) -> None:
-        memory = Memory(dict(state.memory.next_wordings), state.memory.streaks)
-        self.state = replace(state, setup=copy(state.setup), talk=copy(state.talk), memory=memory)
-        self.command, self.now, self.options = command, now, options
+        self.become(state)
+        self.as_given = self.command = command  # The second becomes the command as it was read.
+        self.now, self.options = now, options
         self.confirmed = False  # The command comes from a check that got its yes.
         self.can_save = True
         self.said: list[Cue] = []
         self.asked: list[Cue] | None = None
         self.rolled: Figure | None = None
-        self.leaving = self.forgetting = self.repeating = False
+        self.missed = self.guessed_wrong = self.forgetting = self.repeating = False
+
+    def become(self, state: State) -> None:
+        vars(self).update({name: copy(part) for name, part in vars(state).items()})
 
     @property
-    def setup(self) -> Setup:
-        return self.state.setup
+    def state(self) -> State:
+        return State(self.play, self.shelved, self.family, self.told, self.setup, self.talk)
 
     @property
-    def talk(self) -> Talk:
-        return self.state.talk
+    def over(self) -> Over:
+        assert self.talk.over is not None
+        return self.talk.over
 
     @property
     def game(self) -> Game:
-        assert self.state.game is not None
-        return self.state.game
+        assert self.play.game is not None
+        return self.play.game
 
     @property
     def table(self) -> Table:
@@ -49,46 +51,62 @@ class Conversation:
 
     @property
     def playing(self) -> bool:
-        return self.state.game is not None and not self.state.game.over
+        return self.play.game is not None and not self.game.over
 
     @property
     def players(self) -> int:
-        return self.table.players if self.state.game else self.setup.players or 0
+        return self.table.players if self.play.game else self.setup.players or 0
+
+    @property
+    def away(self) -> tuple[int, ...]:
+        return tuple(sorted(self.table.away if self.play.game else self.setup.away))
 
     @property
     def present(self) -> list[int]:
-        away = self.table.away if self.state.game else self.setup.away
-        return [child for child in range(self.players) if child not in away]
+        return [child for child in range(self.players) if child not in self.away]
 
     @property
     def rules(self) -> Rules:
-        return self.game.rules if self.state.game else self.setup.rules or Rules.BASIC
+        return self.game.rules if self.play.game else self.family.rules
+
+    @property
+    def positions(self) -> tuple[int, ...]:
+        return tuple(self.table.positions) if self.play.game else ALL_ON_START
 
     @property
     def driver(self) -> int | None:
-        return self.talk.laps[0] if self.talk.laps else self.table.driver
+        return self.play.laps[0] if self.play.laps else self.table.driver
 
     def act(self, action: Action) -> list[Event]:
-        self.state.game, events = game_core.apply(self.game, action)
-        self.setup.players = self.table.players
-        if self.game.begun:
-            self.state.shelved = None
+        self.play.game, events = game_core.apply(self.game, action)
+        if self.table.rolls:
+            self.shelved = None
+        self.remember_choices()
         return events
+
+    def remember_choices(self) -> None:
+        """For next time. With fewer children and no names, the others' names are kept."""
+        family = self.family
+        family.players, family.rules = self.players, self.rules
+        if self.play.names or self.players >= len(family.names):
+            family.names = self.play.names
+        if self.play.game:
+            family.picks, family.turn = self.table.picks or family.picks, self.table.turn
 
     def cue(self, key: str, **values: Unpack[Values]) -> Cue:
         """The line's next wording. A child who plays alone, or was just named, is only "you"."""
         child, wordings = values.get("child"), self.options.words.wordings
-        alone = self.players == 1 and not self.setup.names
+        alone = self.players == 1 and not self.play.names
         just_named = bool(self.said) and self.said[-1].child == child
         if child is not None and (alone or just_named) and f"{key}_you" in wordings:
             key += "_you"
-        return Cue(key, self.state.memory.next_wordings.get(key, 0), **values)
+        return Cue(key, self.family.next_wordings.get(key, 0), **values)
 
     def use_up(self, key: str) -> None:
         """Moves on to the line's next wording."""
         if (count := len(self.options.words.wordings[key])) > 1:
-            turns = self.state.memory.next_wordings
-            turns[key] = (turns.get(key, 0) + 1) % count
+            turns = self.family.next_wordings
+            self.family.next_wordings = turns | {key: (turns.get(key, 0) + 1) % count}
 
     def say(self, key: str, **values: Unpack[Values]) -> None:
         self.said.append(self.cue(key, **values))
@@ -99,11 +117,18 @@ class Conversation:
         self.say(key, **values)
         self.said[-1] = replace(self.said[-1], role=Role.INSTRUCTION)
 
+    def stand(self, key: str, figure: Figure, *, witnessed: bool = True) -> None:
+        """Says what brings the real figure to its place in the game."""
+        index, told = list(Figure).index(figure), list(self.told)
+        self.instruct(key, figure=figure, place=self.positions[index])
+        told[index] = self.positions[index] if witnessed else None
+        self.told = tuple(told)
+
     def say_once(self, key: str) -> bool:
         """False if this sitting has heard it."""
-        new = key not in self.state.said_once
+        new = key not in self.talk.said_once
         if new:
-            self.state.said_once += (key,)
+            self.talk.said_once += (key,)
             self.say(key)
         return new
 
@@ -114,5 +139,10 @@ class Conversation:
     def agreed(self, key: str, **values: Unpack[Values]) -> bool:
         """Asks for a yes, which runs the same handler again. Only then is this true."""
         if not self.confirmed:
-            self.talk.check = Check(self.cue(key, **values), self.command)
+            cue = self.cue(key, **values)
+            self.talk.over = Over(questions.CHECK, self.talk.over, cue=cue, command=self.command)
         return self.confirmed
+
+    def uncover(self) -> None:
+        """Goes back to the question beneath."""
+        self.talk.over = self.over.beneath

@@ -1,52 +1,85 @@
-"""How a sitting starts from the saved game."""
+"""How a sitting starts, from the saved game and the options."""
 
-from skill.command import Command, Intent
-from skill.dialogue import setting_up, turns
+from dataclasses import replace
+
+from skill import Intent, questions
+from skill.dialogue import reports, setup, turns
 from skill.dialogue.conversation import Conversation
-from skill.dialogue.reports import say_positions
-from skill.dialogue.state import Check, Setup
+from skill.dialogue.state import Over
 
 # As a sitting's first words with no game to go on with, these start one with the defaults.
 NEED_A_GAME = (Intent.WHOSE_TURN, Intent.WHERE, Intent.FIGURE, Intent.DRIVE, Intent.DONE)
+SEEDS_A_SITTING = 100
 
 
 def launch(chat: Conversation) -> None:
     """An Echo that is opened again in the same sitting only repeats its question."""
-    if chat.state.opened:
+    if chat.talk.opened:
         return
-    chat.state.opened = True
-    if not chat.options.fresh and _take_up(chat):
-        chat.talk.check = Check(chat.cue("check_go_on"), Command(Intent.RESUME))
+    if _take_up(chat):
+        chat.talk.over = Over(questions.GO_ON)
         chat.say("welcome_back")
         chat.say(f"were_playing_{chat.rules}")
-        say_positions(chat)
+        reports.say_positions(chat)
         return
-    chat.said.insert(0, chat.cue("hello_again" if chat.state.shelved else "welcome"))
+    chat.said.insert(0, chat.cue("hello_again" if chat.family.players else "welcome"))
     chat.use_up(chat.said[0].key)
-    if chat.state.shelved is None:
+    if not chat.family.players:
         chat.say("first_welcome")
-    setting_up.begin(chat)
+    _begin(chat)
+
+
+def invite(chat: Conversation) -> None:
+    chat.talk.over = Over(questions.RESTING)
+    chat.ask("ask_paused")
+
+
+def wake(chat: Conversation) -> None:
+    """Options are for the first sitting. After it, what the family has chosen since stands."""
+    if chat.talk.opened:
+        count = chat.options.players and chat.family.players
+        chat.options = replace(
+            chat.options, fresh=False, players=count, names=(), rules=None, die=None
+        )
+    chat.become(chat.next_sitting(chat.setup.seed + SEEDS_A_SITTING * chat.talk.opened))
+    launch(chat)
 
 
 def open_without_greeting(chat: Conversation) -> None:
     """For a command that came with no launch: "ask tractor ride whose turn it is"."""
-    chat.state.opened = True
-    if not _take_up(chat) and chat.command.intent in NEED_A_GAME:
-        setting_up.take_defaults(chat)
+    if not _take_up(chat):
+        if chat.family.players:
+            setup.offer_last_time(chat)
+        if chat.command.intent in NEED_A_GAME:
+            setup.take_defaults(chat)
 
 
 def leave_saved_game(chat: Conversation) -> None:
-    setting_up.shelve_game(chat, Setup.given(chat.options))
-    setting_up.begin(chat)
+    chat.uncover()
+    chat.say("okay")
+    setup.shelve(chat)
+    _begin(chat)
 
 
 def _take_up(chat: Conversation) -> bool:
-    """Puts an unfinished game back on the table."""
-    kept, state = chat.state.shelved, chat.state
-    if kept is None or kept.game.over:
+    """Has an unfinished game on the table, or else none."""
+    chat.talk.opened, chat.family.die = True, chat.options.die or chat.family.die
+    if not chat.play.worth_keeping and chat.shelved and chat.shelved.worth_keeping:
+        setup.unshelve(chat)
+    if chat.options.fresh or not chat.play.unfinished:
+        setup.shelve(chat)
         return False
-    state.game, state.shelved, state.talk.driving = kept.game, None, kept.driving
-    state.setup = Setup(kept.game.seed, chat.players, kept.names, chat.rules, kept.die)
-    if chat.options.die:
-        turns.choose_die(chat, chat.options.die)
+    turns.drop_own_roll(chat)
     return True
+
+
+def _begin(chat: Conversation) -> None:
+    """Skips the questions that the options have answered."""
+    options = chat.options
+    reports.say_back_to_start(chat)
+    chat.family.rules = options.rules or chat.family.rules
+    if chat.family.players:
+        setup.offer_last_time(chat)
+    if options.players:
+        setup.seat(chat, options.players, options.names)
+        setup.introduce(chat)

@@ -1,77 +1,72 @@
-"""The question that ends every reply, and how long to wait for its answer."""
+"""The question that ends every reply."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from game_core import Figure
+from skill import Cue, questions
 from skill.dialogue.conversation import Conversation
-from skill.questions import Question
-from skill.words import Cue
 
 STREAK_FOR_RIDDLES = 3
-MOST_NUDGES = 2
-USUAL_SECONDS = 10
-SECONDS = {
-    Question.CLUE: 5,
-    Question.DRIVING: 45,
-    Question.GUIDE: 45,
-    Question.PAUSED: None,
-}
+FIGURES_STEP = 3  # The guide's last.
 Option = TypeVar("Option")
 
 
 def question(chat: Conversation) -> list[Cue]:
-    talk = chat.talk
-    match chat.state.question:
-        case Question.LAST_TIME:
+    match chat.question:
+        case questions.LAST_TIME:
             return _same_as_last_time(chat)
-        case Question.CHOOSE:
+        case questions.CHOOSE:
             *most, last = _turned(chat, free_figures(chat))
             return [
                 chat.cue("ask_choose", child=len(chat.setup.picks)),
                 *(chat.cue("figure_option", figure=figure) for figure in most),
                 chat.cue("last_figure_option", figure=last),
             ]
-        case Question.STARTER if chat.options.can_hear_noises:
+        case questions.STARTER if chat.options.can_hear_noises:
             return [chat.cue("ask_noise", child=chat.present[len(chat.setup.noise_scores)])]
-        case Question.STARTER:
-            return _pick_a_child(chat, "ask_starter", chat.present)
-        case Question.ROLL:
-            return [_turn(chat, "ask_roll")]
-        case Question.FACE:
-            return [_turn(chat, "ask_face")]
-        case Question.CLUE:
-            return [chat.cue(f"second_clue_{chat.table.die}" if talk.misses else clue_key(chat))]
-        case Question.DRIVE:
-            return [chat.cue("ask_lap" if talk.laps else "ask_drive", child=chat.driver)]
-        case Question.CHECK if talk.check:
-            return [talk.check.question]
-        case Question.GUIDE:
-            return [chat.cue(f"guide_{talk.guide_step}")]
-        case Question.WHO if (talk.wanted_children or 0) < len(chat.present):
-            return _pick_a_child(chat, "ask_who_left", chat.present)
-        case Question.WHO:
-            return _pick_a_child(chat, "ask_who_is_back", sorted(chat.table.away))
+        case questions.STARTER:
+            return _pick_a_child(chat, "ask_starter")
+        case questions.ROLL | questions.FACE:
+            return [_turn(chat, f"ask_{chat.question.name}")]
+        case questions.CLUE:
+            return reprompt(chat) if chat.talk.misses else [chat.cue(clue_key(chat))]
+        case questions.DRIVE:
+            return [chat.cue("ask_lap" if chat.play.laps else "ask_drive", child=chat.driver)]
+        case questions.CHECK if chat.over.cue:
+            return [chat.over.cue]
+        case questions.GUIDE:
+            in_play = chat.over.count == FIGURES_STEP and any(chat.positions)
+            return [chat.cue(f"guide_{chat.over.count}{'_in_play' * in_play}")]
+        case questions.WHO:
+            return _pick_a_child(chat, "ask_who_left" if too_many(chat) else "ask_who_is_back")
+        case questions.RESTING:
+            return []
         case other:
-            return [chat.cue(f"ask_{other}")]
+            return [chat.cue(f"ask_{other.name}")]
 
 
 def reprompt(chat: Conversation) -> list[Cue]:
     """An Echo reports no silence, so this is its step up the ladder of clues."""
-    if chat.state.question is Question.CLUE:
+    if chat.question is questions.CLUE:
         return [chat.cue(f"second_clue_{chat.table.die}")]
     return question(chat)
 
 
-def patience(chat: Conversation) -> float | None:
-    if chat.talk.nudges >= MOST_NUDGES:
-        return None
-    return SECONDS.get(chat.state.question, USUAL_SECONDS)
+def choices(chat: Conversation) -> Sequence[Figure | int]:
+    """The figures or children that can be named, where the question is which."""
+    if chat.question is questions.CHOOSE:
+        return free_figures(chat)
+    return _children(chat) if chat.question.slot == "driver" else ()
+
+
+def too_many(chat: Conversation) -> bool:
+    return len(chat.present) > chat.over.count
 
 
 def clue_key(chat: Conversation) -> str:
-    ready = chat.state.memory.streaks[chat.table.turn] >= STREAK_FOR_RIDDLES
+    ready = chat.family.streaks[chat.table.turn] >= STREAK_FOR_RIDDLES
     return f"{'riddle' if ready else 'clue'}_{chat.table.die}"
 
 
@@ -87,14 +82,18 @@ def _turn(chat: Conversation, key: str) -> Cue:
 
 
 def _same_as_last_time(chat: Conversation) -> list[Cue]:
-    if names := chat.setup.names:
+    if names := chat.play.names:
         return [*(Cue("name", child=child) for child in range(len(names))), Cue("ask_same_names")]
-    assert chat.state.shelved is not None
-    return [chat.cue(f"ask_same_{chat.state.shelved.game.table.players}")]
+    return [chat.cue(f"ask_same_{chat.family.players}")]
 
 
-def _pick_a_child(chat: Conversation, key: str, children: list[int]) -> list[Cue]:
-    return [chat.cue(key), *(Cue("child_option", child=c) for c in _turned(chat, children))]
+def _children(chat: Conversation) -> Sequence[int]:
+    returning = chat.question is questions.WHO and not too_many(chat)
+    return chat.away if returning else chat.present
+
+
+def _pick_a_child(chat: Conversation, key: str) -> list[Cue]:
+    return [chat.cue(key), *(Cue("child_option", child=c) for c in _turned(chat, _children(chat)))]
 
 
 def _turned(chat: Conversation, options: Sequence[Option]) -> list[Option]:

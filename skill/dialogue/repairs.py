@@ -2,24 +2,12 @@
 
 from typing import Unpack
 
-from game_core import (
-    TARGET,
-    Action,
-    CorrectRoll,
-    Figure,
-    GiveTurn,
-    Place,
-    Skip,
-    Table,
-    Undo,
-    is_legal,
-)
-from skill.command import Via
-from skill.dialogue import rides
+from game_core import TARGET, Action, CorrectRoll, GiveTurn, Place, Skip, Undo, is_legal
+from skill import Via
+from skill.dialogue import rides, setup, turns
 from skill.dialogue.conversation import Conversation, Values
-from skill.dialogue.reports import in_play
+from skill.dialogue.reports import in_play, say_changes
 from skill.dialogue.state import Setup
-from skill.questions import Question
 
 
 def may_repair(chat: Conversation, check: str, **values: Unpack[Values]) -> bool:
@@ -28,14 +16,15 @@ def may_repair(chat: Conversation, check: str, **values: Unpack[Values]) -> bool
 
 
 def repair(chat: Conversation, action: Action) -> None:
-    before, talk = chat.table, chat.talk
+    before, play = chat.table, chat.play
     chat.act(action)
+    turns.drop_own_roll(chat)
     if chat.table.die is not before.die:
-        talk.misses = 0
-    laps = tuple(child for child in talk.laps if child in chat.present and chat.game.over)
-    if (chat.table.passenger, laps[:1]) != (before.passenger, talk.laps[:1]):
-        talk.driving = talk.roll_turned_aside = False
-    talk.laps = laps
+        chat.talk.misses = 0
+    laps = tuple(child for child in play.laps if child in chat.present and chat.game.over)
+    if (chat.table.passenger, laps[:1]) != (before.passenger, play.laps[:1]):
+        play.driving = chat.talk.roll_turned_aside = False
+    play.laps = laps
     if chat.game.over and not before.over:
         rides.celebrate(chat)
 
@@ -54,33 +43,38 @@ def seated_child(chat: Conversation) -> int | None:
 def undo(chat: Conversation) -> None:
     if chat.command.brief and not chat.agreed("check_undo"):
         return
-    if chat.state.game and chat.game.history:
-        undone = chat.table
+    game, shelved = chat.play.game, chat.shelved
+    answered = chat.players and not (game and game.begun)
+    if game and game.history:
         chat.say("undone")
         repair(chat, Undo())
-        if len(chat.present) != len(undone.present):
+        if len(chat.present) != len(game.table.present):
             chat.say(f"players_{len(chat.present)}")
-        _say_changes(chat, "put_back", undone)
-    elif chat.players and not (chat.state.game and chat.game.begun):
+    elif shelved and (chat.setup.restarted or (shelved.worth_keeping and not answered)):
+        chat.say("undone")
+        setup.unshelve(chat)
+        turns.drop_own_roll(chat)
+        chat.remember_choices()
+        chat.say(f"were_playing_{chat.rules}")
+    elif answered:
         chat.say("undone")
         _take_back_an_answer(chat)
     else:
         chat.say("nothing_to_undo")
+    say_changes(chat, "put_back")
 
 
 def correct_roll(chat: Conversation) -> None:
     face = chat.command.figure
     if face is None:
         chat.say("say_again")
-    elif not (chat.state.game and is_legal(chat.game, CorrectRoll(face))):
+    elif not (chat.play.game and is_legal(chat.game, CorrectRoll(face))):
         chat.say("nothing_to_correct")
     elif face is chat.table.reported:
         chat.say("answer", figure=face)
     elif may_repair(chat, "check_face", figure=face):
-        before = chat.table
         repair(chat, CorrectRoll(face))
         chat.say("answer", figure=face)
-        _say_changes(chat, "should_stand", before)
 
 
 def place(chat: Conversation) -> None:
@@ -90,13 +84,13 @@ def place(chat: Conversation) -> None:
     elif not in_play(chat):
         return
     elif piece == chat.table.positions.of(figure):
-        chat.say("stands", figure=figure, place=piece)
+        chat.stand("stands", figure)
     elif piece == TARGET and not is_legal(chat.game, Place(figure, piece)):
         chat.say("cannot_board", figure=figure)
     elif may_repair(chat, "check_place", figure=figure, place=piece):
         repair(chat, Place(figure, piece))
         chat.say("okay")
-        chat.say("stands", figure=figure, place=piece)
+        chat.stand("stands", figure)
 
 
 def give_turn(chat: Conversation) -> None:
@@ -121,25 +115,18 @@ def skip(chat: Conversation) -> None:
         chat.say("skipped", child=child)
 
 
-def _say_changes(chat: Conversation, key: str, before: Table) -> None:
-    """So that the real table matches again. Only the first may be an instruction."""
-    for figure in Figure:
-        if (piece := chat.table.positions.of(figure)) != before.positions.of(figure):
-            chat.instruct(key, figure=figure, place=piece)
-            key = "should_stand"
-
-
 def _take_back_an_answer(chat: Conversation) -> None:
     """Before the first roll: the starter, then the figures, then the count."""
     setup = chat.setup
-    if chat.state.game:
-        setup.picks, setup.away = chat.table.picks, tuple(chat.table.away)
-        chat.state.game = None
+    if chat.play.game:
+        chat.remember_choices()
+        setup.players, setup.picks, setup.away = chat.players, chat.table.picks, chat.away
+        chat.play.game = None
         if len(chat.present) > 1:
             return
-    if chat.state.question is Question.STARTER and setup.noise_scores:
+    if setup.noise_scores:
         setup.noise_scores = ()
     elif setup.picks:
         setup.picks = ()
     else:
-        chat.state.setup = Setup(setup.seed, rules=setup.rules, die=setup.die)
+        chat.setup, chat.play.names = Setup(setup.seed), ()

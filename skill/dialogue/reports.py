@@ -1,27 +1,27 @@
 """Telling the family how the game stands."""
 
 from game_core import TARGET, Figure, Rules
-from skill.command import Intent
+from skill import Via, questions
 from skill.dialogue.conversation import Conversation
-from skill.questions import Question
+from skill.dialogue.state import ALL_ON_START
 
 
 def in_play(chat: Conversation) -> bool:
     """If no game is, says why."""
     if not chat.playing:
-        chat.say("game_is_over" if chat.state.game else "not_started")
+        chat.say("game_is_over" if chat.play.game else "not_started")
     return chat.playing
 
 
 def whose_turn(chat: Conversation) -> None:
-    if chat.state.game is None:
+    if chat.play.game is None:
         chat.say("not_started")
     elif chat.driver is None and chat.game.over:
         chat.say("game_is_over")
     else:
         chat.say("whose_turn", child=chat.table.turn if chat.driver is None else chat.driver)
-        if chat.state.question in (Question.ROLL, Question.FACE):
-            chat.ask(f"ask_{chat.state.question}_first_you")
+        if chat.question in (questions.ROLL, questions.FACE):
+            chat.ask(f"ask_{chat.question.name}_first_you")
 
 
 def where(chat: Conversation) -> None:
@@ -29,7 +29,7 @@ def where(chat: Conversation) -> None:
 
 
 def who_is_winning(chat: Conversation) -> None:
-    if chat.state.game is None:
+    if chat.play.game is None:
         chat.say("not_started")
     elif chat.game.winner is not None:
         chat.say("race_won", child=chat.game.winner)
@@ -55,14 +55,14 @@ def steps_left(chat: Conversation) -> None:
 
 
 def rides_left(chat: Conversation) -> None:
-    if chat.state.game is None:
+    if chat.play.game is None:
         chat.say("not_started")
         return
     if chat.playing:
         say_who_needs_a_ride(chat)
     else:
         chat.say("all_rode" if all(chat.table.rides) else "game_is_over")
-    if waiting := chat.talk.laps if chat.game.over else chat.table.never_drove:
+    if waiting := chat.play.laps if chat.game.over else chat.table.never_drove:
         chat.say("not_driven")
         for child in waiting:
             chat.say("name", child=child)
@@ -80,17 +80,25 @@ def say_who_needs_a_ride(chat: Conversation) -> None:
 
 
 def say_positions(chat: Conversation, only: Figure | None = None) -> None:
-    if chat.state.game is None or not (only or any(chat.table.positions)):
-        chat.say("all_on_start")
+    if chat.play.game is None or not (only or any(chat.positions)):
+        chat.instruct("all_on_start")
+        chat.told = ALL_ON_START
         return
     for figure in [only] if only else Figure:
-        chat.say("stands", figure=figure, place=chat.table.positions.of(figure))
+        chat.stand("stands", figure)
 
 
-def say_unwitnessed_move(chat: Conversation) -> None:
-    """Nobody may have been at the table when the game announced it."""
-    figure, chat.talk.unwitnessed = chat.talk.unwitnessed, None
-    told_anyway = (Intent.WHERE, Intent.UNDO, Intent.PLACE, Intent.FORGET)
-    if figure and chat.command.intent not in told_anyway:
-        place = chat.table.positions.of(figure)
-        chat.instruct("should_stand", figure=figure, place=place)
+def say_changes(chat: Conversation, key: str = "should_stand") -> None:
+    """Whatever makes the real table match the game. Only the first may be an order."""
+    if chat.question.holds and chat.command.via is not Via.TAPPED:
+        return
+    for figure, told, piece in zip(Figure, chat.told, chat.positions, strict=True):
+        if told != piece:
+            chat.stand(key, figure)
+            key = "should_stand"
+
+
+def say_back_to_start(chat: Conversation) -> None:
+    if chat.told != ALL_ON_START:
+        chat.instruct("back_to_start")
+        chat.told = ALL_ON_START

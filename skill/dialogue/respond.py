@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from game_core import Figure
-from skill.command import Command
+from skill import Command, Cue, Intent, Options, Reply, Role, Via, questions
 from skill.dialogue import prompts, routes
 from skill.dialogue.conversation import Conversation
-from skill.dialogue.state import News, State
-from skill.options import Die, Options
-from skill.questions import Question
-from skill.reply import Reply, Scene, Standing
-from skill.words import Cue, Role
+from skill.dialogue.scene import scene
+from skill.dialogue.state import News, Over, State
+from skill.question import Question, lying_over
 
 # A toddler's echo comes soon after the reply has been spoken.
 SECONDS_A_CUE, ECHO_SECONDS = 2, 8
+MOST_NUDGES = 2
+THROW_SECONDS, RIDE_SECONDS = 3, 5  # To move and throw the wooden die; to park after the story.
 
 
 def respond(
@@ -29,68 +28,39 @@ def respond(
         else:
             chat.instruct(item)
     understood = routes.handle(chat)
-    asked = [] if chat.leaving else prompts.question(chat) if chat.asked is None else chat.asked
+    asked = prompts.question(chat) if chat.asked is None else chat.asked
     _remember(chat, asked)
-    words, names = options.words, chat.setup.names
+    words, names, question = options.words, chat.play.names, chat.question
+    nudging = asked and not question.holds and chat.talk.nudges < MOST_NUDGES
+    riding = options.on_screen and question is questions.DRIVING
+    throwing = question is questions.FACE and chat.rolled is not None
     return chat.state, Reply(
         parts=words.render(
             [*chat.said, *(replace(cue, role=Role.QUESTION) for cue in asked)], names
         ),
-        question=None if chat.leaving else chat.state.question,
-        reprompt=() if chat.leaving else words.render(prompts.reprompt(chat), names),
-        nudge_after=prompts.patience(chat) if asked else None,
+        question=_listened_for(chat.talk.over, chat.own_question),
+        reprompt=words.render(prompts.reprompt(chat), names),
+        nudge_after=question.seconds if nudging else None,
+        hands=RIDE_SECONDS if riding else THROW_SECONDS * throwing,
+        then=Command(Intent.DONE, Via.TAPPED) if riding else None,
+        wants_a_noise=options.can_hear_noises and question is questions.STARTER,
         understood=understood,
-        scene=_scene(chat),
+        scene=scene(chat),
         forget=chat.forgetting,
     )
+
+
+def _listened_for(over: Over | None, own: Question) -> Question:
+    return lying_over(over.question, _listened_for(over.beneath, own)) if over else own
 
 
 def _remember(chat: Conversation, asked: list[Cue]) -> None:
     talk = chat.talk
     if not chat.repeating:
-        talk.said, talk.left = tuple(chat.said), chat.leaving
+        talk.said = tuple(chat.said)
         talk.asked = None if chat.asked is None else tuple(chat.asked)
     # A reply that names nobody, such as "I didn't catch that", doesn't end the chance of an echo.
     lingering = talk.named if chat.now <= talk.named_until else ()
-    talk.named = tuple({cue.figure: 0 for cue in chat.said if cue.figure}) or lingering
-    talk.named_until = chat.now + SECONDS_A_CUE * len([*chat.said, *asked]) + ECHO_SECONDS
-
-
-def _scene(chat: Conversation) -> Scene:
-    return Scene(
-        children=tuple(chat.options.words.children(chat.setup.names)[: chat.players]),
-        names=chat.setup.names,
-        picks=chat.table.picks if chat.state.game else chat.setup.picks,
-        current=_current_child(chat),
-        rules=chat.rules,
-        die=chat.setup.die or Die.VOICE,
-        rolled=chat.rolled,
-        game=_standing(chat) if chat.state.game else None,
-    )
-
-
-def _current_child(chat: Conversation) -> int | None:
-    if chat.state.game and chat.driver is None:
-        return chat.game.winner if chat.game.over else chat.table.turn
-    if chat.state.game:
-        return chat.driver
-    if chat.state.question is Question.STARTER and chat.options.can_hear_noises:
-        return chat.present[len(chat.setup.noise_scores)]
-    return len(chat.setup.picks) if chat.state.question is Question.CHOOSE else None
-
-
-def _standing(chat: Conversation) -> Standing:
-    table = chat.table
-    return Standing(
-        rules=chat.rules,
-        players=table.players,
-        turn=table.turn,
-        away=sorted(table.away),
-        die=table.die,
-        driver=chat.driver,
-        positions=table.positions._asdict(),
-        rides=table.rides._asdict(),
-        owners={figure.value: table.owner(figure) for figure in Figure},
-        over=table.over,
-        winner=chat.game.winner,
-    )
+    cues = [*chat.said, *asked]
+    talk.named = tuple({cue.figure: 0 for cue in cues if cue.figure}) or lingering
+    talk.named_until = chat.now + SECONDS_A_CUE * len(cues) + ECHO_SECONDS

@@ -1,34 +1,30 @@
 """The ride, the end of the game, and the laps of honour."""
 
-from game_core import START, EndRide, Rules
+from game_core import EndRide, Rules
 from skill.dialogue.conversation import Conversation
 from skill.dialogue.reports import say_who_needs_a_ride
-from skill.questions import Question
 
 # The lists of scenes have lengths with no common factor, so no pair comes again for 300 rides.
 STORY = ("drive", "scene_out", "scene_back", "home")
 
 
 def drive(chat: Conversation) -> None:
-    if chat.state.question in (Question.DRIVE, Question.DRIVING):
-        chat.talk.driving = True
-    elif not (chat.state.game and chat.game.over):
-        chat.say("not_riding")
-        return
+    chat.play.driving = True
+    tell_a_story(chat)
+
+
+def tell_a_story(chat: Conversation) -> None:
     for key in STORY:
         chat.say(key)
 
 
 def done(chat: Conversation) -> None:
-    if chat.state.question in (Question.DRIVE, Question.DRIVING):
-        _end(chat, rolling=False)
-    else:
-        chat.say("okay")
+    _end(chat, rolling=False)
 
 
 def end_for_a_roll(chat: Conversation) -> None:
     """The ride is the prize, so a roll before it has begun is turned aside once."""
-    if chat.talk.driving or chat.talk.roll_turned_aside:
+    if chat.play.driving or chat.talk.roll_turned_aside:
         _end(chat, rolling=True)
         return
     chat.talk.roll_turned_aside = True
@@ -44,21 +40,21 @@ def celebrate(chat: Conversation) -> None:
     else:
         chat.say("all_win" if chat.rules is Rules.BASIC else "own_win")
     chat.say("farm_evening")
-    chat.talk.laps = tuple(chat.table.never_drove)
+    chat.play.laps = tuple(chat.table.never_drove)
 
 
 def _end(chat: Conversation, *, rolling: bool) -> None:
-    talk, passenger = chat.talk, chat.table.passenger
-    talk.driving = talk.roll_turned_aside = False
+    play, passenger = chat.play, chat.table.passenger
+    play.driving = chat.talk.roll_turned_aside = False
     chat.say("ride_over")
     if passenger is None:
-        talk.laps = talk.laps[1:]
+        play.laps = play.laps[1:]
         return
     chat.act(EndRide())
     if rolling and not chat.game.over:  # The roll may bring an instruction of its own.
-        chat.instruct("should_stand", figure=passenger, place=START)
+        chat.stand("should_stand", passenger)
         return
-    chat.instruct("tidy_up", figure=passenger)
+    chat.stand("tidy_up", passenger)
     if chat.game.over:
         celebrate(chat)
     else:

@@ -1,9 +1,11 @@
 """How many children there are, and who comes and goes."""
 
-from game_core import MAX_PLAYERS, ComeBack, Join, SitOut, apply, is_legal
-from skill.dialogue import anytime, setting_up
+from game_core import MAX_PLAYERS, ComeBack, Join, SitOut, apply
+from skill import questions
+from skill.dialogue import anytime, prompts, setup
 from skill.dialogue.conversation import Conversation
 from skill.dialogue.repairs import may_repair, repair, seated_child
+from skill.dialogue.state import Over
 
 
 def set_players(chat: Conversation) -> None:
@@ -13,27 +15,29 @@ def set_players(chat: Conversation) -> None:
     elif wanted > MAX_PLAYERS:
         chat.say("too_many")
     elif names and wanted == chat.players:
-        chat.setup.names = names
+        chat.play.names = names
+        chat.remember_choices()
         chat.say("okay")
-    elif not chat.playing:
-        _count_for_a_new_game(chat, wanted, names)
     elif wanted == len(chat.present):
         chat.say(f"players_{wanted}")
+    elif not chat.playing:
+        _count_for_a_new_game(chat, wanted, names)
     elif wanted <= chat.players or may_repair(chat, "check_join"):
-        chat.talk.wanted_children = wanted
+        chat.talk.over = Over(questions.WHO, chat.talk.over, count=wanted)
         _fill_seats(chat)
 
 
 def name_who(chat: Conversation) -> None:
     """The answer to "who is sitting out?" or "who is back?", which needs no further check."""
-    child, leaving = chat.command.named_child, _too_many_present(chat)
-    if child not in (chat.present if leaving else chat.table.away):
+    child = chat.command.named_child
+    if child not in prompts.choices(chat):
         chat.say("say_again")
-    elif leaving:
+    elif prompts.too_many(chat):
         _leave(chat, child, sure=True)
     else:
         _return(chat, child)
-    _fill_seats(chat)
+    if chat.question is questions.WHO:
+        _fill_seats(chat)
 
 
 def sit_out(chat: Conversation) -> None:
@@ -44,12 +48,12 @@ def sit_out(chat: Conversation) -> None:
         chat.say("sits_out", child=child)
     elif len(chat.present) == 1:
         anytime.wait(chat)
-    elif chat.state.game:
+    elif chat.play.game:
         _leave(chat, child, sure=False)
     elif may_repair(chat, "check_out", child=child):
         chat.setup.away, chat.setup.noise_scores = (*chat.setup.away, child), ()
         chat.say("sits_out", child=child)
-        setting_up.advance(chat)
+        setup.advance(chat)
 
 
 def come_back(chat: Conversation) -> None:
@@ -65,45 +69,30 @@ def join(chat: Conversation) -> None:
         chat.say("okay")
     elif chat.players == MAX_PLAYERS:
         chat.say("too_many")
-    elif chat.state.game is None:
-        _count_for_a_new_game(chat, chat.players + 1, chat.setup.names)
+    elif chat.play.game is None:
+        _count_for_a_new_game(chat, chat.players + 1, ())
     elif may_repair(chat, "check_join"):
         _seat_newcomer(chat)
 
 
 def _count_for_a_new_game(chat: Conversation, players: int, names: tuple[str, ...]) -> None:
-    last = chat.state.worth_keeping
-    if chat.state.game:
-        setting_up.restart_set_up(chat, chat.rules)
-    setup = chat.setup
-    before = setup.players or (last.game.table.players if last else 0)
-    # With fewer children, we can't tell whose name to drop.
-    setup.names = names or (setup.names if players >= before else ())
-    setup.players, setup.picks = players, setup.picks[:players]
-    setup.away = setup.noise_scores = ()
-    chat.talk.offering_last_time = False
+    if chat.play.game:
+        setup.restart(chat)
+    setup.seat(chat, players, names)
     chat.say(f"players_{players}")
-    setting_up.say_who_is_who(chat)
-    if setup.names:
-        for child in range(len(setup.names), players):
-            chat.say("newcomer", child=child)
-    setting_up.advance(chat)
-
-
-def _too_many_present(chat: Conversation) -> bool:
-    return len(chat.present) > (chat.talk.wanted_children or MAX_PLAYERS)
+    setup.introduce(chat)
 
 
 def _fill_seats(chat: Conversation) -> None:
     """Does what is beyond doubt. Whatever is left is a question."""
-    wanted = chat.talk.wanted_children or 0
+    wanted = chat.over.count
     if wanted >= chat.players:
-        for child in sorted(chat.table.away):
+        for child in chat.away:
             _return(chat, child)
         while chat.players < wanted:
             _seat_newcomer(chat)
     if wanted == len(chat.present) or chat.game.over:
-        chat.talk.wanted_children = None
+        chat.uncover()
 
 
 def _leave(chat: Conversation, child: int, *, sure: bool) -> None:
@@ -119,7 +108,7 @@ def _leave(chat: Conversation, child: int, *, sure: bool) -> None:
 
 def _return(chat: Conversation, child: int) -> None:
     chat.say("is_back", child=child)
-    if chat.state.game and is_legal(chat.game, ComeBack(child)):
+    if chat.play.game:
         repair(chat, ComeBack(child))
     else:
         chat.setup.away = tuple(other for other in chat.setup.away if other != child)

@@ -1,13 +1,16 @@
-"""All that the dialogue remembers. Its shape may change freely: a save has a form of its own."""
+"""All that the dialogue remembers.
+
+Every later release must read a saved `Play`, `Family` and `State`. `Setup` and `Talk` may change
+freely: they last one sitting, and are dropped when they no longer fit.
+"""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from game_core import Figure, Game, Rules
-from skill.command import Command
-from skill.options import Die, Options
-from skill.questions import Question
-from skill.words import Cue
+from game_core import MAX_PLAYERS, START, Figure, Game, Rules
+from skill import Command, Cue, Die, Question, questions
+
+ALL_ON_START = (START,) * len(Figure)
 
 
 class News(StrEnum):
@@ -22,58 +25,71 @@ class News(StrEnum):
 
 
 @dataclass
-class Setup:
-    """What the family has settled. None is still open, or left to the default."""
+class Play:
+    """One game, from its set-up to its last lap of honour."""
 
-    seed: int
+    game: Game | None = None
+    names: tuple[str, ...] = ()
+    driving: bool = False
+    laps: tuple[int, ...] = ()  # Who is still owed a lap of honour.
+
+    @property
+    def unfinished(self) -> bool:
+        return self.game is not None and (not self.game.over or bool(self.laps))
+
+    @property
+    def worth_keeping(self) -> bool:
+        return self.game is not None and self.game.begun and self.unfinished
+
+
+@dataclass
+class Family:
+    """What carries over from one game to the next."""
+
     players: int | None = None
     names: tuple[str, ...] = ()
-    rules: Rules | None = None
-    die: Die | None = None
+    rules: Rules = Rules.BASIC
+    die: Die = Die.VOICE
+    picks: tuple[Figure, ...] = ()
+    turn: int = 0
+    next_wordings: dict[str, int] = field(default_factory=dict)
+    streaks: tuple[int, ...] = (0,) * MAX_PLAYERS  # Each child's clues right in a row.
+
+
+@dataclass
+class Setup:
+    """What has been settled for the coming game."""
+
+    seed: int = 0
+    players: int | None = None
+    offering_last_time: bool = False
     picks: tuple[Figure, ...] = ()
     away: tuple[int, ...] = ()
     noise_scores: tuple[int, ...] = ()
-
-    @classmethod
-    def given(cls, options: Options) -> "Setup":
-        return cls(options.seed, options.players, options.names, options.rules, options.die)
+    restarted: bool = False  # Nothing has been asked since the game before was left.
 
 
 @dataclass(frozen=True)
-class Kept:
-    """A game that is not on the table."""
+class Over:
+    """A question that lies over the game's own."""
 
-    game: Game
-    names: tuple[str, ...]
-    die: Die | None
-    driving: bool
-
-
-@dataclass(frozen=True)
-class Check:
-    question: Cue
-    command: Command  # What a yes sets off.
+    question: Question
+    beneath: "Over | None" = None
+    count: int = 0  # The guide's step, or how many children are wanted.
+    cue: Cue | None = None  # A check's words,
+    command: Command | None = None  # and what its yes sets off.
 
 
 @dataclass
 class Talk:
     """Where the conversation stands, beyond what the game itself shows."""
 
-    # Questions that lie over the game's own.
-    paused: bool = False
-    check: Check | None = None
-    guide_step: int | None = None
-    wanted_children: int | None = None  # Until we know who has left, or is back.
-
-    offering_last_time: bool = False
+    opened: bool = False
+    over: Over | None = None
     misses: int = 0
     unclear_tries: int = 0
     nudges: int = 0
-    unwitnessed: Figure | None = None  # It moved while nobody answered.
-
-    driving: bool = False
     roll_turned_aside: bool = False
-    laps: tuple[int, ...] = ()  # Who is still owed a lap of honour.
 
     # The figures that the game has just named, which a toddler may only be echoing.
     named: tuple[Figure, ...] = ()
@@ -82,58 +98,43 @@ class Talk:
 
     said: tuple[Cue, ...] = ()
     asked: tuple[Cue, ...] | None = None  # In place of the usual question.
-    left: bool = False
-
-
-@dataclass
-class Memory:
-    """What carries over from one game to the next."""
-
-    next_wordings: dict[str, int] = field(default_factory=dict)
-    streaks: tuple[int, ...] = (0, 0, 0)  # Each child's clues right in a row.
+    said_once: tuple[str, ...] = ()  # Keys of lines that a sitting hears only once.
 
 
 @dataclass
 class State:
-    setup: Setup
-    game: Game | None = None
-    shelved: Kept | None = None  # The game before, until this one's first roll.
+    play: Play = field(default_factory=Play)
+    shelved: Play | None = None  # The game before, until this one's first roll.
+    family: Family = field(default_factory=Family)
+    # Where the family was last told to stand each figure. None if nobody may have been listening.
+    told: tuple[int | None, ...] = ALL_ON_START
+    setup: Setup = field(default_factory=Setup)
     talk: Talk = field(default_factory=Talk)
-    memory: Memory = field(default_factory=Memory)
-    opened: bool = False
-    said_once: tuple[str, ...] = ()  # Keys of lines that a sitting hears only once.
+
+    def next_sitting(self, seed: int) -> "State":
+        return State(self.play, self.shelved, self.family, self.told, Setup(seed))
 
     @property
     def question(self) -> Question:
-        if self.talk.paused:
-            return Question.PAUSED
-        if self.talk.check:
-            return Question.CHECK
-        if self.talk.guide_step is not None:
-            return Question.GUIDE
-        if self.talk.wanted_children:
-            return Question.WHO
-        return self._in_play(self.game) if self.game else self._in_set_up()
-
-    def _in_set_up(self) -> Question:
-        if self.setup.players is None:
-            return Question.LAST_TIME if self.talk.offering_last_time else Question.PLAYERS
-        picking = self.setup.rules in (Rules.OWN_FIGURE, Rules.RACE)
-        waiting = picking and len(self.setup.picks) < self.setup.players
-        return Question.CHOOSE if waiting else Question.STARTER
-
-    def _in_play(self, game: Game) -> Question:
-        if game.table.passenger or self.talk.laps:
-            return Question.DRIVING if self.talk.driving else Question.DRIVE
-        if game.over:
-            return Question.AGAIN
-        if game.table.die:
-            return Question.CLUE
-        return Question.FACE if self.setup.die is Die.REAL else Question.ROLL
+        return self.talk.over.question if self.talk.over else self.own_question
 
     @property
-    def worth_keeping(self) -> Kept | None:
-        """The game that a later sitting should offer, or else take its defaults from."""
-        if self.game is None or (self.shelved and not self.shelved.game.over):
-            return self.shelved
-        return Kept(self.game, self.setup.names, self.setup.die, self.talk.driving)
+    def own_question(self) -> Question:
+        """The game's, whatever lies over it."""
+        return self._in_play(self.play.game) if self.play.game else self._in_set_up()
+
+    def _in_set_up(self) -> Question:
+        setup = self.setup
+        if setup.players is None:
+            return questions.LAST_TIME if setup.offering_last_time else questions.PLAYERS
+        picking = self.family.rules is not Rules.BASIC and len(setup.picks) < setup.players
+        return questions.CHOOSE if picking else questions.STARTER
+
+    def _in_play(self, game: Game) -> Question:
+        if game.table.passenger or self.play.laps:
+            return questions.DRIVING if self.play.driving else questions.DRIVE
+        if game.over:
+            return questions.AGAIN
+        if game.table.die:
+            return questions.CLUE
+        return questions.FACE if self.family.die is Die.REAL else questions.ROLL

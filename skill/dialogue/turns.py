@@ -1,37 +1,35 @@
 """Choosing the die, rolling, naming the figure, and moving it."""
 
-from game_core import TARGET, Boarded, DropRoll, Figure, Missed, Move, Moved, Roll, Rolled, is_legal
-from skill.command import Intent, Via
-from skill.dialogue import rides, setting_up
+from dataclasses import replace
+
+from game_core import TARGET, Boarded, DropRoll, Figure, Missed, Move, Moved, Roll, Rolled
+from skill import Die, Intent, Via, questions
+from skill.dialogue import rides, setup
 from skill.dialogue.conversation import Conversation
 from skill.dialogue.prompts import STREAK_FOR_RIDDLES, clue_key
-from skill.options import Die
-from skill.questions import Question
 
 COUNTS = {TARGET - 2: "two_to_go", TARGET - 1: "one_to_go"}
 
 
-def use_real_die(chat: Conversation) -> None:
-    choose_die(chat, Die.REAL)
-    chat.say("die_real")
+def choose_die(chat: Conversation) -> None:
+    chat.family.die = Die.REAL if chat.command.intent is Intent.REAL_DIE else Die.VOICE
+    chat.say(f"die_{chat.family.die}")
+    drop_own_roll(chat)
 
 
-def use_voice_die(chat: Conversation) -> None:
-    choose_die(chat, Die.VOICE)
-    chat.say("die_voice")
-
-
-def choose_die(chat: Conversation, die: Die) -> None:
-    chat.setup.die = die
-    if die is Die.REAL and chat.state.game and is_legal(chat.game, DropRoll()):
-        chat.act(DropRoll())  # Or the real roll would pass for a wrong guess.
+def drop_own_roll(chat: Conversation) -> None:
+    """Or the wooden die's face would pass for a wrong guess. Undo never brings the roll back."""
+    if chat.family.die is Die.REAL and chat.own_question is questions.CLUE:
+        history = chat.game.history
+        chat.act(DropRoll())
+        chat.play.game = replace(chat.game, history=history)
 
 
 def roll(chat: Conversation) -> None:
-    was_asked_for_a_face = chat.state.question is Question.FACE
+    was_asked_for_a_face = chat.own_question is questions.FACE
     if not _clear_the_way(chat):
         return
-    if chat.setup.die is not Die.REAL:
+    if chat.family.die is not Die.REAL:
         chat.say("rolling")
         _roll(chat, None)
     elif was_asked_for_a_face:  # They are only repeating the game's own "roll the dice".
@@ -39,42 +37,23 @@ def roll(chat: Conversation) -> None:
 
 
 def report_roll(chat: Conversation) -> None:
-    """A whole sentence such as "I rolled the pig", which is never a toddler's echo."""
+    """A whole sentence, such as "I rolled the pig"."""
     face = chat.command.figure
     if face is None:
         chat.say("say_again")
+    elif chat.command.via is Via.HEARD and chat.family.die is not Die.REAL:
+        chat.say("not_your_die")  # It may be a child telling of the game's own roll.
     elif _clear_the_way(chat):
         _take_face(chat, face)
 
 
-def name_figure(chat: Conversation) -> None:
+def name_face(chat: Conversation) -> None:
     figure = chat.command.figure
-    match chat.state.question:
-        case Question.ROLL:
-            chat.say("roll_first")
-        case Question.CLUE:
-            guess(chat)
-        case Question.CHOOSE if figure:
-            setting_up.pick(chat, figure)
-        case Question.CHOOSE:
-            chat.say("not_in_this_game")
-        case Question.FACE if figure and _is_a_report(chat, figure):
-            _take_face(chat, figure)
-        case Question.FACE:
-            chat.talk.looked_again = figure is not None
-            chat.ask("look_at_the_die")
-
-
-def you_choose(chat: Conversation) -> None:
-    match chat.state.question:
-        case Question.CHOOSE | Question.STARTER:
-            setting_up.choose_for_them(chat)
-        case Question.CLUE:
-            guess(chat)
-        case Question.FACE:
-            chat.ask("look_at_the_die")
-        case other:
-            chat.say(f"help_{other.asking}")
+    if figure and _is_a_report(chat, figure):
+        _take_face(chat, figure)
+    else:
+        chat.talk.looked_again = figure is not None
+        chat.ask("look_at_the_die")
 
 
 def guess(chat: Conversation) -> None:
@@ -83,16 +62,15 @@ def guess(chat: Conversation) -> None:
     right = chat.command.figure is figure
     if not talk.misses:
         chat.use_up(clue_key(chat))
-        streaks = list(chat.state.memory.streaks)
+        streaks = list(chat.family.streaks)
         streaks[child] = min(streaks[child] + 1, STREAK_FOR_RIDDLES) if right else 0
-        chat.state.memory.streaks = tuple(streaks)
+        chat.family.streaks = tuple(streaks)
     if right:
         _move(chat, "right")
     elif talk.misses:
         _move(chat, "answer")
-        talk.unwitnessed = figure if chat.command.intent is Intent.SILENCE else None
     else:
-        talk.misses += 1
+        talk.misses, chat.guessed_wrong = 1, True
         tried = chat.command.intent in (Intent.FIGURE, Intent.ATTEMPT)
         chat.say("try_again" if tried else "another_clue")
 
@@ -106,13 +84,13 @@ def _is_a_report(chat: Conversation, figure: Figure) -> bool:
 
 def _clear_the_way(chat: Conversation) -> bool:
     """Finishes the set-up or the ride that stands before a roll. False if there is to be none."""
-    if chat.state.game is None:
-        setting_up.take_defaults(chat)
-    elif chat.state.question in (Question.DRIVE, Question.DRIVING):
+    if chat.play.game is None:
+        setup.take_defaults(chat)
+    elif chat.own_question in (questions.DRIVE, questions.DRIVING):
         rides.end_for_a_roll(chat)
     elif chat.game.over:
         chat.say("game_is_over")
-    return chat.state.question in (Question.ROLL, Question.FACE)
+    return chat.own_question in (questions.ROLL, questions.FACE)
 
 
 def _take_face(chat: Conversation, face: Figure) -> None:
@@ -126,6 +104,7 @@ def _roll(chat: Conversation, face: Figure | None) -> None:
     assert isinstance(event, Rolled | Missed)
     chat.rolled, chat.talk.misses, chat.talk.looked_again = event.face, 0, False
     if isinstance(event, Missed):
+        chat.missed = True
         chat.say("missed", figure=event.face)
 
 
@@ -137,10 +116,9 @@ def _move(chat: Conversation, cheer: str) -> None:
     count = COUNTS.get(event.to) if isinstance(event, Moved) else None
     if cheer == "answer" or not count:  # Counting is cheer enough, and the turn stays short.
         chat.say(cheer, figure=event.figure)
+    key = "move_first" if first_round else "move"
     if isinstance(event, Boarded):
-        chat.talk.driving = chat.talk.roll_turned_aside = False
-        chat.instruct("boarded", figure=event.figure)
-        return
-    chat.instruct("move_first" if first_round else "move", figure=event.figure)
+        key, chat.play.driving, chat.talk.roll_turned_aside = "boarded", False, False
+    chat.stand(key, event.figure, witnessed=chat.command.intent is not Intent.SILENCE)
     if count:
         chat.say(count)

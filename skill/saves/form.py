@@ -1,22 +1,31 @@
-"""A save as text. Any release must read what an earlier one wrote, so a new field has a default."""
+"""The one encoding of the dialogue's state, for a save and for Alexa's session attributes."""
 
+import contextlib
 import json
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from cattrs.preconf.json import make_converter
 
 import game_core
-from game_core import MAX_PLAYERS, Game
-from skill.options import Die
+from game_core import Game
+from skill import Cue, Question, local_words, questions
+from skill.dialogue.state import State
+from skill.saves import migrations
 
-FORMAT = 2
-
-converter = make_converter(detailed_validation=False, omit_if_default=True)
-converter.register_structure_hook(Game, lambda data, _: game_core.from_json(data))
-converter.register_unstructure_hook(Game, game_core.to_json)
+FORMAT = 3
 MALFORMED = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
+
+_converter = make_converter(detailed_validation=False, omit_if_default=True)
+_converter.register_structure_hook(Game, lambda data, _: game_core.from_json(data))
+_converter.register_unstructure_hook(Game, game_core.to_json)
+_converter.register_structure_hook(Question, lambda name, _: questions.BY_NAME[name])
+_converter.register_unstructure_hook(Question, lambda question: question.name)
+_LINES, _any_cue = local_words().wordings, _converter.get_structure_hook(Cue)
+# A line that this release no longer has is a `LookupError`.
+_converter.register_structure_hook(Cue, lambda cue, _: _LINES[cue["key"]] and _any_cue(cue, Cue))
 
 
 class UnreadableSaveError(ValueError):
@@ -25,55 +34,59 @@ class UnreadableSaveError(ValueError):
 
 @dataclass(frozen=True)
 class Saved:
-    game: Game | None = None
-    names: tuple[str, ...] = ()
-    die: Die | None = None
-    driving: bool = False
-    next_wordings: dict[str, int] = field(default_factory=dict)
-    streaks: tuple[int, ...] = (0,) * MAX_PLAYERS
+    state: State
     at: int = 0
     requests: tuple[str, ...] = ()  # Fingerprints of the latest that were answered.
-    # Where the talk stood, in whatever shape the dialogue had. It is dropped if that has changed.
-    moment: str = ""
 
+    @cached_property
+    def plain(self) -> dict[str, Any]:
+        """`game` is public. The rest is one string, which Alexa's SDK need not walk."""
+        rest = _converter.unstructure(self)
+        play = rest["state"].setdefault("play", {})
+        game, play["game"] = play.get("game"), "game" in play
+        return {"game": game, "rest": _compact(rest)}
 
-def compact(data: Any) -> str:
-    return json.dumps(data, separators=(",", ":"))
+    @property
+    def text(self) -> str:
+        body = _compact(self.plain)
+        return f'{{"format":{FORMAT},"checksum":"{checksum(body)}","saved":{body}}}'
 
 
 def checksum(text: str) -> str:
     return f"{zlib.crc32(text.encode()):08x}"
 
 
-def encode(saved: Saved) -> str:
-    body = compact(converter.unstructure(saved))
-    return f'{{"format":{FORMAT},"checksum":"{checksum(body)}","saved":{body}}}'
+def from_plain(plain: Any) -> Saved:
+    """Raises one of `MALFORMED`."""
+    rest = json.loads(plain["rest"])
+    play = rest["state"]["play"]
+    play["game"] = dict(plain["game"]) if play["game"] else None
+    return _structure(rest)
 
 
-def decode(text: str) -> Saved:
+def from_text(text: str) -> Saved:
     try:
         match json.loads(text):
             case {"format": 1, **state}:
-                return converter.structure(_from_format_1(state), Saved)
-            case {"format": 2, "checksum": sum_, "saved": body} if checksum(compact(body)) == sum_:
-                return converter.structure(body, Saved)
+                return _structure(migrations.from_format_1(state))
+            case {"checksum": sum_, "saved": body} if checksum(_compact(body)) != sum_:
+                pass
+            case {"format": 2, "checksum": _, "saved": body}:
+                return _structure(migrations.from_format_2(body))
+            case {"format": 3, "checksum": _, "saved": body}:
+                return from_plain(body)
     except MALFORMED as error:
         raise UnreadableSaveError from error
     raise UnreadableSaveError
 
 
-def _from_format_1(state: Any) -> dict[str, Any]:
-    """The dialogue's whole state, in which an old game stayed until the next one's first move."""
-    kept = shelved = state["shelved"]
-    if state["game"] and not (shelved and not game_core.from_json(shelved["game"]).over):
-        kept = state
-    setup = (kept or state)["setup"]
-    moment = {"setup": state["setup"], "game": None if kept is state else state["game"]}
-    return {
-        "game": kept and kept["game"],
-        "names": setup["names"],
-        "die": setup["die"],
-        "driving": kept is state and state["talk"]["driving"],
-        "at": state["spoke_at"],
-        "moment": compact({"on_table": kept is state, "state": moment}),
-    }
+def _compact(data: Any) -> str:
+    return json.dumps(data, separators=(",", ":"))
+
+
+def _structure(data: Any) -> Saved:
+    """A sitting that another release's dialogue left is dropped. The game never is."""
+    with contextlib.suppress(*MALFORMED):
+        return _converter.structure(data, Saved)
+    lasting = {key: value for key, value in data["state"].items() if key not in ("setup", "talk")}
+    return _converter.structure({"state": lasting}, Saved)

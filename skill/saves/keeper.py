@@ -1,15 +1,14 @@
 """Answers one command: reads the save, lets the dialogue respond, and writes before it is heard."""
 
+import contextlib
 import hashlib
 import logging
 from dataclasses import dataclass, replace
 
-from skill.command import Command, Intent
+from skill import Command, Intent, Options, Reply, questions
 from skill.dialogue.respond import respond
-from skill.dialogue.state import News, Setup, State
-from skill.options import Options
-from skill.reply import Reply
-from skill.saves import form, moments
+from skill.dialogue.state import Family, News, State
+from skill.saves import form
 from skill.saves.form import Saved
 from skill.saves.store import BusyError, DamagedError, OvertakenError, Store, StoreError
 
@@ -23,9 +22,13 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Session:
-    state: State
-    save: str | None = None  # Marks the save that it last read or wrote. None if it never could.
-    requests: tuple[str, ...] = ()  # Fingerprints of the latest that were answered.
+    saved: Saved
+    mark: str | None = None  # Of the save that it last read or wrote. None if it never could.
+    is_ahead: bool = False  # Its latest change could not be written.
+
+    @property
+    def state(self) -> State:
+        return self.saved.state
 
 
 def key_of(user: str) -> str:
@@ -40,32 +43,36 @@ class Keeper:
         self._store, self._key, self._options, self._now = store, key_of(user), options, now
         self._news: list[News] = []
         self._text: str | None = None
+        self._command, self._request = Command(Intent.NOTHING), ""
 
     def answer(
         self, session: Session | None, command: Command, request_id: str | None = None
     ) -> tuple[Session, Reply]:
         """A request that comes again with the same id is not applied again."""
         self._command = command
-        seen = session and session.save
-        self._request = request_id and form.checksum(ascii((request_id, seen, command)))
+        if request_id:
+            self._request = form.checksum(ascii((request_id, session and session.mark, command)))
         for _ in range(TRIES):
             unreadable = None
             try:
                 session = self._catch_up(session)
             except StoreError as error:
-                session, unreadable = session or Session(self._new_sitting(None)), error
+                session, unreadable = session or Session(self._new_sitting(State())), error
             try:
                 return self._respond_and_write(session, unreadable)
-            except DamagedError as error:
-                failure: StoreError = error
-                self._news = [News.DAMAGED]
-            except OvertakenError as error:
-                failure = error
             except StoreError as error:
                 failure = error
-                break
+                if not isinstance(error, OvertakenError):
+                    break
         assert session is not None
         return self._respond_unsaved(session, failure)
+
+    def write_late(self, session: Session) -> Session:
+        """Tries again, with no word said, to save a session that is ahead."""
+        with contextlib.suppress(StoreError):
+            if self._catch_up(session).state is session.state:
+                return self._write(session, session.state)
+        return session
 
     def rehearse(self, session: Session, command: Command) -> Reply:
         """What would be said. Nothing happens."""
@@ -80,29 +87,30 @@ class Keeper:
         state, reply = self._respond(session)
         if reply.forget:
             self._store.erase(self._key)
-            return Session(state), reply
+            return Session(Saved(state)), reply
         if unreadable:
             raise unreadable
-        if self._command.intent is Intent.RESENT or not (self._text or self._has_begun(state)):
-            return replace(session, state=state), reply
-        requests = tuple(filter(None, (*session.requests, self._request)))[-REMEMBERED_REQUESTS:]
-        text = form.encode(moments.to_save(state, self._now, requests))
-        self._store.put(self._key, text, replacing=self._text)
-        return Session(state, self._mark(text), requests), reply
+        if self._command.intent is Intent.RESENT:
+            return session, reply
+        return self._write(session, state), reply
 
-    def _has_begun(self, state: State) -> bool:
-        """Whether there is anything to lose. A family that only opened the game leaves no save."""
-        chosen = state.setup != replace(Setup.given(self._options), seed=state.setup.seed)
-        in_guide = state.talk.guide_step is not None
-        return bool(chosen or in_guide or state.setup.players or state.shelved)
+    def _write(self, session: Session, state: State) -> Session:
+        """A family that only opened the game leaves no save."""
+        chosen = replace(state.family, next_wordings={}) != Family()
+        if not (self._text or chosen or state.question is questions.GUIDE):
+            return Session(Saved(state), session.mark)
+        requests = tuple(filter(None, (*session.saved.requests, self._request)))
+        saved = Saved(state, self._now, requests[-REMEMBERED_REQUESTS:])
+        self._store.put(self._key, text := saved.text, replacing=self._text)
+        return Session(saved, self._mark(text))
 
     def _respond_unsaved(self, session: Session, failure: StoreError) -> tuple[Session, Reply]:
         """Once more, so that the reply promises nothing that isn't true."""
         self._news.append(News.BUSY if isinstance(failure, BusyError) else News.UNWRITABLE)
-        if self._news[-1] not in session.state.said_once:
+        if self._news[-1] not in session.state.talk.said_once:
             log.warning("The game cannot be saved. %s", failure)
         state, reply = self._respond(session)
-        return replace(session, state=state), reply
+        return Session(replace(session.saved, state=state), session.mark, is_ahead=True), reply
 
     def _mark(self, text: str | None) -> str:
         return f"{self._store.identity}:{'' if text is None else form.checksum(text)}"
@@ -110,56 +118,55 @@ class Keeper:
     def _catch_up(self, session: Session | None) -> Session:
         """Whichever is further on, the session or the save."""
         try:
-            try:
-                self._text = self._store.get(self._key)
-                if session and session.save == self._mark(self._text):
-                    return session
-                if self._text is not None:
-                    saved = form.decode(self._text)
-                    return Session(
-                        self._merge(session, saved), self._mark(self._text), saved.requests
-                    )
-            except form.UnreadableSaveError:
+            self._text = self._store.get(self._key)
+            if session and session.mark == self._mark(self._text):
+                return session
+            if self._text is not None:
+                saved = self._merge(session, form.from_text(self._text))
+                return Session(saved, self._mark(self._text))
+        except (DamagedError, form.UnreadableSaveError) as error:
+            if isinstance(error, form.UnreadableSaveError):
                 self._store.set_aside(self._key)
-                self._news = [News.DAMAGED]
-        except DamagedError:
             self._news = [News.DAMAGED]
         self._text = None
         return Session(self._without_a_save(session), self._mark(None))
 
-    def _without_a_save(self, session: Session | None) -> State:
+    def _without_a_save(self, session: Session | None) -> Saved:
         # In the same store, only damage or "forget our game" makes a save vanish.
-        vanished = session and (session.save or "").startswith(self._mark(None))
-        if vanished and News.DAMAGED not in self._news:
-            self._news = [News.FORGOTTEN]
-            return replace(self._new_sitting(None), opened=True)
-        return session.state if session else self._new_sitting(None)
+        vanished = session and (session.mark or "").startswith(self._mark(None))
+        if session and (News.DAMAGED in self._news or not vanished):
+            return session.saved
+        fresh = self._new_sitting(State())
+        if session:
+            self._news, fresh.state.talk.opened = [News.FORGOTTEN], True
+        return fresh
 
-    def _merge(self, session: Session | None, saved: Saved) -> State:
+    def _merge(self, session: Session | None, saved: Saved) -> Saved:
         recent = self._options.on_echo and self._now - saved.at <= SAME_SITTING_SECONDS
         if recent and self._request in saved.requests:
             self._command = Command(Intent.RESENT)
-            return moments.same_sitting(saved, self._options)
+            return saved
         if session is None:
-            return self._take_up(saved) if recent else self._new_sitting(saved)
-        game = session.state.game
-        if session.save is not None:
-            state = self._take_up(saved)
-            self._news = [News.MOVED_ON] * (state.game != game)
-            return state
+            return self._take_up(saved) if recent else self._new_sitting(saved.state)
+        game = session.state.play.game
+        if session.mark is not None:
+            self._news = [News.MOVED_ON] * (saved.state.play.game != game)
+            return self._take_up(saved)
         # It began while the save was locked. A new game replaces the old from its first roll.
         if game and game.begun:
-            return session.state
+            return session.saved
         if self._command.intent not in (Intent.STOP, Intent.LONG_SILENCE):
             self._command, self._news = Command(Intent.LAUNCH), [News.FOUND]
-        return self._new_sitting(saved)
+        return self._new_sitting(saved.state)
 
-    def _new_sitting(self, saved: Saved | None) -> State:
-        return moments.new_sitting(saved, self._options)
+    def _new_sitting(self, state: State) -> Saved:
+        return Saved(state.next_sitting(self._options.seed))
 
-    def _take_up(self, saved: Saved) -> State:
-        state = moments.same_sitting(saved, self._options)
-        check = state.talk.check
-        if check and check.command.intent is not Intent.RESUME:
-            state.talk.check = None  # A yes to a question that nobody recalls could cost the game.
-        return state
+    def _take_up(self, saved: Saved) -> Saved:
+        """Goes on where the talk left off, but for a goodbye or a check that nobody recalls."""
+        talk = saved.state.talk
+        if not talk.opened:
+            return self._new_sitting(saved.state)
+        if talk.over and talk.over.question in (questions.CHECK, questions.RESTING):
+            talk.over = talk.over.beneath
+        return saved

@@ -12,7 +12,7 @@ class BusyError(StoreError):
 
 
 class DamagedError(StoreError):
-    """It was damaged, and has been set aside. An empty one takes its place."""
+    """It was damaged, and has been set aside. What could be saved is in a new one."""
 
 
 class OvertakenError(BusyError):

@@ -10,9 +10,10 @@ from interaction_model.build import COMMITTED, render
 from offline_voice.hearing.grammar import filled
 from offline_voice.understanding.matcher import matcher
 from offline_voice.understanding.spelling import plain
+from skill import local_words
 from skill.command import SLOTS, Command, Intent
-from skill.dialogue.routes import HANDLERS
-from skill.questions import Question, read
+from skill.dialogue.routes import ANSWERS, ANYTIME
+from skill.questions import BY_NAME
 
 MODEL = json.loads(render())["interactionModel"]["languageModel"]
 INTENTS = MODEL["intents"]
@@ -60,8 +61,16 @@ def test_every_sample_reaches_its_own_intent(loose):
 def test_the_skill_knows_exactly_these_intents_and_slot_values():
     assert samples().keys() == {intent for intent in Intent if not intent.is_event}
     assert source("leeway")["gists"].keys() <= samples().keys()
-    assert {read(Command(i), q).intent for i in Intent for q in Question} <= HANDLERS.keys()
     assert all(set(slot_values()[slot].values()) == ids for slot, ids in SLOTS.items())
+
+
+@pytest.mark.parametrize("question", BY_NAME.values(), ids=BY_NAME)
+def test_all_that_a_question_listens_for_or_offers_gets_a_reply(question):
+    heard = [Command(intent) for intent in Intent if question[intent].chance]
+    for command in map(question.read, [*heard, *question.offers.values()]):
+        remark = question[command.intent].remark
+        handled = command.intent in ANSWERS.get(question, {}).keys() | ANYTIME.keys()
+        assert handled or remark in local_words().wordings
 
 
 def test_the_built_in_model_knows_every_word(model):

@@ -13,7 +13,7 @@ import pytest
 
 from offline_voice.hearing import models
 from offline_voice.home import settings
-from offline_voice.table.floor import MUTED
+from offline_voice.sound.devices import MUTED
 from tests.support.command import PATIENCE, run, wait_until
 from tests.support.speech import in_a_quiet_room, likeness
 

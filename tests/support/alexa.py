@@ -7,9 +7,9 @@ from datetime import UTC, datetime, timedelta
 import game_core
 from offline_voice.understanding.matcher import matcher
 from offline_voice.understanding.spelling import plain
+from skill import Intent
 from skill.alexa.envelope import invoke
 from skill.alexa.handlers import build_skill
-from skill.command import Intent
 from tests.support.family import Talking
 
 SKILL_ID = "amzn1.ask.skill.test"
@@ -76,6 +76,14 @@ class Household(Talking):
             _, name, slots = matches[0] if matches else (0, Intent.NOTHING, ())
             self.request(intent(name.value, **dict(slots)))
         return self.text
+
+    def report(self, figure):
+        """The wooden die is borrowed for it, if the game is holding its own."""
+        if "rolling for you" not in (text := self.say(f"I rolled the {figure}")):
+            return text
+        text = self.say("use the wooden dice", f"I rolled the {figure}")
+        self.say("use your die")
+        return text
 
     def wait(self, **time):
         self._skipped += timedelta(**time)

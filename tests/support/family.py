@@ -1,13 +1,13 @@
-"""A family at the table, talking to the dialogue with no envelope and no sound."""
+"""A family at the table, with the game's real loop and no sound."""
 
 import time
 
-from offline_voice.screens.views import Exchange
-from offline_voice.understanding.meaning import understand
-from skill.command import Command, Intent, Via
-from skill.options import Options
-from skill.saves.keeper import Keeper
-from skill.words import Sound
+from offline_voice.home.settings import Settings
+from offline_voice.screens.views import Exchange, View
+from offline_voice.table.events import Inputs, Said, Tapped
+from offline_voice.table.host import Afterwards, Host
+from offline_voice.table.household import Household
+from skill import Command, Intent, Options, Sound, Via
 from tests.support.command import next_words
 
 
@@ -15,12 +15,12 @@ class Talking:
     """What a family does, whether at an Echo or a laptop."""
 
     def roll(self, *figures):
-        """Reports rolls of the wooden die, and drives any ride but a last one."""
+        """Has these faces come up, and drives any ride but a last one."""
         for figure in figures:
             if self.asking == "ride":
                 self.say("done")
-            self.say(f"I rolled the {figure}")
-        return self.text
+            text = self.report(figure)
+        return text
 
     def play_on(self):
         return self.say(next_words({"asking": self.asking, "game": self.game, "say": self.text}))
@@ -38,31 +38,65 @@ class Talking:
         return self.game["positions"]
 
 
-class Family(Talking):
-    def __init__(self, store, **options):
+class Family(Talking, View):
+    """It is also the screen, and the clock."""
+
+    def __init__(self, store, afterwards=Afterwards.REST, **options):
         names = options.get("names", ())
         self._options = Options(**{"seed": 1, "players": len(names) or None, **options})
-        self._store, self.now, self.session = store, int(time.time()), None
+        self._store, self._afterwards = store, afterwards
+        self.now, self.inputs, self.exchanges = time.time(), Inputs(), []
 
-    def send(self, command):
-        keeper = Keeper(self._store, "family", self._options, self.now)
-        self.session, self.reply = keeper.answer(self.session, command)
+    def launch(self, floor=None):
+        self.household = Household(self._store, self._options, lambda: self.now)
+        self.host = Host(
+            self.household, [self], floor, Settings(), self._afterwards, lambda: self.now
+        )
         return self.text
 
-    def launch(self):
-        self.session = None
-        return self.send(Command(Intent.LAUNCH))
+    def show(self, exchange):
+        self.exchanges.append(exchange)
+
+    def do(self, event):
+        self.inputs.put(event)
+        self.host.step(self.inputs)
+        return self.text
+
+    def send(self, command):
+        return self.do(Tapped(command, self.reply))
+
+    def tap(self, intent, **slots):
+        return self.send(Command(intent, Via.TAPPED, **slots))
 
     def say(self, *utterances, via=Via.HEARD):
         for words in utterances:
-            self.send(understand(words, self.reply.question, self.reply.scene.names, via))
+            self.do(Said(words, via))
         return self.text
 
     def type(self, *utterances):
         return self.say(*utterances, via=Via.TYPED)
 
+    def report(self, figure):
+        return self.type(f"I rolled the {figure}")
+
     def keep_silent(self):
         return self.send(Command(Intent.SILENCE))
+
+    def wait(self, seconds):
+        self.now += seconds
+        return self.do(None)
+
+    @property
+    def reply(self):
+        return self.host.reply
+
+    @property
+    def state(self):
+        return self.household.session.state
+
+    @property
+    def scene(self):
+        return self.reply.scene
 
     @property
     def text(self):
@@ -78,7 +112,7 @@ class Family(Talking):
 
     @property
     def asking(self):
-        return self.reply.question and self.reply.question.asking
+        return self.reply.question.asking
 
     @property
     def game(self):

@@ -1,45 +1,65 @@
-"""The game at a simulated table: all of it but the devices, as fast as the processor allows."""
+"""The game's real loop in a simulated room, through fake devices and as fast as it will go."""
 
 from offline_voice.hearing.listener import Listener
 from offline_voice.home.settings import Settings
 from offline_voice.sound.audio import FRAME_SECONDS
-from offline_voice.sound.echo.canceller import Canceller
 from offline_voice.speaking.mouth import Mouth
-from offline_voice.table.events import Frame
 from offline_voice.table.floor import Floor, State
 from tests.support.simulated_room import BLOCK
 
 
-class Table:
-    def __init__(self, model, family, room, canceller=None, judges_noises=False):
-        self.family, self.room, self.canceller = family, room, canceller or Canceller()
-        self.mouth = Mouth(Settings(volume=100))
-        self.floor = Floor(Listener(model), self.mouth, self.canceller, judges_noises=judges_noises)
-        self.now = 0.0
-        self.sounded = []  # The part in each block that was played.
-        self.reply()
+class FakeDevice:
+    """The table calls it, where a driver's thread would."""
 
-    def reply(self):
-        """Has the game speak the family's latest reply."""
-        self.floor.say(self.family.reply)
-        self.mouth.wait_until_rendered()
-        self.sounded.clear()
+    def __init__(self, name, call):
+        self.call, self.working, self.is_closed = call, True, False
+
+    def close(self):
+        self.working, self.is_closed = False, True
+
+
+class Table:
+    def __init__(self, model, family, room, canceller=None, listener=None):
+        """The family has not launched the game yet."""
+        self.family, self.room, self.mouth = family, room, Mouth(Settings(volume=100))
+        self.sound = self.mouth.connect(self._deliver, (FakeDevice, FakeDevice))
+        self.canceller = self.sound.canceller = canceller or self.sound.canceller
+        self.floor = Floor(listener or Listener(model), self.mouth, self.sound)
+        self.now = 0.0
+        self._sounded = []  # The part in each block that was played, and its reply's number.
+        family.launch(self.floor)
+
+    def _deliver(self, frame):
+        self._sounded += [(len(self.family.exchanges), part) for _, part in frame.played if part]
+        self.family.inputs.put(frame)
+
+    @property
+    def sounded(self):
+        """The part in each block of the latest reply that has begun to sound."""
+        return [part for number, part in self._sounded if number == self._sounded[-1][0]]
 
     def type(self, *utterances):
         self.family.type(*utterances)
-        self.reply()
 
     def step(self):
-        audio, part = self.mouth.take(BLOCK)
-        self.sounded += [part] if part else []
+        """One frame. Returns the exchange, if the game has replied."""
+        family, replies = self.family, len(self.family.exchanges)
+        self.mouth.wait_until_rendered()
         self.now += FRAME_SECONDS
-        return self.floor.hear(Frame(self.room.frame(audio), [(audio, part)]))
+        family.now += FRAME_SECONDS
+        frame = self.room.frame(self.sound.speaker.call(BLOCK))
+        if self.sound.microphone.working:
+            self.sound.microphone.call(frame)
+        else:
+            family.inputs.put(None)
+        family.host.step(family.inputs)
+        return family.exchanges[-1] if len(family.exchanges) > replies else None
 
     def run(self, seconds, until=lambda: False):
-        """Returns what the game heard, if that ended the wait. It has not replied yet."""
+        """Returns what the game understood, if its reply ended the wait."""
         for _ in range(round(seconds / FRAME_SECONDS)):
-            if (heard := self.step()) or until():
-                return heard
+            if (exchange := self.step()) or until():
+                return exchange and exchange.reply.understood
         return None
 
     def run_until_silent(self):

@@ -3,22 +3,36 @@
 import secrets
 import threading
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
 
-from offline_voice.screens.board.picture import picture
-from offline_voice.screens.views import Exchange, Sounding
+from offline_voice.screens.views import Exchange, Sounding, View
 from offline_voice.table.events import Inputs, Tapped
-from skill.command import Command
-from skill.reply import Reply
+from skill import Command, Line, Reply, Role
 
-POLL_SECONDS = 20
+POLL_SECONDS = 5  # A page that has gone holds one of the server's threads for this long.
 
 
-class Board:
+def _picture(exchange: Exchange) -> dict[str, Any]:
+    reply = exchange.reply
+    lines = [part for part in reply.parts if isinstance(part, Line)]
+    return {
+        **asdict(reply.scene),
+        "offers": list(reply.scene.offers),
+        "hands": reply.hands,
+        "heard": exchange.heard,
+        "volume": exchange.volume,
+        "remarks": " ".join(line.text for line in lines if line.cue.role is not Role.QUESTION),
+        "asked": " ".join(line.text for line in lines if line.cue.role is Role.QUESTION),
+    }
+
+
+class Board(View):
     """Its state waits to be collected."""
 
-    def __init__(self, inputs: Inputs, on_forget: Callable[[], None] = lambda: None) -> None:
-        self._inputs, self._on_forget = inputs, on_forget
+    def __init__(self, inputs: Inputs) -> None:
+        self._inputs = inputs
+        self.on_forget: Callable[[], None] = lambda: None
         self._changed = threading.Condition()
         self._state: dict[str, Any] = {"version": "", "sounding": Sounding.SILENT}
         self._reply: Reply | None = None
@@ -26,10 +40,10 @@ class Board:
 
     def show(self, exchange: Exchange) -> None:
         if exchange.reply.forget:
-            self._on_forget()
+            self.on_forget()
         with self._changed:
             self._reply = exchange.reply
-            self._publish(**picture(exchange), step=secrets.token_hex(8))
+            self._publish(**_picture(exchange), step=secrets.token_hex(8))
 
     def show_sounding(self, sounding: Sounding) -> None:
         with self._changed:
@@ -43,13 +57,15 @@ class Board:
             )
             return self._state
 
-    def tap(self, step: object, command: Command) -> bool:
-        """False if the page was showing an older question."""
+    def tap(self, step: object, choice: Command | str) -> bool:
+        """Takes a command or an offer's name. False if the page was showing an older question."""
         with self._changed:
             if self._reply is None or step != self._state["step"]:
                 return False
-            self._inputs.put(Tapped(command, answers=self._reply))
-            return True
+            command = self._reply.scene.offers.get(choice) if isinstance(choice, str) else choice
+            if command:
+                self._inputs.put(Tapped(command, answers=self._reply))
+            return command is not None
 
     def _publish(self, **news: Any) -> None:
         self._state = {**self._state, **news, "version": secrets.token_hex(8)}

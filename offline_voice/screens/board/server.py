@@ -1,15 +1,12 @@
 """Serves the page to this computer, or with a secret to the home network."""
 
-import contextlib
 import io
-import logging
 import os
 import secrets
 import socket
 import sys
 import threading
 import webbrowser
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,19 +14,18 @@ import segno
 from flask import Blueprint, Flask, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest
-from werkzeug.serving import make_server
 
-from offline_voice import UserError
-from offline_voice.home.invocation import COMMAND
-from offline_voice.screens.board import pairing
+from offline_voice.home import COMMAND, pairing
+from offline_voice.screens import LABELS
 from offline_voice.screens.board.board import Board
-from offline_voice.screens.labels import LABELS
 from offline_voice.table.events import Inputs
 from offline_voice.understanding import players
-from skill.command import Command, Intent, Via, from_slots
+from skill import UserError
+from skill.command import Command, Intent, Via, tap
+from skill.serving import listen
 
 LOOPBACK = "127.0.0.1"
-TAPPABLE = {intent.name.lower(): intent for intent in Intent if not intent.is_event}
+THREADS, MOST_CONNECTIONS = 16, 200
 
 
 @dataclass
@@ -46,19 +42,19 @@ class Door:
         )
 
 
-def _command(tap: Any) -> Command:
-    match tap:
-        case {"intent": "players", "names": [*given]}:
+def _choice(body: Any) -> Command | str:
+    match body:
+        case {"offer": str(name)}:
+            return name
+        case {"names": [*given]}:
             names = tuple(" ".join(str(name).split()) for name in given)
             try:
                 players.check(names)
             except UserError:
                 return Command(Intent.PLAYERS, Via.TAPPED, names=names or ("",))
             return Command(Intent.PLAYERS, Via.TAPPED, number=len(names), names=names)
-        case {"intent": str(name), **slots} if name in TAPPABLE:
-            return from_slots(
-                TAPPABLE[name], {str(k): str(v) for k, v in slots.items()}, Via.TAPPED
-            )
+        case {"command": str(words)}:
+            return tap(words)
     raise BadRequest
 
 
@@ -99,42 +95,40 @@ def create_app(board: Board, door: Door) -> Flask:
         return news
 
     @page.post("/tap")
-    def tap() -> ResponseReturnValue:
-        body = request.get_json()
-        command = _command(body)
-        return "", 204 if board.tap(body.get("step"), command) else 409
+    def tapped() -> ResponseReturnValue:
+        try:
+            body = request.get_json()
+            choice = _choice(body)
+        except (LookupError, RecursionError) as error:
+            raise BadRequest from error
+        return "", 204 if board.tap(body.get("step"), choice) else 409
 
     app.register_blueprint(page, url_prefix="/<secret>" if door.secret else "")
     return app
 
 
-@contextlib.contextmanager
-def serving(inputs: Inputs, port: int, *, lan: bool) -> Iterator[Board]:
-    bound = "0.0.0.0" if lan else LOOPBACK
+def serve(inputs: Inputs, port: int, *, lan: bool) -> Board:
+    """In the background, for as long as the program runs."""
     try:
-        listening = socket.create_server((bound, port))
+        listening = socket.create_server(("0.0.0.0" if lan else LOOPBACK, port))
     except OSError as error:
         raise UserError(f"The board cannot use port {port}. Choose another with --port.") from error
     hosts = [*pairing.addresses(), LOOPBACK] if lan else [LOOPBACK]
     door = Door(hosts, listening.getsockname()[1], pairing.secret() if lan else None)
 
     def pair_anew() -> None:
-        if lan:
-            door.secret = pairing.secret()
-            _announce(door)
+        door.secret = pairing.secret()
+        _announce(door)
 
-    board = Board(inputs, pair_anew)
-    logging.getLogger("werkzeug").setLevel(logging.ERROR)
-    with listening:
-        app = create_app(board, door)
-        server = make_server(bound, port, app, threaded=True, fd=listening.fileno())
-    threading.Thread(target=server.serve_forever, daemon=True).start()
+    board = Board(inputs)
+    if lan:
+        board.on_forget = pair_anew
+    app = create_app(board, door)
+    run = listen(app, MOST_CONNECTIONS, sockets=[listening], threads=THREADS)
+    threading.Thread(target=run, daemon=True).start()
     threading.Thread(target=_open_browser, args=(board, door.link(LOOPBACK)), daemon=True).start()
     _announce(door)
-    try:
-        yield board
-    finally:
-        server.shutdown()
+    return board
 
 
 def _announce(door: Door) -> None:

@@ -7,12 +7,11 @@ from collections import deque
 
 import numpy as np
 
-from offline_voice.sound.audio import FRAME, FRAME_SECONDS, SPEAKING_RATE, Audio
+from offline_voice.sound.audio import FRAME, FRAME_SECONDS, SPEAKING_RATE, Audio, Frame
 from offline_voice.sound.echo import finder
 from offline_voice.sound.echo.path import Shape, Timing, spectrum_of
 from offline_voice.sound.echo.residue import Cleaned, Residue
 from offline_voice.sound.echo.tape import STEP, Tape
-from offline_voice.table.events import Frame
 
 LEAD = 240  # The filter starts this many samples before the strongest echo.
 LOOK_AT, LOOK_EVERY = 24, 8  # Frames, for the finder.

@@ -1,5 +1,6 @@
 import itertools
 import json
+import re
 import sys
 
 import numpy as np
@@ -85,3 +86,54 @@ def test_it_hears_on_a_processor_from_before_avx(tmp_path, speech, monkeypatch):
     old = ("qemu-x86_64", "-cpu", "Nehalem", *COMMAND)
     result = run("hear", "--asking", "figure", tmp_path / "pig.wav", command=old)
     assert "figure:pig" in result.stdout, result.stderr
+
+
+def with_no_length(flac):
+    """As an encoder that writes to a pipe leaves it."""
+    return flac[:21] + bytes([flac[21] & 0xF0]) + bytes(20) + flac[42:]
+
+
+@pytest.mark.parametrize("kind", ["wav", "ogg", "mp3", "flac", "flac of no length"])
+@pytest.mark.parametrize("piped", [False, True])
+def test_what_comes_through_a_pipe_is_heard(tmp_path, speech, kind, piped):
+    file = tmp_path / f"sheep.{kind.split()[0]}"
+    soundfile.write(file, in_a_quiet_room(speech("The sheep!")), HEARING_RATE)
+    if "no length" in kind:
+        file.write_bytes(with_no_length(file.read_bytes()))
+    command = ("sh", "-c", f'cat {file} | "$@"', "sh", *COMMAND)
+    result = run("hear", "--asking", "figure", "/dev/stdin" if piped else file, command=command)
+    assert ("figure:sheep" in result.stdout, result.stderr) == (True, "")
+
+
+def test_a_recording_of_no_stated_length_has_the_same_limit(tmp_path):
+    soundfile.write(file := tmp_path / "long.flac", np.zeros(31 * 60 * 100), 100)
+    file.write_bytes(with_no_length(file.read_bytes()))
+    assert "over 30 minutes" in run("hear", "--asking", "roll", file).stderr
+
+
+@pytest.mark.parametrize("good", [0, 1])
+def test_hiss_on_one_channel_does_not_deafen_the_other(tmp_path, speech, good):
+    spoken = in_a_quiet_room(speech("The sheep!"))
+    channels = np.random.default_rng(0).normal(0, 0.3, (len(spoken), 2))
+    channels[:, good] = spoken / 3
+    soundfile.write(tmp_path / "hiss.wav", channels, HEARING_RATE)
+    assert "figure:sheep" in run("hear", "--asking", "figure", tmp_path / "hiss.wav").stdout
+
+
+def test_explain_gives_each_utterance_a_line_and_changes_no_result(tmp_path, speech):
+    talk = ["Has anyone seen my keys?", "Where is the", "The sheep!", "Help!"]
+    parts = [part for words in talk for part in (speech(words), 2)]
+    soundfile.write(tmp_path / "table.wav", in_a_quiet_room(*parts), HEARING_RATE)
+    plain, explained = (
+        run("hear", "--asking", "figure", "table.wav", *more, cwd=tmp_path)
+        for more in ((), ("--explain",))
+    )
+    assert (plain.stdout, plain.stderr) == (explained.stdout, "")
+    patterns = [
+        r"Dropped: it is nothing that the game listens for",
+        r'"where is the".*Dropped: it is at most the start',
+        r'"the sheep" \(\d+% sure of figure:sheep, needs 75%\)\. Taken',
+        r'"help" \(\d+% sure of help, needs 60%\)\. Taken',
+    ]
+    for pattern, line in zip(patterns, explained.stderr.splitlines(), strict=True):
+        assert re.match(f"table.wav: Heard .*{pattern}", line), line

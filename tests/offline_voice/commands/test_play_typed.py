@@ -1,4 +1,5 @@
 import re
+import resource
 import signal
 import subprocess
 import sys
@@ -8,9 +9,7 @@ import pytest
 
 from offline_voice import cli
 from offline_voice.home import settings
-from skill.options import Rules
-from skill.questions import Question
-from tests.support.command import next_words, play, run
+from tests.support.command import COMMAND, next_words, play, run, wait_until
 
 
 def test_the_readme_game_is_what_the_game_says():
@@ -101,8 +100,8 @@ def test_ctrl_c_leaves_cleanly_with_the_game_saved(start, mode):
 
 
 def test_the_command_offers_every_rule_and_question():
-    assert tuple(Rules) == cli.RULES
-    assert {question.asking for question in Question} == set(cli.QUESTIONS)
+    assert cli.RULES == ["basic", "own-figure", "race"]
+    assert " ".join(cli.QUESTIONS) == "players choose starter roll figure ride yes_no who paused"
 
 
 @pytest.mark.parametrize("command", ["serve", "play"])
@@ -110,3 +109,23 @@ def test_no_audio_code_is_loaded_until_it_is_needed(command):
     code = f"import sys, offline_voice.cli, offline_voice.commands.{command}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"vosk", "miniaudio", "numpy", "pyttsx3"} & set(loaded)
+
+
+def test_an_endless_line_means_nothing_and_needs_no_memory():
+    def little_memory():
+        resource.setrlimit(resource.RLIMIT_DATA, (150 * 2**20,) * 2)
+
+    feed = 'head -c 400000000 /dev/zero | tr "\\0" x; echo; echo two'
+    command = ("sh", "-c", f'({feed}) | "$@"', "sh", *COMMAND)
+    replies = play(command=command, preexec_fn=little_memory)
+    assert [reply["means"] for reply in replies] == [None, "nothing", "number:2"]
+
+
+def test_a_service_prints_no_name_and_nothing_that_it_heard(start):
+    game = start("play", "--wait", "--players", "Xqzzy,Mia")
+    game.send("let's play\nXqzzy\nI rolled the pig\nstop")
+    wait_until(lambda: game.stderr.count("resting") == 2)
+    game.process.terminate()
+    assert (game.process.wait(), game.unread_lines()) == (0, [])
+    assert not re.search("Xqzzy|Mia|pig", game.stderr)
+    assert play()[0]["game"]["positions"]["pig"] == 1

@@ -3,28 +3,33 @@ import psutil
 import pytest
 import soxr
 
-from offline_voice.hearing.listener import Listener, first_answer
+from offline_voice.hearing.listener import Listener, answers
 from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, at_speed, decode, frames
 from offline_voice.speaking.recordings import FOLDER
 from offline_voice.understanding.meaning import understand
-from skill.command import Via
-from skill.questions import Question, read
+from skill import Via, questions
+from skill.questions import BY_NAME
 from tests.support.command import next_words
 from tests.support.speech import in_a_quiet_room
 
 
+def first_answer(model, question, blocks):
+    return next(answers(model, question, blocks), None)
+
+
 def means(model, question, *parts):
-    heard = first_answer(model, Question(question), [in_a_quiet_room(*parts)])
-    return heard and read(heard.command, Question(question)).means
+    heard = first_answer(model, BY_NAME[question], [in_a_quiet_room(*parts)])
+    return heard and BY_NAME[question].read(heard.command).means
 
 
 def spoken_game(listener, speech, family):
-    while question := family.reply.question:
+    while family.asking:
+        question = family.reply.question
         words = next_words({"asking": family.asking, "game": family.game, "say": family.text})
         listener.expect(question)
         heard = next(listener.hear_all([in_a_quiet_room(speech(words))]))
         family.send(heard.command)
-        assert family.means == read(understand(words, question, (), Via.TYPED), question).means
+        assert family.means == question.read(understand(words, question, (), Via.TYPED)).means
     return family.game
 
 
@@ -114,7 +119,7 @@ ANSWERS = [
 @pytest.mark.parametrize(("question", "text", "meant"), ANSWERS)
 def test_a_cheap_microphone_will_do(model, speech, fault, question, text, meant):
     audio = MICROPHONES[fault](in_a_quiet_room(speech(text), 1)).astype(np.float32)
-    assert first_answer(model, Question(question), [audio]).command.means == meant
+    assert first_answer(model, BY_NAME[question], [audio]).command.means == meant
 
 
 @pytest.mark.parametrize(("question", "text", "meant"), ANSWERS)
@@ -140,7 +145,7 @@ def test_animals_engines_and_cheers_are_no_answer(model, question):
 def test_a_pause_inside_a_phrase_is_waited_out_and_a_whole_answer_is_not(model, speech):
     audio = in_a_quiet_room(speech("where is the"), 0.7, speech("sheep"))
     listener = Listener(model)
-    listener.expect(Question.FACE)
+    listener.expect(questions.FACE)
     heard = [listener.hear(frame) for frame in frames(in_a_quiet_room(audio, 2))]
     [(when, answer)] = [(n * FRAME_SECONDS, answer) for n, answer in enumerate(heard) if answer]
     assert answer.command.means == "where"
@@ -155,7 +160,7 @@ def test_it_waits_less_where_a_mistake_is_harmless(model, speech):
         audio = frames(in_a_quiet_room(speech("Farmer Tim!"), 2))
         return next(count for count, frame in enumerate(audio) if listener.hear(frame))
 
-    assert frames_until_heard(Question.CLUE) <= frames_until_heard(Question.FACE) - 3
+    assert frames_until_heard(questions.CLUE) <= frames_until_heard(questions.FACE) - 3
 
 
 def test_an_answer_after_table_talk_counts(model, speech):
@@ -173,21 +178,21 @@ def test_after_much_talk_a_stray_word_must_come_twice(model, speech):
 
 def test_a_word_that_was_under_way_when_the_game_fell_silent_does_not_count(model, speech):
     listener, oink = Listener(model), speech("Oink oink!")
-    for audio, answers in ((oink[400:], 0), (in_a_quiet_room(oink)[6400:], 1)):
-        listener.expect(Question.FACE)
+    for audio, count in ((oink[400:], 0), (in_a_quiet_room(oink)[6400:], 1)):
+        listener.expect(questions.FACE)
         listener.start_afresh()
-        assert len(list(listener.hear_all([audio]))) == answers
+        assert len(list(listener.hear_all([audio]))) == count
 
 
 def test_a_name_that_the_model_knows_can_be_said(model, speech):
     listener = Listener(model)
-    listener.expect(Question.STARTER, ("Xqzzy", "Tom"))
+    listener.expect(questions.STARTER, ("Xqzzy", "Tom"))
     [heard] = listener.hear_all([in_a_quiet_room(speech("Tom!"))])
     assert heard.command.means == "number:2"
-    listener.expect(Question.ROLL, ("Mia", "Tom"))
+    listener.expect(questions.ROLL, ("Mia", "Tom"))
     [heard] = listener.hear_all([in_a_quiet_room(speech("It's Mia's turn."))])
     assert (heard.command.means, heard.command.child) == ("give_turn", 0)
-    listener.expect(Question.ROLL, ("Mia", "Zoë"))
+    listener.expect(questions.ROLL, ("Mia", "Zoë"))
     [heard] = listener.hear_all([in_a_quiet_room(speech("It's Zoe's turn."))])
     assert (heard.command.means, heard.command.child) == ("give_turn", 1)
     assert [listener.knows(name) for name in ("Zoë", "Mary-Rose", "Xqzzy")] == [True, True, False]

@@ -1,13 +1,12 @@
 import pytest
 
-from offline_voice.hearing.judge import Heard
+from offline_voice.hearing.heard import Heard
 from offline_voice.hearing.wariness import Wariness
 from offline_voice.sound.audio import FRAME_SECONDS
 from offline_voice.understanding.meaning import understand
-from skill.command import Command, Intent, Via
-from skill.questions import Question
+from skill import Command, Intent, Via, questions
 
-ROLL, FACE = Question.ROLL, Question.FACE
+ROLL, FACE = questions.ROLL, questions.FACE
 
 
 class Table:
@@ -23,7 +22,7 @@ class Table:
         command = understand(text, question, (), Via.HEARD) if share else Command(Intent.UNCLEAR)
         self.wariness.begin_utterance()
         self.wait(0.6, voiced=True)
-        return self.wariness.admits(Heard(text, command, share), question)
+        return self.wariness.admits(Heard(text, command, share=share), question)
 
 
 @pytest.mark.parametrize(
@@ -34,8 +33,8 @@ class Table:
         (FACE, "undo", 1, True),
         (ROLL, "roll", 1, True),
         (ROLL, "me do it", 1, True),
-        (Question.CLUE, "tim", 0.4, True),
-        (Question.DRIVING, "done", 0.7, True),
+        (questions.CLUE, "tim", 0.4, True),
+        (questions.DRIVING, "done", 0.7, True),
         (FACE, "piggy", 0.8, False),
         (FACE, "tim", 1, False),
         (FACE, "oink oink", 1, False),

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from offline_voice import UserError
 from offline_voice.hearing import models
 from offline_voice.home import settings
 from offline_voice.speaking import piper_voices
+from skill import UserError
 from tests.support.command import run
 from tests.support.files import serving
 

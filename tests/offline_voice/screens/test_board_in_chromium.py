@@ -2,8 +2,7 @@ import sys
 
 import pytest
 
-from offline_voice.screens.board.server import TAPPABLE
-from skill.command import SLOTS
+from skill.command import SLOTS, TAPPABLE
 from tests.support.board import SIZES, STATES
 
 pytestmark = pytest.mark.browser
@@ -129,12 +128,31 @@ def test_the_menu_shows_how_things_stand_and_puts_them_right(board):
         *("Start", "3", "Start"),
     ]
     board.page.get_by_label("Name of child 2").fill("Thomas")
-    assert "Thomas" in use("Save the names")["say"]
+    assert use("Save the names")["asking"] == "paused"
+    assert board.page.locator("li[aria-current]").inner_text() == "Thomas"
     use("Quieter")
     assert board.page.get_by_role("meter").get_attribute("value") == "65"
     assert use("Undo")["game"]["away"] == []
     assert use("Start again")["asking"] == "yes_no"
     assert use("Yes")["game"]["positions"]["sheep"] == 0
+
+
+def test_a_child_sits_out_and_comes_back_before_the_first_roll(board):
+    board.open("--text", "--players", "Mia,Tom,Ava")
+    for away in (["Mia"], []):
+        board.open_menu()
+        board.tap(board.button("Sitting out").first)
+        assert board.page.locator("li.away").all_inner_texts() == away
+        assert board.answers.count() == 3 - len(away)
+
+
+def test_forgetting_after_a_goodbye_takes_the_names_off_an_open_page(board):
+    board.reach("resting")
+    board.open_menu()
+    board.type("forget our game")
+    board.type("yes")
+    values = board.page.locator("input").evaluate_all("all => all.map(input => input.value)")
+    assert ("Mia" in board.page.content(), values) == (False, [""] * 3)
 
 
 def test_closing_the_menu_plays_no_move(board):

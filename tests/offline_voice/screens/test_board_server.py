@@ -1,7 +1,9 @@
+import contextlib
 import socket
 
 import psutil
 import pytest
+import requests
 
 from offline_voice.home.settings import Settings
 from offline_voice.screens.board.board import Board
@@ -9,8 +11,8 @@ from offline_voice.screens.board.server import Door, create_app
 from offline_voice.screens.views import Exchange
 from offline_voice.table.events import End, Inputs
 from offline_voice.table.host import Host
-from offline_voice.table.household import Game
-from skill.options import Die, Options
+from offline_voice.table.household import Household
+from skill import Die, Options
 from tests.support.command import free_port, run
 
 
@@ -35,7 +37,7 @@ def client(board):
 )
 def test_other_sites_can_neither_look_nor_tap(client, board, inputs, offline, headers):
     board.show(Exchange(None, offline().reply))
-    tap = {"step": client.get("/state").json["step"], "intent": "number", "number": 2}
+    tap = {"step": client.get("/state").json["step"], "command": "number number=2"}
     for path in ("/", "/state"):
         assert client.get(path, headers=headers).status_code in (400, 403)
     assert client.post("/tap", json=tap, headers=headers).status_code in (400, 403)
@@ -45,34 +47,38 @@ def test_other_sites_can_neither_look_nor_tap(client, board, inputs, offline, he
 
 
 @pytest.mark.parametrize(
-    "body", [[], {}, {"step": "x", "intent": 5}, {"step": "x", "intent": "silence"}]
+    "body", [[], {}, {"step": "x", "command": 5}, {"step": "x", "command": "silence"}]
 )
 def test_a_malformed_tap_is_refused(client, body):
     assert client.post("/tap", json=body).status_code == 400
 
 
+def test_a_deeply_nested_tap_is_refused(client):
+    body = '{"names":' + "[" * 990 + "]" * 990 + "}"
+    assert client.post("/tap", data=body, content_type="application/json").status_code == 400
+
+
+def test_only_what_is_on_offer_can_be_tapped(client, board, inputs, offline):
+    board.show(Exchange(None, offline().reply))
+    tap = {"step": client.get("/state").json["step"], "offer": "roll"}
+    assert (client.post("/tap", json=tap).status_code, inputs.empty()) == (409, True)
+
+
 def test_taps_on_one_question_count_once(client, board, inputs, saves):
-    class Toddler:
-        tap = None
-
-        def show(self, exchange):
-            if self.tap is None:
-                self.tap = {
-                    "step": client.get("/state").json["step"],
-                    "intent": "figure",
-                    "figure": "pig",
-                }
-                assert [client.post("/tap", json=self.tap).status_code for _ in "ab"] == [204, 204]
-                inputs.put(End.OF_INPUT)
-
-    toddler, game = Toddler(), Game(saves, Options(players=1, die=Die.REAL))
-    Host(game, [board, toddler], None, Settings()).run(inputs)
-    assert client.post("/tap", json=toddler.tap).status_code == 409
+    host = Host(Household(saves, Options(players=1, die=Die.REAL)), [board], None, Settings())
+    tap = {"step": client.get("/state").json["step"], "offer": "pig"}
+    assert [client.post("/tap", json=tap).status_code for _ in "ab"] == [204, 204]
+    inputs.put(End.OF_INPUT)
+    host.run(inputs)
+    assert client.post("/tap", json=tap).status_code == 409
     assert client.get("/state").json["game"]["positions"]["pig"] == 1
 
 
-@pytest.mark.parametrize("path", ["/", "/state", "/static/board.js", "/tap", "/nothing"])
-def test_on_the_network_every_request_needs_the_secret(board, offline, path):
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [("/", 200), ("/state", 200), ("/static/board.js", 200), ("/tap", 405), ("/nothing", 404)],
+)
+def test_on_the_network_every_request_needs_the_secret(board, offline, path, status):
     board.show(Exchange(None, offline().reply))
     client = create_app(board, Door(["192.168.1.9"], secret="s3cret")).test_client()
     for prefix in ("", "/s3cre", "/s3crets", "/\u00e9"):
@@ -80,7 +86,7 @@ def test_on_the_network_every_request_needs_the_secret(board, offline, path):
             client.get(prefix + path).status_code == client.post(prefix + path).status_code == 403
         )
     with client.get(f"/s3cret{path}", headers={"Host": "192.168.1.9"}) as allowed:
-        assert allowed.status_code in (200, 404, 405)
+        assert allowed.status_code == status
     for headers in ({"Host": "elsewhere.example"}, {"Origin": "http://elsewhere.example"}):
         assert client.get(f"/s3cret{path}", headers=headers).status_code in (400, 403)
 
@@ -99,3 +105,16 @@ def test_a_busy_port_is_named():
         result = run("play", "--text", "--board", "--port", taken.getsockname()[1])
     assert result.returncode == 1
     assert "--port" in result.stderr
+
+
+@pytest.mark.browser  # It needs none, but it mostly waits, as they do.
+def test_idle_connections_are_closed_and_never_use_up_the_games_files(start):
+    port = free_port()
+    game = start("play", "--text", "--json", "--board", "--port", port)
+    game.reply()
+    with contextlib.ExitStack() as stack:
+        address = ("127.0.0.1", port)
+        idle = [stack.enter_context(socket.create_connection(address, 60)) for _ in range(300)]
+        assert psutil.Process(game.process.pid).num_fds() < 250
+        assert idle[0].recv(1) == b""
+        assert requests.get(f"http://127.0.0.1:{port}/state", timeout=60).json()["offers"]

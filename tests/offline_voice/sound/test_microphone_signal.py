@@ -39,3 +39,15 @@ def test_channels_never_cancel_each_other(gains, level):
 def test_blocks_of_any_size_become_the_same_frames():
     blocks = np.split(tone(400), [0, 1, 700, 701, 5000])
     assert np.array_equal(list(framed(blocks)), frames(tone(400)))
+
+
+@pytest.mark.parametrize("other", [0.1, 1e-5, 0], ids=["hissing", "nearly dead", "dead"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_bad_channel_costs_the_good_one_nothing(other, order):
+    rng = np.random.default_rng(0)
+    good = tone(400) / 10 * (TIME > 0.5) + rng.normal(0, 0.001, len(TIME))
+    channels = np.stack([good, rng.normal(0, other, len(TIME))][::order], 1).astype(np.float32)
+    mix = Mixer(2)
+    mono = np.concatenate([mix(block) for block in np.split(channels, 32)])
+    assert np.abs(2 * mono - good)[TIME > 0.5].max() < 1e-3
+    assert mono[TIME < 0.45].std() < 0.001

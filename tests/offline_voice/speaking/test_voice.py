@@ -13,7 +13,8 @@ from offline_voice.speaking.mouth import Mouth
 from offline_voice.speaking.recordings import FOLDER, recording
 from offline_voice.speaking.synthesiser import Synthesiser, VoiceError
 from offline_voice.speaking.voice import Voice, pause_between
-from skill.words import Cue, Sound, every_local_part, local_words
+from skill import Cue, Sound, local_words
+from training.lines import every_local_part
 
 PARTS = {recording(part): part for part in every_local_part()}
 

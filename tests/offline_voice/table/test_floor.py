@@ -7,11 +7,9 @@ import pytest
 
 from offline_voice.hearing.contest import score
 from offline_voice.sound.audio import FRAME, HEARING_RATE, SPEAKING_RATE
-from offline_voice.table.events import Frame
 from offline_voice.table.floor import State
-from skill.command import Intent
-from skill.options import Die
-from skill.words import Line, Role
+from skill import Die, Intent, Line, Role
+from tests.support.family import Family
 from tests.support.simulated_room import BLOCK, Room, Setting, reverberant
 from tests.support.speech import in_a_quiet_room
 from tests.support.table import Table
@@ -26,18 +24,16 @@ def living_room(seed=0):
 
 
 @pytest.fixture
-def seated(model, offline):
+def seated(model, saves):
     """A table at which the game has said its greeting, and then taken the typed words."""
     with contextlib.ExitStack() as stack:
 
-        def seat(setting=AS_LOUD, *typed, **options):
-            family = offline(**{"players": 1, **options})
-            judges = options.get("can_hear_noises", False)
-            table = Table(model, family, Room(setting, living_room()), judges_noises=judges)
+        def seat(setting=AS_LOUD, *typed, greeted=True, **options):
+            family = Family(saves, **{"players": 1, **options})
+            table = Table(model, family, Room(setting, living_room()))
             stack.enter_context(contextlib.closing(table))
-            assert table.run_until_silent() is None
-            if typed:
-                table.type(*typed)
+            assert not greeted or table.run_until_silent() is None
+            table.type(*typed)
             return table
 
         yield seat
@@ -59,10 +55,10 @@ def test_an_answer_cuts_the_clue_short(seated, speech, setting):
     table = seated(setting, "help")
     table.run_until_silent()
     table.type("roll", "cow")
-    figure = table.family.game["die"]
+    figure, clue = table.family.game["die"], table.family.reply
     heard = shout(table, speech(f"The {figure}!"), after=0.8 + setting.late_ms / 1000)
-    assert heard.command.means == f"figure:{figure}"
-    assert table.sounded[-1] != table.family.reply.parts[-1] or setting.late_ms > 500
+    assert heard.means == f"figure:{figure}"
+    assert table.sounded[-1] != clue.parts[-1] or setting.late_ms > 500
 
 
 def test_what_is_cut_short_fades(seated):
@@ -75,18 +71,63 @@ def test_what_is_cut_short_fades(seated):
 
 def test_an_instruction_is_finished_and_the_command_waits_its_turn(seated, speech):
     table = seated(AS_LOUD, *["I rolled the sheep"] * 5)
+    boarded = table.family.reply
     heard = shout(table, speech("Drive!"), after=0.2)
-    assert heard.command.intent is Intent.DRIVE
+    assert heard.intent is Intent.DRIVE
     assert said(table).endswith("Put the sheep in the trailer.")
-    instruction = [part for part in table.family.reply.parts if part.cue.role is Role.INSTRUCTION]
+    instruction = [part for part in boarded.parts if part.cue.role is Role.INSTRUCTION]
     whole = len(table.mouth._voice.render(instruction[-1])) // BLOCK
     assert table.sounded.count(instruction[-1]) >= whole
+
+
+@pytest.mark.parametrize(
+    ("typed", "instruction"),
+    [
+        (("I rolled the pig",), "Move the pig one step."),
+        (("I rolled the pig",) * 2, "Move the pig!"),
+        (("the pig is in the trailer", "done"), "Put the pig back on the start."),
+        (("I rolled the pig", "start again", "yes"), "Put everyone back on the start."),
+    ],
+)
+@pytest.mark.parametrize("microphone", [True, False])
+def test_a_tap_waits_for_an_instruction_as_a_word_does(seated, typed, instruction, microphone):
+    table = seated(HEADPHONES, *typed)
+    family, table.sound.microphone.working = table.family, microphone
+    [line] = [part for part in family.reply.parts if getattr(part, "text", "") == instruction]
+    family.send(family.scene.offers["roll"])
+    family.tap(Intent.HELP)
+    began = table.now
+    assert family.asking == "roll"
+    assert table.run(10).intent is Intent.ROLL
+    assert table.now - began >= len(table.mouth._voice.render(line)) / SPEAKING_RATE
+    assert not microphone or said(table).endswith(instruction)
+
+
+def test_a_tap_cuts_all_else_short_at_once(seated):
+    family = seated(HEADPHONES, "what are the rules").family
+    family.send(family.scene.offers["roll"])
+    assert family.asking == "figure"
+
+
+def test_with_a_screen_a_ride_ends_only_after_its_story(seated):
+    table = seated(HEADPHONES, "the pig is in the trailer", "drive", on_screen=True)
+    assert table.run_until_silent() is table.run(4.5) is None
+    assert table.run(1).intent is Intent.DONE
+
+
+def test_a_child_can_answer_the_clue_under_a_check(seated, speech):
+    table = seated(AS_LOUD, "roll")
+    table.family.say("stop")
+    table.run_until_silent()
+    table.room.speak(in_a_quiet_room(speech(f"{table.family.game['die']}!"), hiss=0))
+    assert table.run(3).intent is Intent.FIGURE
+    assert table.family.asking == "roll"
 
 
 @pytest.mark.parametrize(("words", "intent"), [("Stop!", "STOP"), ("Wait a minute!", "WAIT")])
 def test_stop_and_wait_get_through_a_long_explanation(seated, speech, words, intent):
     table = seated(AS_LOUD, "what are the rules")
-    assert shout(table, speech(words), after=1).command.intent is Intent[intent]
+    assert shout(table, speech(words), after=1).intent is Intent[intent]
     assert "everyone wins" not in said(table)
 
 
@@ -114,18 +155,14 @@ def test_the_rest_of_a_roll_is_no_guess_while_a_late_speaker_is_still_silent(sea
     assert shout(table, speech("Dice!"), after=0.1) is None
 
 
-def test_until_cancelling_works_it_takes_turns(model, offline, speech):
-    with contextlib.closing(
-        Table(model, offline(players=1), Room(AS_LOUD, living_room()))
-    ) as table:
-        assert shout(table, speech("Roll!"), after=0.2) is None
+def test_until_cancelling_works_it_takes_turns(seated, speech):
+    assert shout(seated(greeted=False), speech("Roll!"), after=0.2) is None
 
 
 def own_sounds_heard(table, turns, meanwhile=lambda: None):
     heard = []
     for _ in range(turns):
         table.family.play_on()
-        table.reply()
         heard.append(table.run(0.7) or meanwhile() or table.run_until_silent() or table.run(2))
     return list(filter(None, heard))
 
@@ -147,7 +184,7 @@ def test_when_cancelling_cannot_work_it_waits_for_a_late_speaker(seated, speech)
     assert own_sounds_heard(table, 7) == []
     assert not table.canceller.works
     table.room.speak(speech(table.family.game["die"]))
-    assert table.run(2).command.intent is Intent.FIGURE
+    assert table.run(2).intent is Intent.FIGURE
 
 
 @pytest.mark.parametrize(
@@ -174,9 +211,8 @@ def seconds_to_each_reply(table, count):
     for _ in range(count):
         table.run_until_silent()
         began = table.now
-        table.family.send(table.run(700).command)
+        assert table.run(700)
         yield round(table.now - began)
-        table.reply()
 
 
 @pytest.mark.parametrize(
@@ -221,8 +257,7 @@ def have_a_go(table, *sounds):
     table.run_until_silent()
     if sounds:
         table.room.speak(in_a_quiet_room(*sounds, hiss=0))
-    table.family.send(table.run(20).command)
-    table.reply()
+    assert table.run(20)
 
 
 @pytest.mark.parametrize("best", range(3))
@@ -246,7 +281,7 @@ def test_a_microphone_with_an_offset_and_hum_spoils_neither_contest_nor_interrup
     assert table.family.game["turn"] == 1
     table.run_until_silent()
     table.type("what are the rules")
-    assert shout(table, speech("Stop!"), after=1).command.intent is Intent.STOP
+    assert shout(table, speech("Stop!"), after=1).intent is Intent.STOP
     assert "everyone wins" not in said(table)
 
 
@@ -268,12 +303,4 @@ def test_a_soft_voice_is_heard_straight_after_a_loud_speaker(seated, speech):
     table = seated(Setting(louder_db=20), "help")
     table.run_until_silent()
     table.room.speak(in_a_quiet_room(speech("Where is the pig?"), hiss=0))
-    assert table.run(4).command.means == "where"
-
-
-def test_a_muted_microphone_is_reported_once(seated, model, offline, caplog):
-    seated()
-    with contextlib.closing(Table(model, offline(), room=None)) as table:
-        for _ in range(1000):
-            table.floor.hear(Frame(np.zeros(FRAME, np.float32)))
-    assert [record.message.count("Unmute") for record in caplog.records] == [1]
+    assert table.run(4).means == "where"

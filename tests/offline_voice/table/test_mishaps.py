@@ -3,19 +3,22 @@
 import contextlib
 import itertools
 import json
+import os
 import random
 import resource
+import shutil
 import sqlite3
+import sys
+import tempfile
 import time
+from pathlib import Path
 
 import pytest
 
-from offline_voice import UserError
 from offline_voice.commands import doctor
-from offline_voice.table.household import Game, save_file
-from skill.command import Command, Intent
-from skill.dialogue import opening
-from skill.options import Options
+from offline_voice.table.household import Household, save_file
+from skill import Command, Intent, Options, UserError
+from skill.dialogue import reports
 from skill.saves.sqlite import FamilyFile
 from tests.support.command import play, run
 
@@ -61,6 +64,64 @@ def test_play_goes_on_with_one_message_when_saving_fails(home, disk):
     assert len(result.stderr.splitlines()) == 1
 
 
+def test_on_a_full_disk_the_save_is_offered_and_goes_on_once_there_is_space(start):
+    before = play("--players", "1", typed=["I rolled the pig"])[-1]["game"]
+    full = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))  # noqa: E731
+    game = start("play", "--text", "--json", preexec_fn=full)
+    assert game.reply()["game"] == before
+    game.type("I rolled the pig")
+    resource.prlimit(game.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    game.process.terminate()
+    game.process.wait()
+    assert play()[0]["game"]["positions"]["pig"] == 2
+
+
+AS_NOBODY = """
+import os, sys
+import offline_voice.commands.play, encodings.utf_8_sig
+from offline_voice import cli
+options = cli._parser().parse_args(["play", "--text", "--json"])
+if os.geteuid() == 0:  # Root can write anywhere.
+    os.seteuid(65534)
+offline_voice.commands.play.run(options)
+"""
+
+
+def test_on_a_read_only_disk_the_save_is_offered(monkeypatch):
+    with tempfile.TemporaryDirectory() as folder:
+        monkeypatch.setenv("TRACTOR_HOME", folder)
+        before = play("--players", "1", typed=["I rolled the pig"])[-1]["game"]
+        for path, mode in ((save_file(), 0o400), (Path(folder), 0o500)):
+            os.chown(path, os.geteuid() or 65534, -1)
+            path.chmod(mode)
+        result = run(AS_NOBODY, command=(sys.executable, "-c"))
+        greeting = json.loads(result.stdout)
+        assert (greeting["game"], "can't save" in greeting["say"]) == (before, True)
+
+
+def test_only_files_that_the_game_made_are_touched(home):
+    play("--players", "Marigold", typed=["roll"])
+    save_file().rename(home / "game.sqlite3.bak")
+    others = ["game.sqlite3-new", "game.sqlite3-old", "damaged-my-game.sqlite3", "settings.new"]
+    for name in others:
+        (home / name).write_text("mine")
+    before = {file: file.read_bytes() for file in home.iterdir()}
+    play("--players", "1", typed=["roll", "louder"])
+    save_file().write_bytes(b"damage")
+    play("--players", "1", typed=["roll", "forget our game", "yes"])
+    assert {file: file.read_bytes() for file in before} == before
+
+
+def test_saves_are_private_and_older_ones_are_made_so(home, start):
+    play("--players", "1", typed=["roll"])
+    assert save_file().stat().st_mode & 0o077 == 0
+    shutil.copy(save_file(), home / "damaged-1-game.sqlite3")
+    for file in home.glob("*sqlite3"):
+        file.chmod(0o644)
+    start("play", "--text", "--json").reply()
+    assert [file.stat().st_mode & 0o777 for file in home.glob("*sqlite3*")] == [0o600] * 4
+
+
 def test_a_second_copy_leaves_the_first_alone(start):
     first = start("play", "--text", "--json", "--players", "1")
     first.reply()
@@ -72,7 +133,7 @@ def test_a_second_copy_leaves_the_first_alone(start):
 
 def launch_and_roll():
     with contextlib.closing(FamilyFile(save_file())) as store:
-        game = Game(store, Options())
+        game = Household(store, Options())
         return game.send(Command(Intent.LAUNCH)), game.send(Command(Intent.ROLL))
 
 
@@ -107,8 +168,8 @@ def test_any_damage_is_harmless_or_else_told_set_aside_and_followed_by_saving(ho
         save_file().write_bytes(damaged)
         seen = doctor_sees_damage()
         greeting, rolled = launch_and_roll()
-        assert seen == ("put it aside" in greeting.text) == bool([*home.glob("damaged-*3")])
-        assert seen or greeting.scene == expected
+        assert seen == bool([*home.glob("damaged-*3")])
+        assert ("put it aside" in greeting.text) == (greeting.scene != expected) <= seen
         assert "can't save" not in greeting.text + rolled.text
         assert launch_and_roll()[0].scene.game == rolled.scene.game
         told += seen
@@ -157,9 +218,9 @@ def test_forgetting_says_so_when_it_cannot(home):
 
 
 def test_a_fault_at_launch_gets_an_apology_and_play_goes_on(saves, monkeypatch, caplog):
-    monkeypatch.setattr(opening, "say_positions", None)
-    Game(saves, Options()).send(Command(Intent.ROLL))
-    game = Game(saves, Options())
+    monkeypatch.setattr(reports, "say_positions", None)
+    Household(saves, Options()).send(Command(Intent.ROLL))
+    game = Household(saves, Options())
     assert "hit a bump" in game.send(Command(Intent.LAUNCH)).text
     assert "worth reporting" in caplog.text
-    assert game.send(Command(Intent.HELP)).scene.game.die
+    assert game.send(Command(Intent.HELP)).scene.game["die"]

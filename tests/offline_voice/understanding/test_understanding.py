@@ -3,17 +3,16 @@ from pathlib import Path
 
 import pytest
 
-from offline_voice import UserError
 from offline_voice.commands.play import parse_players
 from offline_voice.understanding.matcher import matcher
 from offline_voice.understanding.meaning import understand
 from offline_voice.understanding.spelling import plain
-from skill.command import Intent, Via
-from skill.questions import Question, read
+from skill import Intent, UserError, Via, questions
+from skill.questions import BY_NAME
 
 
 def typed(text, question="roll", names=("Mia", "Tom")):
-    return read(understand(text, Question(question), names, Via.TYPED), Question(question))
+    return BY_NAME[question].read(understand(text, BY_NAME[question], names, Via.TYPED))
 
 
 @pytest.mark.parametrize(
@@ -105,6 +104,19 @@ def test_a_childs_name_wins_over_a_game_word_unless_a_figure_is_wanted():
     assert typed("Tim", "clue", names).means == typed("Tim", "face", names).means == "figure:farmer"
 
 
+@pytest.mark.parametrize(
+    "names", [("Tom", "Ann"), ("Tom", "An"), ("Ana", "Anna"), ("Anna", "Ana"), ("Tom", "Reed")]
+)
+@pytest.mark.parametrize("via", [Via.TYPED, Via.HEARD])
+def test_no_name_is_lost_to_plain_spelling(names, via):
+    def child(text):
+        return understand(text, questions.ROLL, names, via).child
+
+    for seat, name in enumerate(names):
+        assert child(f"skip {name}") == child(f"it's {name}'s turn") == seat
+    assert child("skip red") == 0
+
+
 def test_a_beginning_is_known_to_be_unfinished():
     unfinished = matcher((), loose=False).is_unfinished
     assert all(map(unfinished, map(plain, ("where is the", "the pig is two steps"))))
@@ -138,6 +150,9 @@ def test_names_as_people_type_them(text, names):
         ("blah", "nothing"),
         ("Hello", "nothing"),
         ("mummy", "nothing"),
+        *((text, "nothing") for text in ("Hi", "Hiya!", "Awesome", "Hi, Mia", "Great, Perfect")),
+        ("Absolutely", "yes"),
+        *((text, "names") for text in ("Saoirse", "Ruby", "Mia and River")),
         ("Oliver and nobody else", "nothing"),
         ("Two", "number:2"),
         ("Help", "help"),

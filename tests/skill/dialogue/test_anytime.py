@@ -1,6 +1,6 @@
 import pytest
 
-from skill.command import Intent
+from skill import Intent
 from tests.support.alexa import intent
 
 
@@ -42,7 +42,7 @@ def test_a_race_has_a_leader_and_then_a_winner(three):
 
 
 def test_repeat_says_the_same_again_without_moving_again(playing):
-    reply = playing.roll("pig")
+    reply = playing.say("use the wooden dice", "pig")
     assert playing.say("repeat", "say that again") == f"I said: {reply}"
     assert playing.positions["pig"] == 1
 
@@ -124,7 +124,7 @@ def test_a_paused_game_takes_no_other_command(alone):
 
 @pytest.mark.parametrize(
     ("words", "asking"),
-    [("let's play", "roll"), ("we're back", "roll"), ("ready", "roll"), ("roll", "figure")],
+    [("let's play", "roll"), ("we're back", "roll"), ("roll", "figure")],
 )
 def test_a_pause_ends(alone, words, asking):
     alone.say("pause", words)

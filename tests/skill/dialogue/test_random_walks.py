@@ -9,12 +9,16 @@ from xml.etree import ElementTree
 import pytest
 
 from game_core.state import flaw
+from skill import questions
 from skill.alexa.ssml import CLIPS
 from skill.command import SLOTS, Command, Intent, Via, from_slots
 from skill.words import Line, Sound, Words, echo_words, local_words
 from tests.support.alexa import Household, intent
 from tests.support.family import Family
+from tests.support.wooden_table import WoodenTable
+from training.lines import every_part
 
+SEEDS = 30
 SPOKEN = [name for name in Intent if not name.is_event]
 EVENTS = [Intent.SILENCE, Intent.UNCLEAR, Intent.TABLE_TALK, Intent.TRACTOR_NOISE, Intent.AT_LIMIT]
 INSTRUCTION = re.compile(r"(Move|Put|Lay|Add|Park|Stand|Look at|Say|Roll|Tell|Push) ")
@@ -43,6 +47,7 @@ def test_no_walk_on_an_echo_breaks_a_limit_or_cannot_be_finished(saves, seed):
     rng = random.Random(seed)
     family = Household.at(saves, ["en-US", "en-GB", "en-AU"][seed % 3], seed)
     family.launch()
+    table = WoodenTable()
     for _ in range(300):
         chance = rng.random()
         if family.ended or chance < 0.02:
@@ -58,6 +63,8 @@ def test_no_walk_on_an_echo_breaks_a_limit_or_cannot_be_finished(saves, seed):
         else:
             family.request(intent(rng.choice([*SPOKEN, "UnheardOfIntent"]), **any_slots(rng)))
         check_response(family)
+        table.obey(family.text)
+        assert family.ended or table.matches(family.game), family.text
     family.launch()
     assert family.finish() or family.game["over"]
 
@@ -69,55 +76,83 @@ def check_reply(reply):
 
 
 def check_step(before, family):
-    """Between two states of one game."""
-    game, agreed = family.session.state.game, family.reply.understood.intent is Intent.YES
+    """Between two states. A yes excuses only what its own check had asked."""
+    state, meant = family.state, family.reply.understood.intent
+    confirmed = meant is Intent.YES and before.question is questions.CHECK
+    meant = before.talk.over.command.intent if confirmed else meant
+    was, game = before.play.game, state.play.game
     if game:
         assert flaw(game.rules, game.table) is None
-    undoing = family.reply.understood.intent is Intent.UNDO or agreed
-    if before and before.begun and not before.over:
-        kept = family.session.state.worth_keeping
-        assert agreed or kept.game.seed == before.seed, "a game was lost"
-        driven_home = sum(kept.game.table.rides) > sum(before.table.rides)
-        assert agreed or driven_home or not kept.game.over, "a game ended with no yes"
-    if before and game and game.begun and game.seed == before.seed and not undoing:
-        assert before.table.driven <= game.table.driven
-        assert before.winner in (None, game.winner)
+    if before.play.worth_keeping and was.table.rolls and not (confirmed and meant is Intent.FORGET):
+        kept = [play.game for play in (state.play, state.shelved) if play and play.game]
+        assert was.seed in [one.seed for one in kept], "a game was lost"
+        if game is None or game.seed != was.seed:
+            assert confirmed or was.over or before.question is questions.GO_ON, "left with no yes"
+    next_game = meant in (Intent.LAUNCH, Intent.RESUME) and not before.play.unfinished
+    if was and game and game.seed == was.seed and meant is not Intent.UNDO and not next_game:
+        driven_home = sum(game.table.rides) > sum(was.table.rides)
+        left = confirmed and meant in (Intent.SIT_OUT, Intent.DRIVER, Intent.NUMBER)
+        assert was.over or driven_home or left or not game.over, "a game ended with no yes"
+        assert was.table.driven <= game.table.driven
+        assert was.winner in (None, game.winner)
 
 
-@pytest.mark.parametrize("seed", range(30))
-def test_no_walk_makes_an_impossible_table_changes_a_win_or_loses_a_game(saves, seed):
-    rng = random.Random(seed)
-    names = ("Mia", "Tom", "Ava")[: seed % 4]
-    family = Family(saves, seed=seed, names=names, can_hear_noises=seed % 3 == 0)
+def wander(family, rng):
+    chance = rng.random()
+    if chance < 0.02 or (family.asking is None and chance < 0.4):
+        family.launch()
+    elif family.asking is None:
+        family.say("let's play")
+    elif chance < 0.5:
+        family.play_on()
+    elif chance < 0.6:
+        family.say(rng.choice(["yes", "yes", "no"]))
+    else:
+        family.send(from_slots(rng.choice(SPOKEN + EVENTS), any_slots(rng), rng.choice([*Via])))
+
+
+def any_family(saves, seed):
+    names, noises = ("Mia", "Tom", "Ava")[: seed % 4], seed % 3 == 0
+    family = Family(saves, seed=seed, names=names, can_hear_noises=noises)
     family.launch()
+    return family
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_no_walk_makes_an_impossible_table_changes_a_win_or_loses_a_game(saves, seed):
+    family, rng = any_family(saves, seed), random.Random(seed)
     for _ in range(400):
-        before, chance = family.session.state.game, rng.random()
-        if family.asking is None:
-            family.launch()
-            continue
-        if chance < 0.5:
-            family.play_on()
-        elif chance < 0.55:
-            family.say("yes")
-        else:
-            family.send(from_slots(rng.choice(SPOKEN + EVENTS), any_slots(rng), rng.choice([*Via])))
+        before = family.state
+        wander(family, rng)
         check_reply(family.reply)
         check_step(before, family)
     family.launch()
     assert family.finish() or family.game["over"]
 
 
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_a_table_that_only_obeys_what_is_said_matches_the_game(saves, seed):
+    """Every other family is out of the room whenever the game answers a silence."""
+    family, rng, table = any_family(saves, seed), random.Random(-seed), WoodenTable()
+    for _ in range(400):
+        wander(family, rng)
+        if seed % 2 and family.reply.understood.intent is Intent.SILENCE:
+            continue
+        table.obey(family.text)
+        assert table.matches(family.game), family.text
+
+
 def test_responding_changes_nothing_that_it_is_given(offline):
     family = offline(players=2)
     for _ in range(40):
-        state, before = family.session.state, repr(family.session.state)
+        state, before = family.state, repr(family.state)
         family.send(Command(Intent.HELP))
         family.play_on()
         assert repr(state) == before
 
 
 def test_every_sound_is_known_to_an_echo():
-    parts = echo_words("en-GB").every_part()
+    parts = every_part(echo_words("en-GB"))
     assert {part.name for part in parts if isinstance(part, Sound)} == CLIPS.keys()
 
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from skill.options import Die, Rules
+from skill import Die, Rules
 from tests.support.alexa import Household
 
 
@@ -24,7 +24,7 @@ def test_a_ride_is_a_story_with_a_part_for_the_child(riding, start, end):
 
 def test_an_echo_has_sounds_for_steps_boarding_and_the_ride_and_a_voice_for_the_farmer(echo):
     assert '<voice name="Brian">' in echo.ssml
-    echo.roll("pig")
+    echo.say("use the wooden dice", "pig")
     assert "footsteps" in echo.ssml
     echo.roll(*["pig"] * 4)
     assert "horns" in echo.ssml
@@ -43,7 +43,7 @@ def test_whatever_is_called_out_in_a_ride_is_welcome_and_changes_nothing(riding)
 def test_a_roll_before_the_drive_is_turned_aside_once(riding):
     riding.say("roll")
     assert riding.asking == "ride"
-    riding.say("roll")
+    assert "The pig should now be on the start." in riding.say("roll")
     assert (riding.asking, riding.game["rides"]["pig"]) == ("figure", 1)
 
 

@@ -3,9 +3,8 @@ from xml.etree import ElementTree
 import pytest
 
 from game_core import Rules
+from skill import Command, Die, Intent
 from skill.alexa.ssml import to_ssml
-from skill.command import Command, Intent
-from skill.options import Die
 from tests.support.alexa import Household
 
 
@@ -152,3 +151,18 @@ def test_the_contest_is_kind_to_everyone(offline, scores, verdict, starters):
         assert ("I like those too" in reply) == (score == 0)
     assert verdict in reply
     assert family.game["turn"] in starters
+
+
+def test_laying_out_the_table_in_mid_game_puts_the_figures_where_they_are(playing):
+    playing.roll("pig", "pig")
+    last = playing.say("how do we set up", "yes", "yes", "yes")
+    assert last.endswith("The pig is two steps from the start. Are they ready?")
+    assert "Stand" not in last
+
+
+@pytest.mark.parametrize("fresh", [False, True])
+def test_leaving_a_saved_game_puts_everyone_back(offline, fresh):
+    offline(players=1).roll("pig")
+    family = offline(fresh=fresh)
+    assert "Put everyone back on the start." in (family.text if fresh else family.say("no"))
+    assert "Put everyone" not in family.say("yes", "start again", "yes")

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from skill.options import Die
+from skill import Die
 
 FIGURES = ("farmer", "sheep", "pig")
 
@@ -166,3 +166,30 @@ def test_choosing_the_wooden_die_drops_a_roll_that_waits(playing):
     other = next(figure for figure in FIGURES if figure != playing.game["die"])
     playing.say("we have a real die", other)
     assert (playing.positions[other], sum(playing.positions.values())) == (1, 1)
+
+
+@pytest.mark.parametrize("words", ["I got the pig", "I rolled the pig", "it says piggy"])
+@pytest.mark.parametrize("riding", [False, True])
+def test_while_the_game_holds_its_own_die_no_report_moves_a_figure(playing, words, riding):
+    playing.roll(*["sheep"] * 5 * riding or ["farmer"])
+    before = playing.game
+    playing.say("drive", words, words)
+    assert playing.game == before
+
+
+def test_typed_only_a_roll_is_a_repair(offline):
+    family = offline(players=1)
+    family.type("I got the pig", "we have the pig", "I rolled the sheep")
+    assert family.positions == {"farmer": 0, "sheep": 1, "pig": 0}
+
+
+@pytest.mark.parametrize(
+    "between", [(), ("skip me", "yes"), ("the pig is on the last piece", "yes")]
+)
+def test_undo_never_brings_the_games_roll_back_under_the_wooden_die(playing, between):
+    playing.roll("sheep", "sheep")
+    playing.say("roll", *between, "we have a real die")
+    for _ in range(3):
+        playing.say("undo the last move")
+        assert playing.game["die"] is None
+    assert playing.positions == {"farmer": 0, "sheep": int(bool(between)), "pig": 0}

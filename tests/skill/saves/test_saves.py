@@ -5,8 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from offline_voice.table.events import End
+from skill import Die
 from skill.alexa import handlers
-from skill.options import Die
 from skill.saves import form, sqlite
 from tests.support.alexa import Household, intent
 
@@ -136,6 +137,7 @@ def test_a_session_does_not_write_a_forgotten_game_back(family, saves, sql):
 
 
 def test_two_echos_at_the_same_moment_lose_no_move(family, saves):
+    family.say("use the wooden dice")
     echos = [Household.at(saves), Household.at(saves)]
     with ThreadPoolExecutor() as pool:
         for _ in range(2):
@@ -155,6 +157,7 @@ def test_a_session_outlives_its_store(family, saves, tmp_path):
 @pytest.mark.parametrize("first", [True, False], ids=["first request", "later request"])
 @pytest.mark.parametrize("words", ["I rolled the pig", "undo", "start again", "stop"])
 def test_a_request_sent_again_is_applied_once(family, sql, first, words):
+    family.say("use the wooden dice")
     if first:
         family.time_out(days=1)
     family.say(words)
@@ -165,6 +168,7 @@ def test_a_request_sent_again_is_applied_once(family, sql, first, words):
 
 
 def test_a_request_that_comes_again_late_changes_nothing(family):
+    family.say("use the wooden dice")
     family.time_out(days=1)
     family.say("I rolled the pig")
     first = family._event
@@ -203,12 +207,22 @@ def test_a_damaged_file_is_set_aside(tmp_path, saves):
 
 
 @pytest.mark.parametrize(
-    "moment", ["", "[]", '{"state": {"new": 1}}', '{"state": {"setup": {"seed": "x"}}}']
+    "talk",
+    [
+        [],
+        {"over": {"question": "gone"}},
+        {"opened": True, "said": [{"key": "gone"}]},
+        {"nudges": "x"},
+    ],
 )
-def test_a_changed_dialogue_never_makes_a_save_look_damaged(family, sql, moment):
+def test_a_changed_dialogue_never_makes_a_save_look_damaged(family, sql, talk):
     [(text,)] = sql("SELECT attributes FROM saves")
-    body = form.compact(json.loads(text)["saved"] | {"moment": moment, "from_the_future": 1})
-    rewritten = {"format": 2, "checksum": form.checksum(body), "saved": json.loads(body)}
+    saved = json.loads(text)["saved"]
+    rest = json.loads(saved["rest"])
+    rest["state"] |= {"talk": talk, "from_the_future": 1}
+    saved["rest"] = json.dumps(rest)
+    checksum = form.checksum(json.dumps(saved, separators=(",", ":")))
+    rewritten = {"format": 3, "checksum": checksum, "saved": saved}
     sql("UPDATE saves SET attributes = ?", json.dumps(rewritten))
     assert "couldn't read" not in family.launch()
     assert family.positions["pig"] == 2
@@ -249,6 +263,44 @@ def test_saving_catches_up_after_a_lock_and_the_goodbye_is_true(
         family.roll("sheep")
     family.roll("sheep")
     assert offline().positions["sheep"] == 2
+
+
+@pytest.mark.parametrize("goodbye", [False, True])
+def test_moves_made_under_a_lock_are_saved_once_it_has_gone_with_no_word_said(
+    offline, saves, tmp_path, impatient, goodbye
+):
+    family = offline(players=1)
+    with locked(saves, tmp_path):
+        family.roll("pig", "pig")
+        family.type(*["stop"] * goodbye)
+        family.wait(3)
+    family.wait(3)
+    assert offline().positions["pig"] == 2
+
+
+def test_they_are_saved_at_ctrl_c_too(offline, saves, tmp_path, impatient):
+    family = offline(players=1)
+    with locked(saves, tmp_path):
+        family.roll("pig")
+    family.inputs.put(End.BY_SIGNAL)
+    with pytest.raises(KeyboardInterrupt):
+        family.host.run(family.inputs)
+    assert offline().positions["pig"] == 1
+
+
+def test_a_save_that_was_never_offered_is_not_written_over_in_silence(
+    offline, saves, tmp_path, impatient
+):
+    offline(players=1).roll("pig")
+    with locked(saves, tmp_path):
+        family = offline(players=2)
+    family.wait(3)
+    assert offline().positions["pig"] == 1
+
+
+def test_the_session_and_the_save_are_one_encoding(family, sql):
+    [(text,)] = sql("SELECT attributes FROM saves")
+    assert json.loads(text)["saved"].items() < family.attributes.items()
 
 
 @pytest.mark.parametrize("junk", [None, 7, "text", [], {}, [None], {"format": 1}])
@@ -295,11 +347,6 @@ def test_forgetting_says_so_when_a_reader_keeps_the_log(family, saves, tmp_path,
         assert "couldn't delete everything" in family.say("forget our game", "yes")
     assert "I have forgotten" in family.say("forget our game", "yes")
     assert not any(b"positions" in file.read_bytes() for file in tmp_path.glob("*saves*"))
-
-
-def test_every_save_is_flushed(family, saves):
-    with saves._open() as database:
-        assert database.execute("PRAGMA synchronous").fetchone() == (2,)
 
 
 def test_disabling_the_skill_deletes_the_save(family, sql):

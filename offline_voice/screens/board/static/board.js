@@ -1,27 +1,22 @@
 // Follows the game, shows what may be tapped, and sends the taps back.
 
 import { drawMenu, watchMenu } from "./menu.js";
-import { WORDS, all, commandOf, naming, one, showPicture } from "./page.js";
+import { WORDS, all, naming, one, showPicture } from "./page.js";
 import { drawScene, hop } from "./scene.js";
 import { burstEndsAt, watchTaps } from "./touch.js";
 
 const AFTER_A_TAP_MS = 900;
-const REAL_ROLL_MS = 3000; // To move a figure, and throw the wooden die.
-const SHORTEST_RIDE_MS = 6000;
-const AFTER_THE_STORY_MS = 3000;
 const RETRY_MS = 700;
 const LONGEST_POLL_MS = 25000; // After a tablet has slept, its old request may never end.
 const LONG_TEXT = 110;
-const FOR_ONE_CHILD = ["choose", "starter", "roll", "clue", "face", "drive", "driving"];
 
 let state = null;
 let connected = false;
 let readyAt = 0;
-let rideEndsAt = 0;
 let poll = new AbortController();
 let timer;
 
-const isOffered = (control) => connected && control.dataset.offer.split(" ").some((offer) => state.offers.includes(offer));
+const offerOf = (control) => connected && control.dataset.offer.split(" ").find((offer) => state.offers.includes(offer));
 
 function send(command) {
   const body = JSON.stringify({ step: state.step, ...command });
@@ -34,32 +29,28 @@ function drawControls() {
   const waitUntil = Math.max(readyAt, burstEndsAt());
   const focused = document.activeElement.closest(".answer");
   for (const control of all("[data-offer]")) {
-    control.ariaDisabled = now < waitUntil || !isOffered(control);
-    if (control.matches(".answer")) control.hidden = !isOffered(control);
+    control.ariaDisabled = now < waitUntil || !offerOf(control);
+    if (control.matches(".answer")) control.hidden = !offerOf(control);
   }
-  if (focused?.hidden || document.activeElement.id === "say") (all(".answer").find(isOffered) ?? one("#say")).focus();
-
-  const riding = connected && state.question === "driving" && state.sounding !== "speaking";
-  if (riding && now >= rideEndsAt) send({ intent: "done" });
-  const next = [waitUntil, riding && rideEndsAt].filter((time) => time > now);
+  if (focused?.hidden || document.activeElement.id === "say") (all(".answer").find(offerOf) ?? one("#say")).focus();
   clearTimeout(timer);
-  if (next.length) timer = setTimeout(drawControls, Math.min(...next) - now + 1);
+  if (now < waitUntil) timer = setTimeout(drawControls, waitUntil - now + 1);
 }
 
-function drawChildren({ children, picks, current, game, question }) {
+function drawChildren({ children, picks, current, addressed, away }) {
   all("#children li").forEach((item, child) => {
     const name = children[child] ?? "";
     item.hidden = !name;
     item.ariaCurrent = child === current ? "true" : null;
-    item.classList.toggle("away", Boolean(game?.away.includes(child)));
+    item.classList.toggle("away", away.includes(child));
     item.querySelector(".name").textContent = name;
     item.querySelector(".owns").hidden = !picks[child];
     item.querySelector(".owns").ariaLabel = naming(WORDS.owns, picks[child]);
     item.querySelector(".owns use").setAttribute("href", `#${picks[child]}`);
     one(`[data-offer="child-${child}"] .label`).textContent = name;
   });
-  one("#whose").hidden = current === null || !FOR_ONE_CHILD.includes(question);
-  showPicture("#whose use", `child-${current}`);
+  one("#whose").hidden = addressed === null;
+  showPicture("#whose use", `child-${addressed}`);
 }
 
 function drawWords(remarks, asked, note = "") {
@@ -71,13 +62,12 @@ function drawWords(remarks, asked, note = "") {
 }
 
 function drawReply(before) {
-  rideEndsAt = performance.now() + SHORTEST_RIDE_MS;
-  if (state.question === "face" && state.rolled) readyAt = performance.now() + REAL_ROLL_MS;
+  readyAt = Math.max(readyAt, performance.now() + (state.offers.length && 1000 * state.hands));
   const heard = state.heard ? WORDS.heard.replace("{heard}", () => state.heard.replaceAll("[unk]", "…")) : "";
-  drawWords(state.remarks, state.asked, state.question === "check" ? WORDS.other_answer : heard);
+  drawWords(state.remarks, state.asked, state.checking ? WORDS.other_answer : heard);
   drawChildren(state);
   drawScene(state, before);
-  one("#throw").hidden = state.question !== "face";
+  one("#throw").hidden = !state.throwing;
   for (const button of all(".answer")) {
     button.classList.toggle("guessed", button.dataset.offer === state.guessed);
     button.classList.toggle("hinted", Boolean(state.guessed) && button.dataset.offer === state.game.die);
@@ -95,7 +85,6 @@ function draw(next) {
   const before = connected ? state : null;
   [state, connected] = [next, true];
   if (next.step !== before?.step) drawReply(before);
-  if (before?.sounding === "speaking") rideEndsAt = Math.max(rideEndsAt, performance.now() + AFTER_THE_STORY_MS);
   drawStatus(state.sounding);
 }
 
@@ -121,10 +110,10 @@ async function follow() {
 watchTaps(one("#play"), {
   landed: (target) => ({ control: target.closest("[data-offer]"), step: state?.step, early: performance.now() < readyAt }),
   tapped({ control, step, early }, { repeated }) {
-    const counts = control && isOffered(control) && step === state.step && !early && !repeated;
+    const counts = control && offerOf(control) && step === state.step && !early && !repeated;
     if (counts && performance.now() >= readyAt) {
       readyAt = performance.now() + AFTER_A_TAP_MS;
-      send(state.question ? commandOf(control) : { intent: "resume" });
+      send({ offer: offerOf(control) });
     } else if (control?.id === "rig") {
       hop(control.querySelector(".hopper"));
     }

@@ -7,9 +7,3 @@ export const one = (selector) => document.querySelector(selector);
 export const all = (selector) => [...document.querySelectorAll(selector)];
 export const naming = (text, figure) => text.replace("{figure}", WORDS.figures[figure]);
 export const showPicture = (selector, name) => one(selector).setAttribute("href", `#${name}`);
-
-// "place figure=pig place=2" is an intent and its slots.
-export function commandOf(control) {
-  const [intent, ...slots] = control.dataset.tap.split(" ");
-  return { intent, ...Object.fromEntries(slots.map((slot) => slot.split("="))) };
-}

@@ -36,8 +36,7 @@ function drawRoll({ game, rolled, missed }) {
   if (rolled) play(one("#rolled g"), { rotate: ["-540deg", "0deg"], translate: ["-200px -60px", "0 0"] }, 650);
 }
 
-function drawParty({ game, children, question }) {
-  one("#scene").classList.toggle("party", Boolean(game?.over && question && question !== "driving"));
+function drawParty({ game, children }) {
   all("#party .guest").forEach((guest, child) => {
     guest.classList.toggle("on", child < children.length);
     guest.classList.toggle("winner", game?.winner === null || game?.winner === child);
@@ -45,11 +44,9 @@ function drawParty({ game, children, question }) {
 }
 
 export function drawScene(state, before) {
-  const { current, question } = state;
   drawFigures(state, before);
   drawRoll(state);
   drawParty(state);
-  showPicture("#driver", question && current !== null ? `child-${current}` : "");
-  one("#scene").classList.toggle("driving", question === "driving");
-  one("#scene").classList.toggle("night", !question);
+  showPicture("#driver", `child-${state.current}`);
+  one("#scene").setAttribute("class", state.backdrop);
 }

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import ifaddr
 
-from offline_voice.home.folder import data_folder
+from offline_voice.home import data_folder
 
 SECRET_BYTES = 16
 

@@ -1,0 +1,72 @@
+"""What became of an utterance, and the one line that `--explain` gives it."""
+
+import logging
+import math
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from skill import Command, Intent
+
+log = logging.getLogger(__name__)
+
+
+class Why(StrEnum):
+    """Every reason for which speech is dropped."""
+
+    FAINT = "it was hardly louder than the room, so try the microphone closer"
+    NO_WORDS = "no word stood out from the noise or from the game's own sound"
+    UNDER_WAY = "it began while the game was speaking, and couldn't listen"
+    TOO_LONG = "it went on for too long to be an answer"
+    TABLE_TALK = "it is nothing that the game listens for at this question"
+    UNFINISHED = "it is at most the start of something that the game listens for here"
+    DOUBTFUL = "that is not sure enough"
+    AMID_TALK = "after much other talk, it takes the plain words or a second try"
+    OWN_VOICE = "it may have been the game's own voice"
+    ECHO = "it only echoed the figure that the game was naming"
+    TOO_EARLY = "it came over the game's voice, where it passes for joining in"
+    TRACTOR_NOISE = "it counts as part of a tractor noise"
+
+
+_TAKEN = {
+    Intent.ATTEMPT: "Taken as a try: at a clue, anything short and loud is one.",
+    Intent.UNCLEAR: "Taken as a near miss, so the game asks again.",
+}
+
+
+@dataclass(frozen=True)
+class Heard:
+    text: str
+    command: Command
+    began_ago: float = 0  # Seconds.
+    ended_ago: float = 0
+    over_spill: float = math.inf  # How far it stands above the game's own sound.
+    means: str = ""  # The likeliest meaning,
+    share: float = 0  # its share of the likelihood,
+    needed: float = 0  # and the share that it needs.
+    dropped: Why | None = None
+
+    @property
+    def sureness(self) -> float:
+        """Nought for an attempt at a clue, a near miss, and all that is dropped."""
+        return self.share if self.share >= self.needed else 0
+
+    def after(self, seconds: float) -> "Heard":
+        return replace(self, began_ago=self.began_ago + seconds, ended_ago=self.ended_ago + seconds)
+
+
+def explain(heard: Heard, objection: Why | None = None) -> Heard | None:
+    """The last word on each utterance. Returns it if it is taken."""
+    why = heard.dropped or objection
+    words = f'"{heard.text.replace("[unk]", "...")}"' if heard.text else "a sound"
+    surely = f"{heard.share:.0%} sure of {heard.means}, needs {heard.needed:.0%}"
+    outcome = f"Dropped: {why}." if why else _TAKEN.get(heard.command.intent, "Taken.")
+    log.info("Heard %s (%s). %s", words, surely if heard.needed else "0% sure of anything", outcome)
+    return None if why else heard
+
+
+def start_explaining(prefix: str = "") -> None:
+    """On standard error."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(prefix)s%(message)s", defaults={"prefix": prefix}))
+    log.handlers = [handler]
+    log.setLevel(logging.INFO)

@@ -1,0 +1,63 @@
+"""The state as a screen shows it."""
+
+from typing import Any
+
+from game_core import Figure
+from skill import Scene, questions
+from skill.dialogue import prompts
+from skill.dialogue.conversation import Conversation
+
+
+def scene(chat: Conversation) -> Scene:
+    question, game, current = chat.question, chat.play.game, _current_child(chat)
+    night, driving = question is questions.RESTING, question is questions.DRIVING
+    party, choices = game and game.over, prompts.choices(chat)
+    return Scene(
+        backdrop="night" if night else "driving" if driving else "party" if party else "day",
+        offers={
+            picture: tap
+            for picture, tap in question.offers.items()
+            if not choices or (tap.figure or tap.child) in choices
+        },
+        children=tuple(chat.options.words.children(chat.play.names)[: chat.players]),
+        names=chat.play.names,
+        away=chat.away,
+        picks=chat.table.picks if game else chat.setup.picks,
+        current=None if night else current,
+        addressed=current if question.for_one_child else None,
+        rules=chat.rules,
+        die=chat.family.die,
+        throwing=question is questions.FACE,
+        rolled=chat.rolled,
+        missed=chat.missed,
+        guessed=chat.command.figure if chat.guessed_wrong else None,
+        checking=question is questions.CHECK,
+        game=_standing(chat) if game else None,
+    )
+
+
+def _current_child(chat: Conversation) -> int | None:
+    if chat.play.game and chat.driver is None:
+        return chat.game.winner if chat.game.over else chat.table.turn
+    if chat.play.game:
+        return chat.driver
+    if chat.question is questions.STARTER and chat.options.can_hear_noises:
+        return chat.present[len(chat.setup.noise_scores)]
+    return len(chat.setup.picks) if chat.question is questions.CHOOSE else None
+
+
+def _standing(chat: Conversation) -> dict[str, Any]:
+    table = chat.table
+    return {
+        "rules": chat.rules,
+        "players": table.players,
+        "turn": table.turn,
+        "away": sorted(table.away),
+        "die": table.die,
+        "driver": chat.driver,
+        "positions": table.positions._asdict(),
+        "rides": table.rides._asdict(),
+        "owners": {figure.value: table.owner(figure) for figure in Figure},
+        "over": table.over,
+        "winner": chat.game.winner,
+    }

@@ -1,0 +1,266 @@
+"""The floor's own decisions, with a listener that hears just what the test says."""
+
+import contextlib
+import logging
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from offline_voice.hearing import thresholds
+from offline_voice.hearing.heard import Heard, Why
+from offline_voice.screens.views import Sounding
+from offline_voice.sound.audio import FRAME, FRAME_SECONDS, SPEAKING_RATE
+from offline_voice.sound.echo.residue import Cleaned
+from offline_voice.sound.echo.tape import Tape
+from offline_voice.table.floor import State
+from offline_voice.table.host import Afterwards
+from offline_voice.understanding.meaning import understand
+from skill import Die, Intent, Role, Via
+from tests.support.family import Family
+from tests.support.table import Table
+
+
+class Ear:
+    hears_voice, next, fresh_starts, overheard = False, None, 0, 0
+
+    def expect(self, question, names):
+        self.expected = (question, names)
+
+    def start_afresh(self):
+        self.fresh_starts += 1
+
+    def overhear(self, frame):
+        self.overheard += len(frame) == FRAME
+
+    def hear(self, audio, spill):
+        heard, self.next = self.next, None
+        return heard
+
+    def is_talk(self, audio):
+        return False
+
+
+class PerfectCanceller:
+    no_echo, is_sure_of_delay, works, delay = False, True, True, 0.0
+
+    def __init__(self):
+        self.played = Tape()
+
+    def clean(self, frame):
+        for audio, _ in frame.played:
+            self.played.add(audio)
+        return Cleaned(frame.audio)
+
+
+class Hum:
+    level = 0.0
+
+    def frame(self, played):
+        return (self.level * np.sin(np.arange(FRAME) * np.pi / 32)).astype(np.float32)
+
+
+@pytest.fixture
+def seated(saves, caplog):
+    caplog.set_level(logging.INFO)
+    with contextlib.ExitStack() as stack:
+
+        def seat(*typed, **options):
+            family, ear = Family(saves, **{"players": 1, **options}), Ear()
+            table = Table(None, family, Hum(), PerfectCanceller(), ear)
+            stack.enter_context(contextlib.closing(table))
+            table.ear = ear
+            table.type(*typed)
+            return table
+
+        yield seat
+
+
+@pytest.fixture
+def fate(caplog):
+    def hear(table, words, **more):
+        """Why it was dropped, as `--explain` says, or None."""
+        command = understand(words, *table.ear.expected, Via.HEARD)
+        table.ear.next = replace(Heard(words, command, began_ago=0.3, ended_ago=0.1), **more)
+        caplog.clear()
+        table.step()
+        [line] = caplog.messages
+        why = next((why for why in Why if why in line), None)
+        assert line.startswith(f'Heard "{words}"') and ("Taken" in line) == (why is None)
+        return why
+
+    return hear
+
+
+def run_into(table, test, seconds=0.5):
+    table.run(30, lambda: table.sounded and test(table.sounded[-1]))
+    table.run(seconds)
+
+
+@pytest.mark.parametrize(("over_spill", "why"), [(3, Why.OWN_VOICE), (4, None)])
+def test_a_word_that_the_game_is_saying_must_stand_out(seated, fate, over_spill, why):
+    table = seated()
+    table.run_until_silent()
+    assert table.family.text.endswith("roll the dice?")
+    assert fate(table, "roll the dice", over_spill=over_spill) is why
+
+
+@pytest.mark.parametrize(
+    ("late", "seconds", "own"), [(0, 1, True), (0, 1.6, False), (1, 1.2, True)]
+)
+def test_its_own_words_are_remembered_for_a_second_after_they_arrive(
+    seated, fate, late, seconds, own
+):
+    table = seated()
+    table.canceller.delay = late
+    table.run_until_silent()
+    table.run(seconds)
+    assert fate(table, "roll", over_spill=3) is (Why.OWN_VOICE if own else None)
+
+
+def test_another_word_need_not_stand_out_but_the_animal_that_sounds_must(seated, fate):
+    table = seated("roll", seed=2)
+    run_into(table, lambda part: getattr(part, "name", "") == "sheep", 0.3)
+    assert fate(table, "sheep", over_spill=3) is Why.OWN_VOICE
+    assert fate(table, "pig", over_spill=3) is None
+
+
+@pytest.mark.parametrize(
+    ("words", "why"),
+    [("pig", Why.ECHO), ("i got the pig", Why.ECHO), ("move the pig", Why.ECHO), ("sheep", None)],
+)
+def test_the_figure_that_is_being_named_is_an_echo(seated, fate, words, why):
+    table = seated("pig", die=Die.REAL)
+    table.run(1)
+    assert fate(table, words) is why
+
+
+def test_at_a_clue_it_is_an_answer_all_the_same(seated, fate):
+    table = seated("roll", "where is the sheep", seed=2)
+    table.run(1)
+    assert fate(table, "sheep") is None
+
+
+@pytest.mark.parametrize(
+    ("words", "before", "during"),
+    [("roll", None, None), ("go", Why.TOO_EARLY, None), ("pardon", Why.TOO_EARLY, Why.TOO_EARLY)],
+)
+def test_what_may_come_before_the_question_during_it_and_after(seated, fate, words, before, during):
+    table = seated("what are the rules")
+    table.run(1)
+    assert fate(table, words) is before
+    table.type("undo", "help")
+    run_into(table, lambda part: part.cue.role is Role.QUESTION)
+    assert fate(table, words) is during
+    table.type("undo", "help")
+    table.run_until_silent()
+    table.run(0.4)
+    assert fate(table, words) is None
+
+
+def test_a_word_is_judged_by_when_it_was_said(seated, fate):
+    table = seated("help")
+    run_into(table, lambda part: part.cue.role is Role.QUESTION)
+    assert fate(table, "go", began_ago=1.5, ended_ago=1) is Why.TOO_EARLY
+    table.run_until_silent()
+    table.run(0.5)
+    assert fate(table, "pardon", began_ago=0.8) is Why.TOO_EARLY
+
+
+def test_the_question_of_the_reply_before_is_not_this_ones(seated, fate):
+    table = seated("roll", seed=2)
+    table.run_until_silent()
+    table.type("sheep")
+    assert fate(table, "go", began_ago=1) is Why.TOO_EARLY
+
+
+def test_what_the_listener_dropped_is_explained_and_not_taken(seated, fate):
+    table = seated()
+    table.run_until_silent()
+    assert fate(table, "roll", dropped=Why.DOUBTFUL) is Why.DOUBTFUL
+    assert table.family.asking == "roll"
+
+
+@pytest.mark.parametrize("works", [True, False])
+def test_it_listens_afresh_once_its_sound_has_arrived_or_can_be_taken_out(seated, works):
+    table = seated(names=("Mia",))
+    table.canceller.works, table.canceller.delay = works, 1.0
+    assert table.ear.expected == (table.family.reply.question, ("Mia",))
+    table.run(30, lambda: table.floor.sounding is not Sounding.SPEAKING)
+    silent_at = table.now
+    assert table.floor.sounding is Sounding.SILENT
+    assert table.floor.state is (State.INTERRUPTIBLE if works else State.SPEAKING)
+    table.run_until_silent()
+    assert table.now - silent_at == pytest.approx(1, abs=2.5 * FRAME_SECONDS)
+    assert (table.ear.fresh_starts, bool(table.ear.overheard)) == (1, not works)
+    assert table.floor.sounding is Sounding.LISTENING
+    table.sound.microphone.working = False
+    assert table.floor.sounding is Sounding.SILENT
+
+
+def test_with_no_speaker_it_listens_at_once(seated):
+    table = seated()
+    table.canceller.delay = 1.0
+    table.run(0.5)
+    table.sound.speaker.working = False
+    table.step()
+    assert table.floor.state is State.LISTENING
+
+
+def test_talk_puts_off_a_nudge_but_not_the_goodbye_and_an_answer_puts_off_both(seated, monkeypatch):
+    monkeypatch.setattr(thresholds, "GIVE_UP", 20)
+    table = seated()
+    table.run_until_silent()
+    assert table.run(9.8) is None
+    assert table.run(0.4).intent is Intent.SILENCE
+    assert table.family.exchanges[-1].heard is None
+    table.ear.hears_voice = True
+    table.run_until_silent()
+    assert table.run(9.5) is None
+    assert table.run(1).intent is Intent.LONG_SILENCE
+    assert not table.sound.microphone.working
+    table.type("let's play")
+    table.run_until_silent()
+    assert (table.run(19.5), table.sound.microphone.working) == (None, True)
+
+
+def test_a_waiting_game_keeps_listening_and_never_says_goodbye(seated, fate, monkeypatch):
+    monkeypatch.setattr(thresholds, "GIVE_UP", 1)
+    table = seated(afterwards=Afterwards.WAIT)
+    assert table.run_until_silent() is table.run(15) is None
+    assert fate(table, "let's play") is None
+    assert table.family.asking == "roll"
+
+
+def test_words_count_in_the_contest_only_while_the_noise_is_short(seated, fate):
+    table = seated(players=2, can_hear_noises=True)
+    table.run_until_silent()
+    assert (table.floor.state, table.floor.sounding) == (State.JUDGING, Sounding.LISTENING)
+    table.room.level = 0.1
+    table.run(0.5)
+    assert fate(table, "vroom") is Why.TRACTOR_NOISE
+    table.run(2)
+    assert fate(table, "blue") is Why.TRACTOR_NOISE
+    table.room.level = 0
+    assert (table.run(1).number > 250, table.family.exchanges[-1].heard) == (True, "(engine noise)")
+    table.run_until_silent()
+    assert (table.run(7).number, table.family.exchanges[-1].heard) == (0, None)
+    table.type("undo")
+    table.run_until_silent()
+    table.run(0.5)
+    assert fate(table, "blue") is None
+    assert table.family.game["turn"] == 1
+
+
+def test_the_last_words_reach_a_late_speaker(seated, monkeypatch):
+    table, waits = seated("stop"), []
+    table.canceller.delay = 1.0
+    table.mouth.wait_until_rendered()
+
+    def sleep(seconds):
+        waits.append(seconds)
+        table.mouth.take(round(seconds * SPEAKING_RATE))
+
+    monkeypatch.setattr("time.sleep", sleep)
+    table.floor.finish_speaking()
+    assert (table.mouth.has_more_to_say, len(waits) > 20, waits[-1]) == (False, True, 1.2)
