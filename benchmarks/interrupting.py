@@ -13,11 +13,9 @@ from pywebrtc_audio import EchoCanceller
 
 from benchmarks import clips
 from offline_voice.hearing import models
-from offline_voice.sound.audio import FRAME, HEARING_RATE, Audio, decode
-from offline_voice.sound.echo.canceller import Canceller
+from offline_voice.sound.audio import FRAME, HEARING_RATE, Audio, Frame, decode
 from offline_voice.sound.echo.residue import Cleaned
 from offline_voice.sound.echo.tape import REACH, Tape
-from offline_voice.table.events import Frame
 from offline_voice.table.floor import State
 from skill import Die, Intent
 from skill.saves.sqlite import SqliteStore
@@ -71,8 +69,7 @@ def games(rooms: Path, setting: Setting, webrtc: bool, dice: list[Die]) -> Itera
         with tempfile.TemporaryDirectory() as folder:
             store = SqliteStore(Path(folder) / "saves")
             family = Family(store, seed=seed, players=2, die=dice[seed % len(dice)])
-            family.launch()
-            canceller = WebRtc(setting) if webrtc else Canceller()
+            canceller = WebRtc(setting) if webrtc else None
             table = Table(model, family, Room(setting, response, seed), canceller)
             with contextlib.closing(store), contextlib.closing(table):
                 yield table
@@ -80,11 +77,6 @@ def games(rooms: Path, setting: Setting, webrtc: bool, dice: list[Die]) -> Itera
 
 def goes_on(table: Table) -> bool:
     return not (table.family.game and table.family.game["over"])
-
-
-def play_on(table: Table) -> None:
-    table.family.play_on()
-    table.reply()
 
 
 def over_the_clue(rooms: Path, speech: Path, setting: Setting, webrtc: bool, count: int) -> str:
@@ -99,10 +91,11 @@ def over_the_clue(rooms: Path, speech: Path, setting: Setting, webrtc: bool, cou
                 heard = table.run(setting.late_ms / 1000 + rng.uniform(0.6, 1.5))
                 table.room.speak(answer)
                 heard = heard or table.run(len(answer) / HEARING_RATE + 1)
-                results.append(bool(heard) and heard.command.means == f"figure:{figure}")
+                results.append(bool(heard) and heard.means == f"figure:{figure}")
             else:
-                table.run_until_silent() or table.run(0.5)
-            play_on(table)
+                heard = table.run_until_silent() or table.run(0.5)
+            if not heard:
+                table.family.play_on()
         if len(results) == count:
             return f"{100 * np.mean(results):.0f}% of {count}"
     raise AssertionError
@@ -132,8 +125,9 @@ def alone(rooms: Path, setting: Setting, webrtc: bool, minutes: float, disturbed
                 heard = table.run(0.25)
                 if silent_from is None and table.floor.state is State.LISTENING:
                     silent_from = table.now
-            mistakes += bool(heard) and heard.command.intent is not Intent.SILENCE
-            play_on(table)
+            mistakes += bool(heard) and heard.intent is not Intent.SILENCE
+            if not heard:
+                table.family.play_on()
         seconds += table.now
         if seconds >= 60 * minutes:
             return f"{mistakes} in {seconds / 60:.0f} min"

@@ -37,14 +37,14 @@ def bustle(sounds: list[clips.Clip], noise: Audio, room: Audio, rng: np.random.G
 
 
 def _leave_alone(table: Table) -> Counter[str]:
-    counts, family, began = Counter[str](), table.family, table.family.now
-    while family.reply.question and (heard := table.run(SCENE_SECONDS - table.now)):
-        before = family.game and family.positions
-        family.now = began + round(table.now)
-        family.send(heard.command)
-        counts[NUDGES if heard.command.intent is Intent.SILENCE else ANSWERS] += 1
-        counts[MOVES] += bool(before and family.game and family.positions != before)
-        table.reply()
+    counts, family = Counter[str](), table.family
+    family.type("you choose")  # Who starts. Then the first turn is waiting.
+    before = family.positions
+    while not family.reply.is_goodbye and (heard := table.run(SCENE_SECONDS - table.now)):
+        counts[NUDGES if heard.intent is Intent.SILENCE else ANSWERS] += 1
+        after = family.game and family.positions
+        counts[MOVES] += bool(before and after and after != before)
+        before = after
     counts["seconds"] = round(table.now)
     return counts
 
@@ -56,8 +56,6 @@ def per_hour(die: Die, speech: Path, wild: Path, model: Path, hours: float) -> d
         with tempfile.TemporaryDirectory() as folder:
             store, room = SqliteStore(Path(folder) / "saves"), Room(Setting(), response, seed)
             family = Family(store, seed=seed, players=2, die=die)
-            family.launch()
-            family.type("you choose")  # Who starts. Then the first turn is waiting.
             room.speak(bustle(sounds, noise, response, np.random.default_rng(seed)))
             with (
                 contextlib.closing(store),

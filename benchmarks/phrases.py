@@ -7,11 +7,12 @@ import argparse
 import csv
 from pathlib import Path
 
+from offline_voice.commands.hear import question_for
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener
 from offline_voice.sound.audio import HEARING_RATE, decode
 from offline_voice.understanding.meaning import understand
-from skill import Question, Via, questions
+from skill import Via, questions
 from tests.support.speech import in_a_quiet_room
 from training.synthesise import HELD_OUT, Job, synthesise
 
@@ -35,7 +36,7 @@ def main() -> None:
     jobs = [Job("kokoro", HELD_OUT[n % len(HELD_OUT)], row["text"]) for n, row in enumerate(rows)]
     model, right = models.load(models.BUILT_IN), {Via.TYPED: 0, Via.HEARD: 0}
     for row, spoken in zip(rows, synthesise(jobs, options.work), strict=True):
-        question = QUESTIONS.get(row["asking"]) or Question(row["asking"])
+        question = QUESTIONS.get(row["asking"]) or question_for(row["asking"])
         if (question, row["meant"]) == (questions.DRIVE, "done"):
             question = questions.DRIVING
         names = () if question is questions.PLAYERS else ("Mia", "Tom")

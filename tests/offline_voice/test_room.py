@@ -236,8 +236,9 @@ def test_a_toy_with_no_screen_waits_for_lets_play_and_rests_after_a_goodbye(
     assert game.reply()["asking"] is None
     for asking in ("roll", "yes_no"):
         game.await_listening()
-        room.say(in_a_quiet_room(speech("Roll the dice!"), 1))
-        assert answer(game, "Let's play!")["asking"] == asking
+        room.say(in_a_quiet_room(speech("Roll the dice!"), 1.5, speech("Let's play!")))
+        woken = game.reply()
+        assert (woken["heard"], woken["asking"]) == ("let's play", asking)
         assert answer(game, "Stop the game.")["asking"] is None
 
 
