@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import filelock
 
+from offline_voice.hearing.heard import start_explaining
 from offline_voice.home import COMMAND, data_folder, settings
 from offline_voice.home.settings import Settings
 from offline_voice.screens.views import JsonLines, Notes, PlainText, Terminal, View
@@ -35,6 +36,8 @@ log = logging.getLogger(__name__)
 def run(options: Namespace) -> int:
     count, names = (None, ()) if options.players is None else parse_players(options.players)
     options.board |= options.lan
+    if options.explain:
+        start_explaining()
     inputs, views, chosen = Inputs(), _views(options), settings.load()
     afterwards = Afterwards.REST if options.board else Afterwards.EXIT
     afterwards = Afterwards.WAIT if options.wait else afterwards
@@ -99,7 +102,7 @@ def _open_the_floor(
     stack: ExitStack, options: Namespace, chosen: Settings, inputs: Inputs, notes: Notes
 ) -> "tuple[Floor, bool]":
     """And whether there is a microphone."""
-    from offline_voice.hearing import heard, models
+    from offline_voice.hearing import models
     from offline_voice.hearing.listener import Listener
     from offline_voice.speaking.mouth import Mouth
     from offline_voice.table.floor import Floor
@@ -113,8 +116,6 @@ def _open_the_floor(
             "No %s found, so we use the %s. Plug one in, or run `%s doctor`.",
             *(" or ".join(missing), " and ".join(map(STAND_INS.__getitem__, missing)), COMMAND),
         )
-    if options.explain:
-        heard.start_explaining()
     return Floor(listener, mouth, sound), sound.microphone.working
 
 

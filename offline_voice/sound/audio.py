@@ -18,7 +18,8 @@ SPEECH_LEVEL = 0.13
 STRETCH_WINDOW = 512
 UNKNOWN_LENGTH = 2**63 - 1  # Of a FLAC file that was written to a pipe.
 # As multiples of a channel's power between sounds. Its floor rises by a little in each frame.
-LIVELY, HISS, FLOOR_RISES = 30, 10, 1.005
+LIVELY, HISS, FLOOR_RISES = 30, 10, 1.02
+DROPOUT = 1e-9  # The power below which a frame says nothing of its channels.
 
 Audio = npt.NDArray[np.float32]
 
@@ -52,9 +53,9 @@ class Mixer:
     def _without_hiss(self, block: Audio) -> npt.NDArray[np.bool_]:
         """The channels that are about as quiet, between sounds, as the quietest that hears any."""
         for frame in np.array_split(block, max(len(block) // FRAME, 1)):
-            power = frame.var(axis=0) + 1e-12
-            self._floor = np.minimum(self._floor * FLOOR_RISES, power)
-            self._peak = np.maximum(self._peak, power)
+            if (power := frame.var(axis=0) + 1e-12).max() > DROPOUT:
+                self._floor = np.minimum(self._floor * FLOOR_RISES, power)
+                self._peak = np.maximum(self._peak, power)
         lively = self._peak > LIVELY * self._floor
         trusted = lively if lively.any() else self._peak > 1e-11
         return np.asarray(self._floor <= HISS * self._floor[trusted].min(initial=np.inf))

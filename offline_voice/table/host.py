@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
+from offline_voice.hearing import heard
 from offline_voice.home import pairing, settings
 from offline_voice.home.settings import Settings
 from offline_voice.screens.views import Exchange, Sounding, View
@@ -72,6 +73,9 @@ class Host:
                 raise EOFError
             case Said(text, via):
                 command = understand(text, reply.question, reply.scene.names, via)
+                heard.log.info(
+                    'Typed "%s". Taken for %s.', text, reply.question.read(command).means
+                )
                 if self._is_heeded(command):
                     self._answer(text, command)
             case Tapped(command, answers):
@@ -87,9 +91,9 @@ class Host:
 
     def _do_what_is_due(self) -> None:
         now = self._clock()
-        if self._floor and (heard := self._floor.due):
-            tapped = heard.command.via is Via.TAPPED
-            self._answer(heard.text if heard.text or tapped else None, heard.command)
+        if self._floor and (due := self._floor.due):
+            tapped = due.command.via is Via.TAPPED
+            self._answer(due.text if due.text or tapped else None, due.command)
         self._show_sounding()
         if self._sounding is Sounding.SPEAKING:
             self._spoke_at = now
@@ -99,7 +103,7 @@ class Host:
             self._tried_to_save = now
             self._household.save_what_is_unsaved()
 
-    def _answer(self, heard: str | None, command: Command) -> None:
+    def _answer(self, words: str | None, command: Command) -> None:
         if command.intent in settings.STEPS:
             command = self._adjusted(command)
         self.reply = reply = self._household.send(command)
@@ -110,7 +114,7 @@ class Host:
             self._floor.say(reply)
         self._show_sounding()
         for view in self._views:
-            view.show(Exchange(heard, reply, self._settings.volume))
+            view.show(Exchange(words, reply, self._settings.volume))
         if self._floor:
             self._floor.switch_microphone(
                 on=not reply.is_goodbye or self._afterwards is Afterwards.WAIT

@@ -18,14 +18,13 @@ def understand(text: str, question: Question, names: tuple[str, ...], via: Via) 
     """TABLE_TALK is no try at an answer. NOTHING is a try that fits no phrase."""
     phrases = matcher(names, loose=via is not Via.HEARD)
     words, slot = phrases.plain(text), question.slot
+    people = headcount(text) if slot == "number" and via is not Via.HEARD else None
     if not 0 < len(words) <= MOST_WORDS:
-        return Command(Intent.TABLE_TALK, via)
-    command = _best_phrase(phrases, words, question, via)
+        return people or Command(Intent.TABLE_TALK, via)
+    command = people or _best_phrase(phrases, words, question, via)
     content = _without_fillers(phrases, words)
     short = len(content) <= SHORT_TRY and words[:1] != _SCOLDING
 
-    if slot == "number" and via is not Via.HEARD:
-        command = headcount(text) or command
     about_somebody = command and (command.figure or command.child is not None)
     # Aloud, "come on, Mia" is for Mia.
     if slot in _NAMED_BY and short and not (about_somebody or (slot, via) == ("driver", Via.HEARD)):

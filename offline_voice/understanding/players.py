@@ -47,7 +47,7 @@ def _people() -> set[Words]:
 
 
 def _unknown(entry: str) -> set[str]:
-    return set(tidy(entry)) - set(tidy(" ".join(first_names())))
+    return set(tidy(entry)) - set(tidy(" ".join([*first_names(), source("leeway")["also_names"]])))
 
 
 def _is_a_name(entry: str, entries: tuple[str, ...]) -> bool:
@@ -55,7 +55,8 @@ def _is_a_name(entry: str, entries: tuple[str, ...]) -> bool:
     word, such as "Absolutely" or "River", is a name only beside a usual one."""
     unknown, in_a_list = _unknown(entry), len(entries) > 1
     looks_like_one = not (len(unknown) > in_a_list and entry.isascii() and entry.islower())
-    common = unknown & _everyday_words(all_english=all(map(_unknown, entries)))
+    spellings = unknown | {word for one in unknown for word in plain(one)}  # "Umm" is "um".
+    common = spellings & _everyday_words(all_english=all(map(_unknown, entries)))
     return any(map(str.isalpha, entry)) and len(tidy(entry)) <= 2 and looks_like_one and not common
 
 

@@ -79,7 +79,7 @@ class Conversation(State):
 
     def act(self, action: Action) -> list[Event]:
         self.play.game, events = game_core.apply(self.game, action)
-        if self.table.rolls:
+        if self.table.rolls and not (self.shelved and self.shelved.passed_over):
             self.shelved = None
         self.remember_choices()
         return events

@@ -27,12 +27,12 @@ def accept_last_time(chat: Conversation) -> None:
 
 def decline_last_time(chat: Conversation) -> None:
     chat.say("okay")
-    chat.setup.offering_last_time, chat.play.names = False, ()
+    chat.setup.offering_last_time, chat.setup.other_children, chat.play.names = False, True, ()
 
 
 def seat(chat: Conversation, players: int, names: tuple[str, ...] = ()) -> None:
     setup, family = chat.setup, chat.family
-    known = family.names if setup.offering_last_time else chat.play.names
+    known = chat.play.names or (() if setup.other_children else family.names)
     chat.play.names = names or _fitting(known, players)
     if (players, chat.play.names) != (family.players, _fitting(family.names, players)):
         family.streaks = Family().streaks
@@ -158,6 +158,7 @@ def shelve(chat: Conversation) -> None:
 def unshelve(chat: Conversation) -> None:
     assert chat.shelved is not None
     chat.play, chat.shelved, chat.setup = replace(chat.shelved), None, Setup(chat.setup.seed)
+    chat.play.passed_over = False
     chat.play.names = chat.play.names or _fitting(chat.family.names, chat.players)
 
 

@@ -32,6 +32,7 @@ class Play:
     names: tuple[str, ...] = ()
     driving: bool = False
     laps: tuple[int, ...] = ()  # Who is still owed a lap of honour.
+    passed_over: bool = False  # Its save was locked when another game began, so it waits its turn.
 
     @property
     def unfinished(self) -> bool:
@@ -63,6 +64,7 @@ class Setup:
     seed: int = 0
     players: int | None = None
     offering_last_time: bool = False
+    other_children: bool = False  # The family has said that they are not last time's.
     picks: tuple[Figure, ...] = ()
     away: tuple[int, ...] = ()
     noise_scores: tuple[int, ...] = ()

@@ -22,7 +22,8 @@ def drop_own_roll(chat: Conversation) -> None:
     if chat.family.die is Die.REAL and chat.own_question is questions.CLUE:
         history = chat.game.history
         chat.act(DropRoll())
-        chat.play.game = replace(chat.game, history=history)
+        only_rolled = history and history[-1].rolls < chat.table.rolls
+        chat.play.game = replace(chat.game, history=history[:-1] if only_rolled else history)
 
 
 def roll(chat: Conversation) -> None:

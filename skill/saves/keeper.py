@@ -70,8 +70,9 @@ class Keeper:
     def write_late(self, session: Session) -> Session:
         """Tries again, with no word said, to save a session that is ahead."""
         with contextlib.suppress(StoreError):
-            if self._catch_up(session).state is session.state:
-                return self._write(session, session.state)
+            caught_up = self._catch_up(session)
+            if caught_up.state.play is session.state.play:
+                return self._write(session, caught_up.state)
         return session
 
     def rehearse(self, session: Session, command: Command) -> Reply:
@@ -152,9 +153,13 @@ class Keeper:
         if session.mark is not None:
             self._news = [News.MOVED_ON] * (saved.state.play.game != game)
             return self._take_up(saved)
-        # It began while the save was locked. A new game replaces the old from its first roll.
+        # It began while the save was locked.
         if game and game.begun:
-            return session.saved
+            old = [play for play in (saved.state.play, saved.state.shelved) if play]
+            kept = next((replace(p, passed_over=True) for p in old if p.worth_keeping), None)
+            return replace(session.saved, state=replace(session.state, shelved=kept))
+        if session.state.family.players:
+            saved.state.family = session.state.family
         if self._command.intent not in (Intent.STOP, Intent.LONG_SILENCE):
             self._command, self._news = Command(Intent.LAUNCH), [News.FOUND]
         return self._new_sitting(saved.state)

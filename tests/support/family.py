@@ -55,6 +55,7 @@ class Family(Talking, View):
         return self.text
 
     def show(self, exchange):
+        assert "hit a bump" not in exchange.reply.text
         self.exchanges.append(exchange)
 
     def do(self, event):

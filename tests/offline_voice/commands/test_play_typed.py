@@ -129,3 +129,8 @@ def test_a_service_prints_no_name_and_nothing_that_it_heard(start):
     assert (game.process.wait(), game.unread_lines()) == (0, [])
     assert not re.search("Xqzzy|Mia|pig", game.stderr)
     assert play()[0]["game"]["positions"]["pig"] == 1
+
+
+def test_explain_says_what_typed_words_were_taken_for():
+    result = run("play", "--text", "--explain", "--players", "1", typed="me do it\n")
+    assert result.stderr == 'Typed "me do it". Taken for roll.\n'

@@ -196,7 +196,7 @@ def test_the_keyboard_focus_follows_the_question(board):
 
 
 def test_a_paired_device_outlasts_a_restart_but_not_forgetting(board):
-    board.open("--text", "--lan", "--players", "1")
+    board.open("--text", "--lan", "--players", "Mia")
     link = board.link()
     assert "\u2588" in board.game.stderr
     board.open_menu()
@@ -209,4 +209,4 @@ def test_a_paired_device_outlasts_a_restart_but_not_forgetting(board):
     board.type("forget our game")
     board.game.send("yes")
     board.page.get_by_text("not paired").wait_for()
-    assert board.link() != link
+    assert board.link() != link and "Mia" not in board.page.content()

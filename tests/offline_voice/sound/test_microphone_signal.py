@@ -43,10 +43,12 @@ def test_blocks_of_any_size_become_the_same_frames():
 
 @pytest.mark.parametrize("other", [0.1, 1e-5, 0], ids=["hissing", "nearly dead", "dead"])
 @pytest.mark.parametrize("order", [1, -1])
-def test_a_bad_channel_costs_the_good_one_nothing(other, order):
+@pytest.mark.parametrize("dropout", [0, 3, 12])
+def test_a_bad_channel_costs_the_good_one_nothing(other, order, dropout):
     rng = np.random.default_rng(0)
     good = tone(400) / 10 * (TIME > 0.5) + rng.normal(0, 0.001, len(TIME))
     channels = np.stack([good, rng.normal(0, other, len(TIME))][::order], 1).astype(np.float32)
+    channels[dropout * FRAME :][: FRAME + 100] = 0
     mix = Mixer(2)
     mono = np.concatenate([mix(block) for block in np.split(channels, 32)])
     assert np.abs(2 * mono - good)[TIME > 0.5].max() < 1e-3

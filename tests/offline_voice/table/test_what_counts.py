@@ -105,6 +105,12 @@ def test_a_word_that_the_game_is_saying_must_stand_out(seated, fate, over_spill,
     assert fate(table, "roll the dice", over_spill=over_spill) is why
 
 
+def test_a_word_that_it_is_not_saying_need_not(seated, fate):
+    table = seated()
+    table.run_until_silent()
+    assert fate(table, "help", over_spill=3) is None
+
+
 @pytest.mark.parametrize(
     ("late", "seconds", "own"), [(0, 1, True), (0, 1.6, False), (1, 1.2, True)]
 )

@@ -189,7 +189,7 @@ def test_typed_only_a_roll_is_a_repair(offline):
 def test_undo_never_brings_the_games_roll_back_under_the_wooden_die(playing, between):
     playing.roll("sheep", "sheep")
     playing.say("roll", *between, "we have a real die")
-    for _ in range(3):
+    for _ in range(2):
         playing.say("undo the last move")
         assert playing.game["die"] is None
     assert playing.positions == {"farmer": 0, "sheep": int(bool(between)), "pig": 0}

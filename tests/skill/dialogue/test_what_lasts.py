@@ -143,3 +143,27 @@ def test_every_replay_has_rolls_of_its_own(offline):
         games.add(tuple(faces))
         family.type(*replay)
     assert len(games) == 4
+
+
+@pytest.mark.parametrize("names", [("Mia", "Tom"), ("Mia", "Tom", "Ava")])
+@pytest.mark.parametrize("between", [(), ("undo",)])
+def test_correcting_a_wrong_count_loses_no_name(offline, names, between):
+    offline(names=names).type("stop")
+    family = offline()
+    family.tap(Intent.NUMBER, number=5 - len(names))
+    family.type(*between)
+    family.tap(Intent.PLAYERS, number=len(names))
+    assert family.scene.names == offline().scene.names == names
+
+
+def test_other_children_do_not_get_last_times_names(offline):
+    offline(names=("Mia", "Tom")).type("stop")
+    family = offline()
+    family.say("no", "two")
+    assert family.scene.children == ("red driver", "blue driver")
+
+
+def test_a_roll_that_the_wooden_die_replaced_is_no_step_for_undo(offline):
+    family = offline(players=1)
+    family.type("I rolled the pig", "roll", "use the wooden dice", "stop", "let's play", "yes")
+    assert "Put the pig back on the start." in family.type("undo")

@@ -298,6 +298,26 @@ def test_a_save_that_was_never_offered_is_not_written_over_in_silence(
     assert offline().positions["pig"] == 1
 
 
+@pytest.mark.parametrize("rolled", [True, False])
+def test_a_game_begun_under_a_lock_costs_neither_the_saved_game_nor_its_own_names(
+    offline, saves, tmp_path, impatient, rolled
+):
+    old = offline(players=1)
+    old.roll("pig")
+    with locked(saves, tmp_path):
+        family = offline()
+        family.type("Mia and Tom", *["roll"] * rolled)
+    family.wait(3)
+    if rolled:
+        assert offline().scene.names == ("Mia", "Tom")
+        family.finish()
+    else:
+        family.type("help")
+    family = offline()
+    assert (family.game, family.asking) == (old.game, "yes_no")
+    assert "Mia! Tom!" in family.say("no")
+
+
 def test_the_session_and_the_save_are_one_encoding(family, sql):
     [(text,)] = sql("SELECT attributes FROM saves")
     assert json.loads(text)["saved"].items() < family.attributes.items()

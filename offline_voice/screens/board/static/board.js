@@ -97,9 +97,11 @@ async function follow() {
     clearTimeout(deadline);
     if (next?.step) {
       draw(next);
+    } else if (response?.status === 403) {
+      return location.reload(); // The game has been forgotten, so no name may stay on the page.
     } else if (!poll.signal.aborted) {
       connected = false;
-      drawWords(WORDS.stopped, response?.status === 403 ? WORDS.unpaired : WORDS.play_on);
+      drawWords(WORDS.stopped, WORDS.play_on);
       one("#whose").hidden = one("#throw").hidden = true;
       drawStatus("stopped");
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
