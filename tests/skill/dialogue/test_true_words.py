@@ -2,7 +2,7 @@
 
 import pytest
 
-from skill import Command, Intent, Rules, Via
+from skill import Command, Intent, Line, Role, Rules, Via
 
 RIDE = "the {} is in the trailer"
 ALL_RIDE = [words for one in ("pig", "sheep", "farmer") for words in (RIDE.format(one), "done")]
@@ -82,3 +82,27 @@ def test_on_an_echo_a_pause_ends_the_session_and_a_resent_wait_asks_nothing(echo
     assert echo.say("hang on") == echo.resend() == echo.resend()
     echo.say("pause")
     assert echo.ended
+
+
+def test_the_first_round_explains_and_then_it_is_brief(offline):
+    family = offline(players=2)
+    assert "make your best tractor noise" in family.text and "just ask" in family.text
+    family.type("red")
+    replies = [family.report(figure) for figure in ("pig", "sheep", "farmer")]
+    assert ["one step" in reply for reply in replies] == [True, True, False]
+    assert ["roll the dice" in reply for reply in replies] == [True, False, False]
+    assert "roll the dice" in family.keep_silent()
+    assert offline(fresh=True).text.startswith("Hello again! Put everyone back")
+
+
+def test_only_a_newcomer_is_welcomed_by_colour(offline):
+    assert offline(names=("Mia", "Tom")).type("we are three").count("our new") == 1
+
+
+def test_what_the_family_must_do_is_an_instruction(offline):
+    family, orders = offline(players=1), set()
+    for words in ("I rolled the pig", "undo", "I rolled the pig", *ALL_RIDE, "yes"):
+        family.type(words)
+        lines = [part for part in family.reply.parts if isinstance(part, Line)]
+        orders |= {line.cue.role for line in lines if line.text.startswith(("Move", "Put"))}
+    assert orders == {Role.INSTRUCTION}
