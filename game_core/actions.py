@@ -72,5 +72,10 @@ class Join:
     """A new child takes the next seat, and in the variations a free figure."""
 
 
+@dataclass(frozen=True)
+class Finish:
+    """Ends the game between rides, whoever is still waiting for one."""
+
+
 Repair = DropRoll | CorrectRoll | Place | GiveTurn | Skip | SitOut | ComeBack | Join
-Action = Roll | Move | EndRide | Undo | Repair
+Action = Roll | Move | EndRide | Undo | Finish | Repair

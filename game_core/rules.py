@@ -40,6 +40,8 @@ def is_legal(game: Game, action: Action) -> bool:
             return table.die is not None
         case actions.EndRide():
             return table.passenger is not None
+        case actions.Finish():
+            return between_rides
         case actions.Undo():
             return bool(game.history)
         case actions.CorrectRoll():
@@ -94,6 +96,8 @@ def _change(game: Game, action: Action) -> Change:
             return _move(table) if table.die else (table, results)
         case actions.Place(figure, piece):
             return _place(table, figure, piece)
+        case actions.Finish():
+            table = table._replace(over=True)
         case actions.DropRoll():
             table = table._replace(die=None)
         case actions.GiveTurn(child):

@@ -59,6 +59,14 @@ class Intent(StrEnum):
     QUIETER = "QuieterIntent"
     SLOWER = "SlowerIntent"
     FASTER = "FasterIntent"
+    MORE_TIME = "MoreTimeIntent"
+    LESS_TIME = "LessTimeIntent"
+    EASIER = "EasierIntent"
+    HARDER = "HarderIntent"
+    NO_CLUES = "NoCluesIntent"
+    CLUES = "CluesIntent"
+    LAST_RIDE = "LastRideIntent"
+    PLAY_ON = "PlayOnIntent"
     WAIT = "WaitIntent"
     PAUSE = "AMAZON.PauseIntent"
     RESUME = "AMAZON.ResumeIntent"
@@ -67,6 +75,7 @@ class Intent(StrEnum):
     STOP = "AMAZON.StopIntent"
     CANCEL = "AMAZON.CancelIntent"
     HOME = "AMAZON.NavigateHomeIntent"
+    COACHING = "CoachingIntent"  # Said to a child.
     NOTHING = "AMAZON.FallbackIntent"
 
     # Events, which no phrase stands for.
@@ -123,7 +132,7 @@ class Command:
                 return f"number:{self.named_child + 1}"
             case Intent.TRACTOR_NOISE:
                 return f"score:{self.number}"
-            case Intent.TABLE_TALK:
+            case Intent.TABLE_TALK | Intent.COACHING:
                 return "nothing"
             case Intent.RULES:
                 return f"rules:{self.rules}"

@@ -41,6 +41,7 @@ class Answer:
     chance: Chance = Chance.NONE
     cost: Cost = Cost.CHECK
     early: Early = Early.ALWAYS
+    waits: bool = False  # While a figure is being moved, and until the next child is named.
     aside: bool = False  # It changes nothing, so it makes no question lapse.
     remark: str | None = None  # The key of the line that is all the reply it gets.
 

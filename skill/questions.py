@@ -21,11 +21,11 @@ def _value(field: str, text: Any) -> Any:
 
 
 def _answers(table: dict[str, dict[str, Any]], usual: dict[Intent, Answer]) -> dict[Intent, Answer]:
-    return {
-        intent: replace(usual[intent], **{key: _value(key, text) for key, text in fields.items()})
-        for names, fields in table.items()
-        for intent in _intents(names)
-    }
+    answers: dict[Intent, Answer] = {}
+    for names, fields in table.items():
+        values = {key: _value(key, text) for key, text in fields.items()}
+        answers |= {one: replace(answers.get(one, usual[one]), **values) for one in _intents(names)}
+    return answers
 
 
 def _question(name: str, record: dict[str, Any]) -> Question:

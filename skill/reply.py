@@ -25,6 +25,9 @@ class Scene:
     addressed: int | None = None  # The same child, if the question is for them alone.
     rules: Rules = Rules.BASIC
     die: Die = Die.VOICE
+    clues: Literal["riddles", "easy", "none"] = "riddles"
+    pace: float = 1
+    last_ride: bool = False
     throwing: bool = False  # The wooden die is awaited.
     rolled: Figure | None = None  # The face that has just come up.
     missed: bool = False  # That face moves nothing.
@@ -40,7 +43,7 @@ class Reply:
     reprompt: tuple[Part, ...] = ()  # For a device that asks again by itself.
     nudge_after: float | None = None  # Seconds of silence. None to wait quietly.
     hands: float = 0  # Seconds for moving a figure or driving.
-    then: Command | None = None  # Follows by itself, once the hands have had their time.
+    then: Command | None = None  # Follows by itself, soon after the reply has been spoken.
     wants_a_noise: bool = False  # A child is to have their go in the contest.
     understood: Command = field(default=Command(Intent.NOTHING))
     scene: Scene = field(default=Scene())

@@ -23,10 +23,10 @@ class Speaker(StrEnum):
 
 
 class Role(StrEnum):
-    """Only an instruction may not be cut short."""
-
     REMARK = "remark"
-    INSTRUCTION = "instruction"
+    INSTRUCTION = "instruction"  # It may not be cut short.
+    HANDS = "hands"  # The tune that follows one, while a figure is being moved.
+    MUSIC = "music"  # It plays beneath the remarks that follow it.
     QUESTION = "question"
 
 
@@ -40,6 +40,7 @@ class Cue:
     place: int | None = None
     child: int | None = None
     role: Role = Role.REMARK
+    seconds: float = 0  # For which each of its sounds goes on, if not just once.
 
 
 @dataclass(frozen=True)

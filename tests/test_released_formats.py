@@ -38,7 +38,10 @@ MOMENTS = json.loads((SAVED / "moments-2.json").read_bytes())
 def test_laps_of_honour_in_format_2_are_still_owed(home):
     restore(home, MOMENTS["owed laps of honour"])
     _, first, second, ended = play(typed=["yes", "done", "done"])
-    assert "Tom, it's your lap" in first["say"] and "Ava, it's your lap" in second["say"]
+    assert (
+        "Tom, it's your turn to drive" in first["say"]
+        and "Ava, it's your turn to drive" in second["say"]
+    )
     assert (ended["asking"], ended["game"]["winner"]) == ("yes_no", 0)
 
 

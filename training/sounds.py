@@ -19,7 +19,6 @@ CUTS = {
     "pig": ("pig_442904.wav", 0.04, 0.72, 0.05),
     "putter": ("vehicle_motor_idle.ogg", 2.6, 4.4, 0.4),
     "sheep": ("sheep_710296.wav", 0.14, 0.9, 0.08),
-    "step": ("dice_roll1.ogg", 0.04, 0.24, 0.04),
 }
 SOFTER = {"putter": 0.4}  # The child's part in a ride is played over it.
 

@@ -18,17 +18,18 @@ class Why(StrEnum):
     UNDER_WAY = "it began while the game was speaking, and couldn't listen"
     TOO_LONG = "it went on for too long to be an answer"
     TABLE_TALK = "it is nothing that the game listens for at this question"
+    COACHING = "it seems to be said to a child"
     UNFINISHED = "it is at most the start of something that the game listens for here"
     DOUBTFUL = "that is not sure enough"
     AMID_TALK = "after much other talk, it takes the plain words or a second try"
     OWN_VOICE = "it may have been the game's own voice"
-    ECHO = "it only echoed the figure that the game was naming"
+    ECHO = "it passes for an echo, since a figure was being named or moved"
     TOO_EARLY = "it came over the game's voice, where it passes for joining in"
     TRACTOR_NOISE = "it counts as part of a tractor noise"
 
 
 _TAKEN = {
-    Intent.ATTEMPT: "Taken as a try: at a clue, anything short and loud is one.",
+    Intent.ATTEMPT: "Taken as a try: here, anything short and loud is one.",
     Intent.UNCLEAR: "Taken as a near miss, so the game asks again.",
 }
 

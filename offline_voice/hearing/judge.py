@@ -17,6 +17,7 @@ from offline_voice.understanding.meaning import understand
 from skill import Answer, Chance, Command, Cost, Intent, Question, Via
 
 _MORE_TO_COME = source("leeway")["articles"][0]
+_TALK = (Intent.TABLE_TALK, Intent.COACHING)
 SURE_ENOUGH = {Chance.DIRECT: thresholds.DIRECT_ANSWER, Chance.RARE: thresholds.RARE_COMMAND}
 
 
@@ -97,6 +98,8 @@ class Judge:
     def verdict(self, guesses: list[Guess], evidence: Evidence) -> Heard:
         best, loud = evidence.spoken(guesses[0]), evidence.levels.max() > thresholds.LOUD
         likeliest = self._likeliest(guesses, evidence) or nothing(Why.TABLE_TALK)
+        if self._question[likeliest.command.intent].means is Intent.COACHING:
+            return replace(likeliest, needed=0, share=0, dropped=Why.COACHING)
         if likeliest.sureness:
             return likeliest
         if not best:
@@ -150,4 +153,5 @@ class Judge:
     def _is_a_try(self, words: list[Word]) -> bool:
         brief = thresholds.SHORTEST_ANSWER <= _seconds(words) <= thresholds.LONGEST_TRY
         babble = not self._phrases.plain(_text(words))  # "Da da" comes out as articles.
-        return brief and (babble or self._understand(words).intent is not Intent.TABLE_TALK)
+        talk = self._question[self._understand(words).intent].means in _TALK
+        return brief and (babble or not talk)

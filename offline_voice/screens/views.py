@@ -28,12 +28,14 @@ class Exchange:
             "means": None if self.heard is None else reply.understood.means,
             "say": reply.text,
             "asking": reply.question.asking,
+            "hands": reply.hands,
             "game": reply.scene.game,
         }
 
 
 class Sounding(StrEnum):
     SPEAKING = auto()
+    HANDS = auto()  # It gives an instruction, or plays the tune that follows one.
     LISTENING = auto()  # It has fallen silent, and waits.
     SILENT = auto()
 
@@ -91,7 +93,8 @@ class Terminal(View):
         if (path := _path(exchange.reply.scene)) != self._path:
             print(path)
             self._path = path
-        print(WORDS["game"].format(text=exchange.reply.text), flush=True)
+        text = exchange.reply.text
+        print(WORDS["game"].format(text=text) if text else WORDS["no_reply"], flush=True)
 
     def show_sounding(self, sounding: Sounding) -> None:
         listening = sounding is Sounding.LISTENING

@@ -15,8 +15,9 @@ from offline_voice.home.settings import Settings
 from offline_voice.sound.audio import SPEAKING_RATE, Audio, Frame
 from offline_voice.sound.devices import Microphone, Speaker
 from offline_voice.sound.system import Devices, SoundSystem
+from offline_voice.speaking.music import Music
 from offline_voice.speaking.voice import Voice, pause_between
-from skill import Part, Role
+from skill import Line, Part, Role
 
 FADE = np.linspace(1, 0, SPEAKING_RATE // 30, dtype=np.float32)
 HEAD_START_SECONDS = 0.03
@@ -46,6 +47,11 @@ class Mouth:
     def has_more_to_say(self) -> bool:
         return self.is_connected() and bool(self._pieces)
 
+    @property
+    def gives_time(self) -> bool:
+        """A tune for the hands is playing, or still to come."""
+        return any(piece.part.cue.role is Role.HANDS for piece in self._pieces.copy())
+
     def connect(
         self, deliver: Callable[[Frame], None], devices: Devices = (Microphone, Speaker)
     ) -> SoundSystem:
@@ -65,21 +71,33 @@ class Mouth:
             self._keep(0)
             for rehearsal in self._rehearsals:
                 rehearsal.cancel()
+            music = Music(parts)
             pieces = [
-                _Piece(part, self._worker.submit(self._render, before, part))
+                _Piece(part, self._worker.submit(self._render, before, part, music))
                 for before, part in itertools.pairwise((None, *parts))
                 if part and self.is_connected()
             ]
             self._pieces.extend(pieces)
         wait([piece.audio for piece in pieces[:1]], HEAD_START_SECONDS)
 
-    def wind_up(self) -> None:
-        """Finishes what the family must do, and drops the rest."""
+    def wind_up(self, *, patiently: bool = False) -> None:
+        """Finishes what the family must do, and drops the rest. Patiently, it also finishes their
+        tune and calls the next child."""
+
+        def matters(part: Part) -> bool:
+            calls = part.cue.role is Role.QUESTION and isinstance(part, Line) and bool(part.name)
+            waited_for = patiently and (calls or part.cue.role is Role.HANDS)
+            return part.cue.role is Role.INSTRUCTION or waited_for
+
         with self._lock:
-            roles = [piece.part.cue.role for piece in self._pieces]
-            self._keep(
-                max((n + 1 for n, r in enumerate(roles) if r is Role.INSTRUCTION), default=0)
-            )
+            kept = (n + 1 for n, piece in enumerate(self._pieces) if matters(piece.part))
+            self._keep(max(kept, default=0))
+
+    def end_the_tune(self) -> None:
+        with self._lock:
+            if tune := next((p for p in self._pieces if p.part.cue.role is Role.HANDS), None):
+                self._fade(tune)
+                self._pieces.remove(tune)
 
     def prepare(self, parts: Sequence[Part]) -> None:
         """Renders what may be said next."""
@@ -110,17 +128,21 @@ class Mouth:
         self._voice.close()
 
     def _keep(self, count: int) -> None:
-        if not count and self._pieces and (piece := self._pieces[0]).taken:
+        while len(self._pieces) > count:
+            self._fade(self._pieces.pop())
+
+    def _fade(self, piece: _Piece) -> None:
+        piece.audio.cancel()
+        if piece.taken:
             rest = piece.audio.result()[piece.taken :][: len(FADE)]
             self._fading = rest * FADE[: len(rest)]
-        while len(self._pieces) > count:
-            self._pieces.pop().audio.cancel()
 
-    def _render(self, before: Part | None, part: Part) -> Audio:
+    def _render(self, before: Part | None, part: Part, music: Music | None = None) -> Audio:
         """Whatever goes wrong costs this part alone."""
         try:
-            pause = pause_between(before, part, self._settings.rate) if before else FADE[:0]
-            return np.concatenate([pause, self._voice.render(part)])
+            pause = pause_between(before, part, self._settings.rate)
+            audio = np.concatenate([pause, self._voice.render(part)])
+            return music.mix(part, audio) if music else audio
         except Exception as error:
             if not self._voice_failed:
                 advice = f"so please read aloud. Try `{COMMAND} doctor`."

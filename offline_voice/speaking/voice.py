@@ -4,16 +4,18 @@ import contextlib
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
+
 from offline_voice.home import COMMAND
 from offline_voice.home.settings import RECORDED_VOICE, SYSTEM_VOICE, USUAL_RATE
 from offline_voice.sound.audio import SPEAKING_RATE, Audio, at_speed, decode, silence, trimmed
 from offline_voice.speaking.piper_voices import engine_voice
 from offline_voice.speaking.recordings import recording
 from offline_voice.speaking.synthesiser import Synthesiser, VoiceError
-from skill import Cue, Line, Part, Sound, UserError, local_words
+from skill import Cue, Line, Part, Role, Sound, UserError, local_words
 
 REMEMBERED_RECORDINGS = 40
-BREATH_SECONDS, COMMA_SECONDS = 0.25, 0.08
+BREATH_SECONDS, COMMA_SECONDS, FADE_SECONDS = 0.25, 0.08, 0.2
 
 
 class Voice:
@@ -32,7 +34,7 @@ class Voice:
     def render(self, part: Part) -> Audio:
         path = recording(part)
         if isinstance(part, Sound):
-            return _played(path, 1)
+            return _lasting(_played(path, 1), part.cue.seconds)
         if self._recorded and path.exists():
             return _played(path, self._rate / USUAL_RATE)
         self._synthesiser = self._synthesiser or Synthesiser(self._engine, self._rate)
@@ -57,10 +59,19 @@ def try_out(name: str, rate: int) -> float:
         ) from error
 
 
-def pause_between(before: Part, after: Part, rate: int) -> Audio:
+def pause_between(before: Part | None, after: Part, rate: int) -> Audio:
+    if before is None or after.cue.role is Role.MUSIC:
+        return silence(0, SPEAKING_RATE)
     ends_a_sentence = isinstance(before, Line) and before.text.endswith((".", "!", "?"))
     seconds = BREATH_SECONDS if ends_a_sentence and isinstance(after, Line) else COMMA_SECONDS
     return silence(seconds * USUAL_RATE / rate, SPEAKING_RATE)
+
+
+def _lasting(sound: Audio, seconds: float) -> Audio:
+    if not seconds:
+        return sound
+    left = np.arange(round(seconds * SPEAKING_RATE), dtype=np.float32)[::-1] / SPEAKING_RATE
+    return np.resize(sound, len(left)) * np.minimum(left / FADE_SECONDS, 1)
 
 
 @lru_cache(REMEMBERED_RECORDINGS)

@@ -15,7 +15,7 @@ from offline_voice.sound.echo.residue import Cleaned
 from offline_voice.sound.system import SoundSystem
 from offline_voice.speaking.mouth import Mouth
 from offline_voice.table import interrupting
-from skill import Command, Intent, Part, Reply
+from skill import Command, Intent, Part, Reply, Role
 
 REMEMBERED_FRAMES = round(12 / FRAME_SECONDS)
 LAST_SOUND_SECONDS = 0.2  # For the speaker to play what it has taken.
@@ -37,7 +37,7 @@ class Floor:
         self._said: deque[tuple[int, Part]] = deque(maxlen=REMEMBERED_FRAMES)  # With each's place.
         self._deep_room = Room()  # Unlike the listener, the contest hears as low as a hum.
         self._waiting: Heard | None = None
-        self._silent_for = self._unanswered_for = 0.0
+        self._silent_for = self._unanswered_for = self._listened_for = 0.0
 
     @property
     def due(self) -> Heard | None:
@@ -47,13 +47,14 @@ class Floor:
     @property
     def sounding(self) -> Sounding:
         if self.mouth.has_more_to_say:
-            return Sounding.SPEAKING
+            return Sounding.HANDS if self.mouth.gives_time else Sounding.SPEAKING
         waiting = self.state in (State.LISTENING, State.JUDGING)
         return Sounding.LISTENING if waiting and self._sound.microphone.working else Sounding.SILENT
 
     def say(self, reply: Reply) -> None:
         self.mouth.say(reply.parts)
-        self.state, self._reply, self._waiting, self._silent_for = State.SPEAKING, reply, None, 0.0
+        self.state, self._reply, self._waiting = State.SPEAKING, reply, None
+        self._silent_for = self._listened_for = 0.0
         if reply.understood.intent is not Intent.SILENCE:
             self._unanswered_for = 0.0
         self._listener.expect(reply.question, reply.scene.names)
@@ -85,9 +86,21 @@ class Floor:
                 self._take(self._judge(cleaned) or self._overdue())
 
     def _take(self, heard: Heard | None) -> None:
-        if heard and not self._waiting:
-            self.state, self._waiting = State.FINISHING, heard
-            self.mouth.wind_up()
+        """It goes on listening while an answer waits for the hands, in case of a "stop"."""
+        if heard and self.state is not State.FINISHING:
+            waits = self._gave_time and self._reply.question[heard.command.intent].waits
+            self.state, self._waiting = self.state if waits else State.FINISHING, heard
+            self.mouth.wind_up(patiently=waits)
+
+    @property
+    def _gave_time(self) -> bool:
+        return any(part.cue.role is Role.HANDS for part in self._reply.parts)
+
+    def _is_time_for_hands(self, heard: Heard, margin: float = 0) -> bool:
+        """Whether it began before the tune ended, or within the margin after the reply."""
+        tuneful = any(part.cue.role is Role.HANDS for part in self._said_during(heard))
+        soon = margin > 0 and self._listened_for - heard.began_ago < margin
+        return self._gave_time and (tuneful or soon or self.mouth.gives_time)
 
     def _see_whether_it_has_finished(self) -> None:
         before, canceller = self.state, self._sound.canceller
@@ -106,12 +119,20 @@ class Floor:
 
     def _listen(self, cleaned: Cleaned) -> Heard | None:
         heard = self._listener.hear(*cleaned)
-        return heard and explain(heard, self._objection(heard))
+        if not (heard and explain(heard, self._objection(heard))):
+            return None
+        done = self._reply.question[heard.command.intent].means is Intent.DONE
+        if done and self._is_time_for_hands(heard, thresholds.LATE_DONE):
+            self.mouth.end_the_tune()  # It means the figure, and not a ride that is still to come.
+            return None
+        return heard
 
     def _objection(self, heard: Heard) -> Why | None:
         around = self._said_during(heard, thresholds.OWN_WORD_MEMORY)
         if interrupting.is_the_games_own(heard, around):
             return Why.OWN_VOICE
+        if interrupting.would_move(heard.command, self._reply) and self._is_time_for_hands(heard):
+            return Why.ECHO
         during = self._said_during(heard)
         if during or self.state is State.INTERRUPTIBLE:  # Or its sound is on the way.
             return interrupting.objection(heard.command, self._reply, during)
@@ -137,6 +158,7 @@ class Floor:
     def _overdue(self) -> Heard | None:
         """Table talk ends a silence, but is no answer: a television must not keep us awake."""
         self._unanswered_for += FRAME_SECONDS
+        self._listened_for += FRAME_SECONDS
         self._silent_for = 0.0 if self._listener.hears_voice else self._silent_for + FRAME_SECONDS
         if self._unanswered_for > thresholds.GIVE_UP and not self._reply.is_goodbye:
             return Heard("", Command(Intent.LONG_SILENCE))

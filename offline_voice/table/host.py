@@ -20,7 +20,7 @@ from skill import Command, Intent, UserError, Via
 if TYPE_CHECKING:
     from offline_voice.table.floor import Floor
 
-TICK_SECONDS, SAVE_AGAIN_SECONDS = 0.05, 2
+TICK_SECONDS, SAVE_AGAIN_SECONDS, THEN_SECONDS = 0.05, 2, 5
 
 log = logging.getLogger(__name__)
 
@@ -97,7 +97,7 @@ class Host:
         self._show_sounding()
         if self._sounding is Sounding.SPEAKING:
             self._spoke_at = now
-        elif self.reply.then and now - self._spoke_at > self.reply.hands:
+        elif self.reply.then and now - self._spoke_at > THEN_SECONDS:
             self._answer("", self.reply.then)
         if now - self._tried_to_save > SAVE_AGAIN_SECONDS:
             self._tried_to_save = now

@@ -23,6 +23,7 @@ class Match(NamedTuple):
     cost: float
     intent: Intent
     slots: Slots
+    glued: bool = False
 
 
 @dataclass(eq=False)
@@ -41,6 +42,7 @@ class _Path(NamedTuple):
     node: _Node
     slots: Slots = ()
     glued: bool = False
+    wild: bool = False  # Then no other phrase may follow: "wait, he dropped the pig" is no "pig".
     before: tuple[tuple[Intent, Slots], ...] = ()  # The phrases that it has finished.
 
 
@@ -56,6 +58,9 @@ class Lookup:
         for end in range(start + 1, min(start + self._longest, len(words)) + 1):
             if words[start:end] in self._values:
                 yield end, self._values[words[start:end]]
+
+    def is_in(self, words: Words) -> bool:
+        return any(any(self.at(words, start)) for start in range(len(words)))
 
     def begins_with(self, words: Words) -> bool:
         return any(wording[: len(words)] == words for wording in self._values)
@@ -100,7 +105,9 @@ class Matcher:
         self._root = _tree(with_gists=loose)
         self.plain = partial(plain, exact=_easily_lost(names))
         self.slots = {kind: Lookup(wordings, self.plain) for kind, wordings in values.items()}
-        self.fillers = self._any_of([*expand(*_LEEWAY["fillers"]), *values["grown_up"], *names])
+        self.fillers = self._any_of([*expand(*_LEEWAY["fillers"]), *values["grown_up"]])
+        self.marks = {kind: self._any_of(expand(*one)) for kind, one in _LEEWAY["coaching"].items()}
+        self.marks["name"] = self._any_of([*names, *expand("(red|blue|green) driver")])
         self._glue = self._any_of(expand(*_LEEWAY["glue"])) if loose else None
         if loose:
             people = [*first_names(), *values["grown_up"], *values["driver"]]
@@ -109,7 +116,7 @@ class Matcher:
     def matches(self, words: Words) -> list[Match]:
         """The best first."""
         found = [
-            Match(cost, intent, path.slots)
+            Match(cost, intent, path.slots, path.glued)
             for path, cost in self._paths(words)[-1].items()
             for intent in path.node.intents
             if _may_end(path, intent)
@@ -139,10 +146,14 @@ class Matcher:
 
         for at in range(len(words)):
             for path, cost in list(reached[at].items()):
-                for intent in path.node.intents:
+                for intent in () if path.wild else path.node.intents:
                     before = tuple(dict.fromkeys((*path.before, (intent, path.slots))))
                     if len(before) <= 2 and _may_end(path, intent):
-                        offer(at, _Path(self._root, (), path.glued, before), cost + ANOTHER_PHRASE)
+                        offer(
+                            at,
+                            _Path(self._root, glued=path.glued, before=before),
+                            cost + ANOTHER_PHRASE,
+                        )
             for path, cost in reached[at].items():
                 for end, onward, price in self._steps(path, words, at):
                     offer(end, onward, cost + price)
@@ -155,8 +166,9 @@ class Matcher:
         for slot, onward in node.slots.items():
             for end, value in self.slots[slot_type(slot)].at(words, at):
                 yield end, path._replace(node=onward, slots=(*path.slots, (slot, value))), 0
-        if onward := (node if node.takes_anything else node.words.get(ANYTHING)):
-            yield at + 1, path._replace(node=onward), WILD
+        onward = node if node.takes_anything else node.words.get(ANYTHING)
+        if onward and not any(self.marks["personal"].at(words, at)):
+            yield at + 1, path._replace(node=onward, wild=True), WILD
         for end, _ in self.fillers.at(words, at):
             yield end, path, FILLER
         for end, _ in self._glue.at(words, at) if self._glue else ():

@@ -1,51 +1,83 @@
 """What a sentence means at the open question."""
 
+import re
 from dataclasses import replace
 
 from interaction_model import samples, source
-from offline_voice.understanding.matcher import Lookup, Matcher, matcher
+from offline_voice.understanding.matcher import GLUE, Lookup, Matcher, matcher
 from offline_voice.understanding.players import headcount
 from offline_voice.understanding.spelling import Words, plain, sound_alikes, tidy
 from skill import Command, Cost, Intent, Question, Via, from_slots
 
-MOST_WORDS, SHORT_TRY, BRIEF = 40, 7, 2
-_SCOLDING, _DENIAL = (plain(source("leeway")[key]) for key in ("scolding", "denial"))
+MOST_WORDS, LONGEST_GUESS, LONGEST_TRY, BRIEF = 40, 7, 3, 2
+_DENIAL = plain(source("leeway")["denial"])
 _YES = samples()[Intent.YES][0]  # It is a filler too, but not in "yes, no".
 _NAMED_BY = {"figure": Intent.FIGURE, "driver": Intent.DRIVER}
 
 
 def understand(text: str, question: Question, names: tuple[str, ...], via: Via) -> Command:
-    """TABLE_TALK is no try at an answer. NOTHING is a try that fits no phrase."""
+    """COACHING is for a child, TABLE_TALK is no try at an answer, and NOTHING is a try that fits no
+    phrase."""
     phrases = matcher(names, loose=via is not Via.HEARD)
     words, slot = phrases.plain(text), question.slot
     people = headcount(text) if slot == "number" and via is not Via.HEARD else None
     if not 0 < len(words) <= MOST_WORDS:
         return people or Command(Intent.TABLE_TALK, via)
-    command = people or _best_phrase(phrases, words, question, via)
     content = _without_fillers(phrases, words)
-    short = len(content) <= SHORT_TRY and words[:1] != _SCOLDING
+    command = people or _best_phrase(phrases, words, question, via)
+    command = command or _request_in_a_clause(phrases, text, question, via)
+    answers_who = slot == "driver" and phrases.slots[slot].is_in(words)
+    if command is None and not answers_who and _is_for_a_child(phrases, content):
+        return Command(Intent.COACHING, via)
 
     about_somebody = command and (command.figure or command.child is not None)
+    settled = about_somebody or (command and not question.takes(command.intent))
     # Aloud, "come on, Mia" is for Mia.
-    if slot in _NAMED_BY and short and not (about_somebody or (slot, via) == ("driver", Via.HEARD)):
-        harmless = question[_NAMED_BY[slot]].cost is not Cost.MOVE
+    if slot in _NAMED_BY and not settled and (slot, via) != ("driver", Via.HEARD):
+        harmless = question[_NAMED_BY[slot]].cost is not Cost.MOVE and len(content) <= LONGEST_GUESS
         if harmless and (named := _last_named(phrases.slots[slot], words)):
             command = from_slots(_NAMED_BY[slot], {slot: named}, via)
-    if command is None or (command.intent is Intent.NO and _YES in words):
-        return Command(Intent.NOTHING if short else Intent.TABLE_TALK, via)
     said = len(content) + sum(word in source("leeway")["articles"] for word in tidy(text))
+    if command is None or (command.intent is Intent.NO and _YES in words):
+        return Command(Intent.NOTHING if said <= LONGEST_TRY else Intent.TABLE_TALK, via)
     return replace(command, brief=via is Via.HEARD and said <= BRIEF)
 
 
 def _best_phrase(phrases: Matcher, words: Words, question: Question, via: Via) -> Command | None:
+    if any(phrases.marks["name"].at(words, len(words) - 1)):  # Then it is for or about that child.
+        matches = phrases.matches(words)
+        if not (matches and matches[0].slots):
+            return None
     others = sound_alikes(words) if via is not Via.HEARD else []
     for sentence in (words, *others):
-        if matches := phrases.matches(sentence):
+        asks = any(phrases.marks["question"].at(_without_fillers(phrases, sentence), 0))
+        matches = [m for m in phrases.matches(sentence) if sentence is words or m.cost <= GLUE]
+        if matches := [m for m in matches if not (asks and m.glued and question.takes(m.intent))]:
             tied = [match for match in matches if match.cost == matches[0].cost]
             commands = [from_slots(match.intent, dict(match.slots), via) for match in tied]
             # A child may be called Tim, like the farmer.
             return max(commands, key=lambda c: bool(c.figure) == (question.slot == "figure"))
     return None
+
+
+def _request_in_a_clause(
+    phrases: Matcher, text: str, question: Question, via: Via
+) -> Command | None:
+    """A parent gives reasons: "take that back, it wasn't the pig". No answer is found this way."""
+    clauses = [phrases.plain(clause) for clause in re.split("[,.;!?]", text)]
+    called = any(_is_for_a_child(phrases, clause) for clause in clauses if len(clause) == 1)
+    for clause in () if called else clauses:
+        command = _best_phrase(phrases, clause, question, via) if len(clause) > 1 else None
+        if command and question[command.intent].chance and not question.takes(command.intent):
+            return command if question[command.intent].cost is not Cost.MOVE else None
+    return None
+
+
+def _is_for_a_child(phrases: Matcher, content: Words) -> bool:
+    opens = any(any(phrases.marks[kind].at(content, 0)) for kind in ("question", "order"))
+    return opens or any(
+        phrases.marks[kind].is_in(content) for kind in ("personal", "anywhere", "name")
+    )
 
 
 def _without_fillers(phrases: Matcher, words: Words) -> Words:

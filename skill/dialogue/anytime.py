@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from skill import Intent, questions
-from skill.dialogue import reports, rides, turns
+from skill.dialogue import reports, turns
 from skill.dialogue.conversation import Conversation
 from skill.dialogue.prompts import FIGURES_STEP
 from skill.dialogue.state import Over, Setup, State, Talk
@@ -56,6 +56,10 @@ def forget(chat: Conversation) -> None:
         chat.forgetting = True
 
 
+def keep_quiet(chat: Conversation) -> None:
+    chat.quiet = True
+
+
 def wait(chat: Conversation) -> None:
     """No question and no nudge, but the game goes on listening for the answer."""
     chat.say("waiting")
@@ -93,11 +97,7 @@ def say_goodbye(chat: Conversation) -> None:
 
 def not_understood(chat: Conversation) -> None:
     chat.talk.unclear_tries += 1
-    if chat.talk.unclear_tries == 1:
-        chat.say("say_again")
-    elif chat.question is questions.DRIVE:  # No harm can come of a ride.
-        rides.drive(chat)
-    elif not chat.say_once("grown_up"):
+    if chat.talk.unclear_tries == 1 or not chat.say_once("grown_up"):
         chat.say("say_again")
 
 

@@ -9,6 +9,8 @@ from game_core import Action, Event, Figure, Game, Rules, Table
 from skill import Command, Cue, Options, Role, questions
 from skill.dialogue.state import ALL_ON_START, Over, State
 
+HANDS_SECONDS = 4
+
 
 class Values(TypedDict, total=False):
     figure: Figure | None
@@ -26,7 +28,8 @@ class Conversation(State):
         self.said: list[Cue] = []
         self.asked: list[Cue] | None = None
         self.rolled: Figure | None = None
-        self.missed = self.guessed_wrong = self.forgetting = self.repeating = False
+        self.missed = self.guessed_wrong = self.forgetting = False
+        self.repeating = self.quiet = False
 
     def become(self, state: State) -> None:
         vars(self).update({name: copy(part) for name, part in vars(state).items()})
@@ -123,6 +126,14 @@ class Conversation(State):
         self.instruct(key, figure=figure, place=self.positions[index])
         told[index] = self.positions[index] if witnessed else None
         self.told = tuple(told)
+
+    def give_time(self, figure: Figure) -> None:
+        """For the hands to do what they have just been told, to the figure's own tune."""
+        self.play_for(HANDS_SECONDS * self.family.pace, f"walk_{figure}", Role.HANDS)
+
+    def play_for(self, seconds: float, key: str, role: Role = Role.REMARK) -> None:
+        self.say(key)
+        self.said[-1] = replace(self.said[-1], role=role, seconds=float(seconds))
 
     def say_once(self, key: str) -> bool:
         """False if this sitting has heard it."""

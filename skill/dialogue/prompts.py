@@ -8,7 +8,7 @@ from game_core import Figure
 from skill import Cue, questions
 from skill.dialogue.conversation import Conversation
 
-STREAK_FOR_RIDDLES = 3
+STREAK_FOR_A_RIDDLE = 5  # Whoever answered, so it must be long.
 FIGURES_STEP = 3  # The guide's last.
 Option = TypeVar("Option")
 
@@ -65,9 +65,12 @@ def too_many(chat: Conversation) -> bool:
     return len(chat.present) > chat.over.count
 
 
+def is_a_riddle(chat: Conversation) -> bool:
+    return chat.family.riddles and chat.family.streaks[chat.table.turn] >= STREAK_FOR_A_RIDDLE
+
+
 def clue_key(chat: Conversation) -> str:
-    ready = chat.family.streaks[chat.table.turn] >= STREAK_FOR_RIDDLES
-    return f"{'riddle' if ready else 'clue'}_{chat.table.die}"
+    return f"{'riddle' if is_a_riddle(chat) else 'clue'}_{chat.table.die}"
 
 
 def free_figures(chat: Conversation) -> list[Figure]:

@@ -6,7 +6,7 @@ from game_core import TARGET, Action, CorrectRoll, GiveTurn, Place, Skip, Undo, 
 from skill import Via
 from skill.dialogue import rides, setup, turns
 from skill.dialogue.conversation import Conversation, Values
-from skill.dialogue.reports import in_play, say_changes
+from skill.dialogue.reports import in_play
 from skill.dialogue.state import Setup
 
 
@@ -61,7 +61,6 @@ def undo(chat: Conversation) -> None:
         _take_back_an_answer(chat)
     else:
         chat.say("nothing_to_undo")
-    say_changes(chat, "put_back")
 
 
 def correct_roll(chat: Conversation) -> None:

@@ -88,17 +88,21 @@ def say_positions(chat: Conversation, only: Figure | None = None) -> None:
         chat.stand("stands", figure)
 
 
-def say_changes(chat: Conversation, key: str = "should_stand") -> None:
-    """Whatever makes the real table match the game. Only the first may be an order."""
+def say_changes(chat: Conversation) -> None:
+    """Whatever makes the real table match the game."""
     if chat.question.holds and chat.command.via is not Via.TAPPED:
         return
     for figure, told, piece in zip(Figure, chat.told, chat.positions, strict=True):
-        if told != piece:
-            chat.stand(key, figure)
-            key = "should_stand"
+        if told is None:
+            chat.say("to_check")
+            chat.stand("stands", figure)
+        elif told != piece:
+            chat.stand("put_back" if piece < told else "put", figure)
+            chat.give_time(figure)
 
 
 def say_back_to_start(chat: Conversation) -> None:
     if chat.told != ALL_ON_START:
         chat.instruct("back_to_start")
+        chat.give_time(Figure.FARMER)
         chat.told = ALL_ON_START

@@ -10,10 +10,10 @@ from skill.dialogue.scene import scene
 from skill.dialogue.state import News, Over, State
 from skill.question import Question, lying_over
 
-# A toddler's echo comes soon after the reply has been spoken.
-SECONDS_A_CUE, ECHO_SECONDS = 2, 8
 MOST_NUDGES = 2
-THROW_SECONDS, RIDE_SECONDS = 3, 5  # To move and throw the wooden die; to park after the story.
+SECONDS_A_CUE, ECHO_SECONDS = 1.5, 4
+THROW_SECONDS = 3  # For the wooden die, after a roll that moved nothing.
+STORY_SECONDS = 14  # About as long as its words take. The children drive meanwhile.
 
 
 def respond(
@@ -29,19 +29,22 @@ def respond(
             chat.instruct(item)
     understood = routes.handle(chat)
     asked = prompts.question(chat) if chat.asked is None else chat.asked
-    _remember(chat, asked)
-    words, names, question = options.words, chat.play.names, chat.question
-    nudging = asked and not question.holds and chat.talk.nudges < MOST_NUDGES
+    words, names, question, talk = options.words, chat.play.names, chat.question, chat.talk
+    if not (chat.repeating or chat.quiet):
+        talk.said, talk.asked = tuple(chat.said), None if chat.asked is None else tuple(asked)
+        _note_figures(chat, [*chat.said, *asked])
+    nudging = asked and not question.holds and talk.nudges < MOST_NUDGES
     riding = options.on_screen and question is questions.DRIVING
-    throwing = question is questions.FACE and chat.rolled is not None
+    # An Echo must end on a question, or it stops listening.
+    silent = chat.quiet and not (chat.said or options.on_echo)
+    cues = [] if silent else [*chat.said, *(replace(cue, role=Role.QUESTION) for cue in asked)]
+    hands = sum(cue.seconds + STORY_SECONDS * (cue.role is Role.MUSIC) for cue in cues)
     return chat.state, Reply(
-        parts=words.render(
-            [*chat.said, *(replace(cue, role=Role.QUESTION) for cue in asked)], names
-        ),
+        parts=words.render(cues, names),
         question=_listened_for(chat.talk.over, chat.own_question),
         reprompt=words.render(prompts.reprompt(chat), names),
-        nudge_after=question.seconds if nudging else None,
-        hands=RIDE_SECONDS if riding else THROW_SECONDS * throwing,
+        nudge_after=question.seconds * chat.family.pace if nudging else None,
+        hands=hands or THROW_SECONDS * (chat.missed and question is questions.FACE),
         then=Command(Intent.DONE, Via.TAPPED) if riding else None,
         wants_a_noise=options.can_hear_noises and question is questions.STARTER,
         understood=understood,
@@ -54,13 +57,9 @@ def _listened_for(over: Over | None, own: Question) -> Question:
     return lying_over(over.question, _listened_for(over.beneath, own)) if over else own
 
 
-def _remember(chat: Conversation, asked: list[Cue]) -> None:
-    talk = chat.talk
-    if not chat.repeating:
-        talk.said = tuple(chat.said)
-        talk.asked = None if chat.asked is None else tuple(chat.asked)
-    # A reply that names nobody, such as "I didn't catch that", doesn't end the chance of an echo.
-    lingering = talk.named if chat.now <= talk.named_until else ()
-    cues = [*chat.said, *asked]
-    talk.named = tuple({cue.figure: 0 for cue in cues if cue.figure}) or lingering
-    talk.named_until = chat.now + SECONDS_A_CUE * len(cues) + ECHO_SECONDS
+def _note_figures(chat: Conversation, cues: list[Cue]) -> None:
+    """An echo comes during the tune, or if there is none, soon after the reply."""
+    if named := tuple({cue.figure: 0 for cue in cues if cue.figure}):
+        tune = sum(cue.seconds for cue in cues if cue.role is Role.HANDS)
+        wait = min(tune, ECHO_SECONDS) if tune else SECONDS_A_CUE * (len(cues) - 1) + ECHO_SECONDS
+        chat.talk.named, chat.talk.named_until = named, chat.now + SECONDS_A_CUE + wait

@@ -1,11 +1,12 @@
 """The ride, the end of the game, and the laps of honour."""
 
-from game_core import EndRide, Rules
+from game_core import EndRide, Finish, Rules
+from skill import Role, questions
 from skill.dialogue.conversation import Conversation
 from skill.dialogue.reports import say_who_needs_a_ride
+from skill.dialogue.state import Over
 
-# The lists of scenes have lengths with no common factor, so no pair comes again for 300 rides.
-STORY = ("drive", "scene_out", "scene_back", "home")
+STRETCH_SECONDS, CALL_OUT_SECONDS = 3, 4
 
 
 def drive(chat: Conversation) -> None:
@@ -14,18 +15,28 @@ def drive(chat: Conversation) -> None:
 
 
 def tell_a_story(chat: Conversation) -> None:
-    for key in STORY:
-        chat.say(key)
+    """The lists of scenes have lengths with no common factor, so no pair comes for 300 rides."""
+    chat.say("drive")
+    chat.play_for(0, "ride_music", Role.MUSIC)
+    chat.play_for(STRETCH_SECONDS * chat.family.pace, "onward")
+    chat.play_for(CALL_OUT_SECONDS, "scene_out")
+    chat.play_for(CALL_OUT_SECONDS, "scene_back")
+    chat.play_for(STRETCH_SECONDS * chat.family.pace, "onward")
+    chat.say("home")
 
 
 def done(chat: Conversation) -> None:
-    _end(chat, rolling=False)
+    _end(chat)
+    if chat.playing:
+        say_who_needs_a_ride(chat)
 
 
 def end_for_a_roll(chat: Conversation) -> None:
     """The ride is the prize, so a roll before it has begun is turned aside once."""
     if chat.play.driving or chat.talk.roll_turned_aside:
-        _end(chat, rolling=True)
+        _end(chat)
+        if chat.own_question is questions.ROLL:  # No question will name them.
+            chat.say("whose_turn", child=chat.table.turn)
         return
     chat.talk.roll_turned_aside = True
     if chat.table.passenger:
@@ -40,22 +51,29 @@ def celebrate(chat: Conversation) -> None:
     else:
         chat.say("all_win" if chat.rules is Rules.BASIC else "own_win")
     chat.say("farm_evening")
+    chat.say("ending")
     chat.play.laps = tuple(chat.table.never_drove)
 
 
-def _end(chat: Conversation, *, rolling: bool) -> None:
+def _end(chat: Conversation) -> None:
     play, passenger = chat.play, chat.table.passenger
     play.driving = chat.talk.roll_turned_aside = False
     chat.say("ride_over")
-    if passenger is None:
-        play.laps = play.laps[1:]
-        return
-    chat.act(EndRide())
-    if rolling and not chat.game.over:  # The roll may bring an instruction of its own.
-        chat.stand("should_stand", passenger)
-        return
-    chat.stand("tidy_up", passenger)
-    if chat.game.over:
-        celebrate(chat)
-    else:
-        say_who_needs_a_ride(chat)
+    play.laps = play.laps[1:]
+    if passenger:
+        chat.act(EndRide())
+        chat.stand("tidy_up", passenger)
+        chat.give_time(passenger)
+        if chat.game.over:
+            celebrate(chat)
+    if chat.talk.last_ride:
+        _say_good_night(chat)
+
+
+def _say_good_night(chat: Conversation) -> None:
+    if chat.playing:
+        chat.act(Finish())
+        chat.say("last_ride_over")
+        chat.say("ending")
+    chat.say("good_night")
+    chat.play.laps, chat.talk.last_ride, chat.talk.over = (), False, Over(questions.RESTING)

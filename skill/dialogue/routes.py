@@ -3,7 +3,18 @@
 from collections.abc import Callable
 
 from skill import Command, Intent, Question, questions
-from skill.dialogue import anytime, contest, opening, repairs, reports, rides, seats, setup, turns
+from skill.dialogue import (
+    anytime,
+    choices,
+    contest,
+    opening,
+    repairs,
+    reports,
+    rides,
+    seats,
+    setup,
+    turns,
+)
 from skill.dialogue.conversation import Conversation
 
 Routes = dict[Intent, Callable[[Conversation], None]]
@@ -38,6 +49,7 @@ ANSWERS: dict[Question, Routes] = {
         Intent.YOU_CHOOSE: contest.pick_a_starter,
         Intent.TRACTOR_NOISE: contest.judge_noise,
     },
+    questions.ROLL: {Intent.DRIVER: anytime.keep_quiet},
     questions.FACE: dict.fromkeys((Intent.FIGURE, Intent.MOVE, Intent.YOU_CHOOSE), turns.name_face),
     questions.CLUE: dict.fromkeys(
         (Intent.FIGURE, Intent.ATTEMPT, Intent.YOU_CHOOSE, Intent.SILENCE), turns.guess
@@ -74,6 +86,7 @@ ANYTIME: Routes = {
     Intent.SILENCE: anytime.nudge,
     **dict.fromkeys((Intent.HELP, Intent.YOU_CHOOSE), anytime.give_help),
     **dict.fromkeys(_NOT_UNDERSTOOD, anytime.not_understood),
+    Intent.COACHING: anytime.keep_quiet,
     Intent.ROLL: turns.roll,
     Intent.ROLLED: turns.report_roll,
     Intent.UNDO: repairs.undo,
@@ -87,6 +100,11 @@ ANYTIME: Routes = {
     Intent.JOIN: seats.join,
     Intent.RULES: setup.set_rules,
     **dict.fromkeys((Intent.REAL_DIE, Intent.VOICE_DIE), turns.choose_die),
+    **dict.fromkeys((Intent.MORE_TIME, Intent.LESS_TIME), choices.change_pace),
+    **dict.fromkeys((Intent.EASIER, Intent.HARDER), choices.choose_clues),
+    **dict.fromkeys((Intent.NO_CLUES, Intent.CLUES), choices.choose_clues),
+    **dict.fromkeys((Intent.LAST_RIDE, Intent.PLAY_ON), choices.choose_the_end),
+    Intent.RESUME: choices.carry_on,
     Intent.START_OVER: setup.start_again,
     Intent.SET_UP: anytime.start_guide,
     Intent.PAUSE: anytime.pause,
@@ -101,15 +119,21 @@ _SETTLE_THE_TABLE = (Intent.LAUNCH, Intent.RESUME, Intent.WHERE, Intent.UNDO, In
 
 def handle(chat: Conversation) -> Command:
     """Returns the command as it was understood."""
-    given = chat.as_given
+    given, before = chat.as_given, chat.play.game
     if not (chat.talk.opened or chat.talk.over or given.intent in (Intent.LAUNCH, Intent.REST)):
         opening.open_without_greeting(chat)
+    if turns.is_an_echo(chat, given):
+        given = Command(Intent.COACHING)
     while chat.talk.over and _lapses(chat, given.intent):
         chat.uncover()
     understood = chat.command = chat.question.read(given)
-    if understood.intent in _NOBODY_SPOKE:
+    if understood.intent in (*_NOBODY_SPOKE, Intent.COACHING):
         _dispatch(chat)
         return understood
+    if understood.intent is Intent.UNDO and chat.talk.takes_back:
+        chat.command = Command(chat.talk.takes_back, given.via)
+    if not chat.question[understood.intent].aside:
+        chat.talk.takes_back = None
     chat.talk.nudges = 0
     if understood.intent not in _NOT_UNDERSTOOD:
         chat.talk.unclear_tries = 0
@@ -117,6 +141,7 @@ def handle(chat: Conversation) -> Command:
         reports.say_changes(chat)
     _dispatch(chat)
     reports.say_changes(chat)
+    turns.pass_the_die(chat, before)
     return understood
 
 

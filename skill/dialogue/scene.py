@@ -11,7 +11,7 @@ from skill.dialogue.conversation import Conversation
 def scene(chat: Conversation) -> Scene:
     question, game, current = chat.question, chat.play.game, _current_child(chat)
     night, driving = question is questions.RESTING, question is questions.DRIVING
-    party, choices = game and game.over, prompts.choices(chat)
+    party, choices, family = game and game.over, prompts.choices(chat), chat.family
     return Scene(
         backdrop="night" if night else "driving" if driving else "party" if party else "day",
         offers={
@@ -26,7 +26,10 @@ def scene(chat: Conversation) -> Scene:
         current=None if night else current,
         addressed=current if question.for_one_child else None,
         rules=chat.rules,
-        die=chat.family.die,
+        die=family.die,
+        clues="none" if not family.clues else "riddles" if family.riddles else "easy",
+        pace=family.pace,
+        last_ride=chat.talk.last_ride,
         throwing=question is questions.FACE,
         rolled=chat.rolled,
         missed=chat.missed,

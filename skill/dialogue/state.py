@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from game_core import MAX_PLAYERS, START, Figure, Game, Rules
-from skill import Command, Cue, Die, Question, questions
+from skill import Command, Cue, Die, Intent, Question, questions
 
 ALL_ON_START = (START,) * len(Figure)
 
@@ -51,6 +51,9 @@ class Family:
     names: tuple[str, ...] = ()
     rules: Rules = Rules.BASIC
     die: Die = Die.VOICE
+    pace: float = 1  # Multiplies the time for hands, and for an answer.
+    clues: bool = True
+    riddles: bool = True
     picks: tuple[Figure, ...] = ()
     turn: int = 0
     next_wordings: dict[str, int] = field(default_factory=dict)
@@ -92,11 +95,10 @@ class Talk:
     unclear_tries: int = 0
     nudges: int = 0
     roll_turned_aside: bool = False
-
-    # The figures that the game has just named, which a toddler may only be echoing.
-    named: tuple[Figure, ...] = ()
-    named_until: int = 0
-    looked_again: bool = False
+    last_ride: bool = False
+    takes_back: Intent | None = None  # What "undo" means, straight after a choice.
+    named: tuple[Figure, ...] = ()  # By the game just now, so a toddler may only be echoing them.
+    named_until: float = 0
 
     said: tuple[Cue, ...] = ()
     asked: tuple[Cue, ...] | None = None  # In place of the usual question.

@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 
-from game_core import TARGET, Boarded, DropRoll, Figure, Missed, Move, Moved, Roll, Rolled
-from skill import Die, Intent, Via, questions
+from game_core import TARGET, Boarded, DropRoll, Figure, Game, Missed, Move, Moved, Roll, Rolled
+from skill import Command, Die, Intent, Via, questions
 from skill.dialogue import rides, setup
 from skill.dialogue.conversation import Conversation
-from skill.dialogue.prompts import STREAK_FOR_RIDDLES, clue_key
-
-COUNTS = {TARGET - 2: "two_to_go", TARGET - 1: "one_to_go"}
+from skill.dialogue.prompts import clue_key, is_a_riddle
 
 
 def choose_die(chat: Conversation) -> None:
@@ -33,6 +31,8 @@ def roll(chat: Conversation) -> None:
     if chat.family.die is not Die.REAL:
         chat.say("rolling")
         _roll(chat, None)
+        if chat.table.die and not chat.family.clues:
+            name_the_figure(chat)
     elif was_asked_for_a_face:  # They are only repeating the game's own "roll the dice".
         chat.ask("what_does_it_show")
 
@@ -49,12 +49,29 @@ def report_roll(chat: Conversation) -> None:
 
 
 def name_face(chat: Conversation) -> None:
-    figure = chat.command.figure
-    if figure and _is_a_report(chat, figure):
-        _take_face(chat, figure)
+    if chat.command.figure is None:
+        chat.ask("what_does_it_show")
+    elif chat.command.intent is Intent.MOVE:  # "Move the pig" is no roll.
+        chat.quiet = True
     else:
-        chat.talk.looked_again = figure is not None
-        chat.ask("look_at_the_die")
+        _take_face(chat, chat.command.figure)
+
+
+def is_an_echo(chat: Conversation, command: Command) -> bool:
+    named = command.figure in chat.talk.named and chat.now < chat.talk.named_until
+    bare = (command.intent, command.via) == (Intent.FIGURE, Via.HEARD)
+    return named and bare and chat.own_question is questions.FACE
+
+
+def name_the_figure(chat: Conversation) -> None:
+    """For a child who gets no clues."""
+    chat.say(f"call_{chat.table.die}")
+    _move(chat, "answer")
+
+
+def pass_the_die(chat: Conversation, before: Game | None) -> None:
+    if chat.question is questions.FACE and before and before.table.turn != chat.table.turn:
+        chat.say("pass_die")
 
 
 def guess(chat: Conversation) -> None:
@@ -64,7 +81,7 @@ def guess(chat: Conversation) -> None:
     if not talk.misses:
         chat.use_up(clue_key(chat))
         streaks = list(chat.family.streaks)
-        streaks[child] = min(streaks[child] + 1, STREAK_FOR_RIDDLES) if right else 0
+        streaks[child] = streaks[child] + 1 if right and not is_a_riddle(chat) else 0
         chat.family.streaks = tuple(streaks)
     if right:
         _move(chat, "right")
@@ -74,13 +91,6 @@ def guess(chat: Conversation) -> None:
         talk.misses, chat.guessed_wrong = 1, True
         tried = chat.command.intent in (Intent.FIGURE, Intent.ATTEMPT)
         chat.say("try_again" if tried else "another_clue")
-
-
-def _is_a_report(chat: Conversation, figure: Figure) -> bool:
-    """ "Move the pig" is no roll, and a "pig!" straight after it may be only an echo."""
-    command, talk = chat.command, chat.talk
-    echo = command.via is Via.HEARD and figure in talk.named and chat.now <= talk.named_until
-    return command.intent is Intent.FIGURE and (talk.looked_again or not echo)
 
 
 def _clear_the_way(chat: Conversation) -> bool:
@@ -103,7 +113,7 @@ def _take_face(chat: Conversation, face: Figure) -> None:
 def _roll(chat: Conversation, face: Figure | None) -> None:
     [event] = chat.act(Roll(face))
     assert isinstance(event, Rolled | Missed)
-    chat.rolled, chat.talk.misses, chat.talk.looked_again = event.face, 0, False
+    chat.rolled, chat.talk.misses = event.face, 0
     if isinstance(event, Missed):
         chat.missed = True
         chat.say("missed", figure=event.face)
@@ -114,12 +124,13 @@ def _move(chat: Conversation, cheer: str) -> None:
     [event] = chat.act(Move())
     assert isinstance(event, Moved | Boarded)
     chat.talk.misses = 0
-    count = COUNTS.get(event.to) if isinstance(event, Moved) else None
-    if cheer == "answer" or not count:  # Counting is cheer enough, and the turn stays short.
-        chat.say(cheer, figure=event.figure)
+    chat.say(cheer, figure=event.figure)
     key = "move_first" if first_round else "move"
     if isinstance(event, Boarded):
         key, chat.play.driving, chat.talk.roll_turned_aside = "boarded", False, False
     chat.stand(key, event.figure, witnessed=chat.command.intent is not Intent.SILENCE)
-    if count:
-        chat.say(count)
+    chat.give_time(event.figure)
+    if isinstance(event, Boarded) and chat.talk.last_ride:
+        chat.say("this_is_the_last")
+    elif event == Moved(event.figure, TARGET - 1):
+        chat.say("nearly_there")

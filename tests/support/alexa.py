@@ -73,7 +73,7 @@ class Household(Talking):
         """Like Alexa, it goes by the interaction model alone, whatever the question."""
         for words in utterances:
             matches = matcher((), loose=False).matches(plain(words))
-            _, name, slots = matches[0] if matches else (0, Intent.NOTHING, ())
+            _, name, slots, *_ = matches[0] if matches else (0, Intent.NOTHING, ())
             self.request(intent(name.value, **dict(slots)))
         return self.text
 

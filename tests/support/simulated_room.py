@@ -54,8 +54,10 @@ class Room:
         self._in_flight = np.pad(self._in_flight, (max(gap, 0), 0))[max(-gap, 0) :]
 
     def speak(self, audio: Audio) -> None:
-        """From now on, at the child's level."""
-        self._voices = audio * CHILD_LEVEL / audio[np.abs(audio) > np.abs(audio).max() / 20].std()
+        """From now on, at the child's level, and over anybody who is still speaking."""
+        voice = audio * CHILD_LEVEL / audio[np.abs(audio) > np.abs(audio).max() / 20].std()
+        self._voices = np.pad(self._voices, (0, max(len(voice) - len(self._voices), 0)))
+        self._voices[: len(voice)] += voice
 
     def frame(self, played: Audio) -> Audio:
         if self._distorted:  # Lopsided soft clipping, with about 12% distortion.

@@ -26,17 +26,16 @@ class Table:
         self.canceller = self.sound.canceller = canceller or self.sound.canceller
         self.floor = Floor(listener or Listener(model), self.mouth, self.sound)
         self.now = 0.0
-        self._sounded = []  # The part in each block that was played, and its reply's number.
+        self.sounded = []  # The part in each block of the latest reply that has begun to sound.
+        self._sounding_reply = 0
         family.launch(self.floor)
 
     def _deliver(self, frame):
-        self._sounded += [(len(self.family.exchanges), part) for _, part in frame.played if part]
+        if parts := [part for _, part in frame.played if part]:
+            if self._sounding_reply != len(self.family.exchanges):
+                self._sounding_reply, self.sounded = len(self.family.exchanges), []
+            self.sounded += parts
         self.family.inputs.put(frame)
-
-    @property
-    def sounded(self):
-        """The part in each block of the latest reply that has begun to sound."""
-        return [part for number, part in self._sounded if number == self._sounded[-1][0]]
 
     def type(self, *utterances):
         self.family.type(*utterances)

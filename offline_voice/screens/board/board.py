@@ -11,6 +11,7 @@ from offline_voice.table.events import Inputs, Tapped
 from skill import Command, Line, Reply, Role
 
 POLL_SECONDS = 5  # A page that has gone holds one of the server's threads for this long.
+_NO_QUESTION = {"asked": "", "offers": [], "throwing": False}
 
 
 def _picture(exchange: Exchange) -> dict[str, Any]:
@@ -34,7 +35,8 @@ class Board(View):
         self._inputs = inputs
         self.on_forget: Callable[[], None] = lambda: None
         self._changed = threading.Condition()
-        self._state: dict[str, Any] = {"version": "", "sounding": Sounding.SILENT}
+        self._state: dict[str, Any] = {"version": ""}
+        self._picture: dict[str, Any] = {"sounding": Sounding.SILENT}
         self._reply: Reply | None = None
         self.visited = threading.Event()
 
@@ -62,11 +64,16 @@ class Board(View):
         with self._changed:
             if self._reply is None or step != self._state["step"]:
                 return False
-            command = self._reply.scene.offers.get(choice) if isinstance(choice, str) else choice
-            if command:
-                self._inputs.put(Tapped(command, answers=self._reply))
-            return command is not None
+            if isinstance(choice, str) and choice not in self._state["offers"]:
+                return False
+            command = self._reply.scene.offers[choice] if isinstance(choice, str) else choice
+            self._inputs.put(Tapped(command, answers=self._reply))
+            return True
 
     def _publish(self, **news: Any) -> None:
-        self._state = {**self._state, **news, "version": secrets.token_hex(8)}
+        """While a figure is being moved, the turn stays with its child and nothing is offered."""
+        self._picture |= news
+        held = {key: self._state.get(key) for key in ("current", "addressed")} | _NO_QUESTION
+        moving = self._picture["sounding"] is Sounding.HANDS
+        self._state = self._picture | (held if moving else {}) | {"version": secrets.token_hex(8)}
         self._changed.notify_all()

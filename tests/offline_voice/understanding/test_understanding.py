@@ -70,6 +70,12 @@ def test_words_as_people_say_and_type_them(text, means):
         ("don't put the pig in your mouth", "clue", "nothing"),
         ("when we go to the farm next week we might see a pig", "clue", "nothing"),
         ("", "clue", "nothing"),
+        ("hang on, Tom's dropped the sheep", "face", "wait"),
+        ("hang on, Tom's dropped the sheep", "clue", "wait"),
+        ("take that back, it wasn't the pig", "face", "undo"),
+        ("good boy, the pig", "face", "nothing"),
+        ("not on the floor, Tom", "driving", "nothing"),
+        ("keep going, all the way round", "driving", "nothing"),
     ],
 )
 def test_meaning_follows_the_question(text, question, means):
@@ -77,7 +83,7 @@ def test_meaning_follows_the_question(text, question, means):
 
 
 TABLE_TALK = (Path(__file__).parents[3] / "training" / "table_talk.txt").read_text().splitlines()
-HARMLESS = (Intent.NOTHING, Intent.TABLE_TALK, Intent.WAIT, Intent.QUIETER)
+HARMLESS = (Intent.NOTHING, Intent.COACHING, Intent.TABLE_TALK, Intent.WAIT, Intent.QUIETER)
 
 
 @pytest.mark.parametrize("question", ["roll", "face", "driving", "again"])
@@ -86,6 +92,8 @@ def test_sentences_that_only_mention_a_game_word_move_nothing(question):
     more += ["come on pig", "I hope it's the pig", "can I get a sheep", "who got the pig"]
     more += ["Mia left her cup", "Mia has the sheep", "I want to go home", "don't roll yet"]
     sentences = [text for text in TABLE_TALK if " " in text] + more + ["pig sheep " * 5000]
+    if question == "driving":  # There any short try will do.
+        sentences = [text for text in sentences if len(text.split()) > 4]
     assert [text for text in sentences if typed(text, question).intent not in HARMLESS] == []
 
 

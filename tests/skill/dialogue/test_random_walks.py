@@ -1,5 +1,6 @@
 """Any command, at any moment, in any order."""
 
+import itertools
 import json
 import random
 import re
@@ -12,7 +13,7 @@ from game_core.state import flaw
 from skill import questions
 from skill.alexa.ssml import CLIPS
 from skill.command import SLOTS, Command, Intent, Via, from_slots
-from skill.words import Line, Sound, Words, echo_words, local_words
+from skill.words import Line, Role, Sound, Words, echo_words, local_words
 from tests.support.alexa import Household, intent
 from tests.support.family import Family
 from tests.support.wooden_table import WoodenTable
@@ -21,7 +22,7 @@ from training.lines import every_part
 SEEDS = 30
 SPOKEN = [name for name in Intent if not name.is_event]
 EVENTS = [Intent.SILENCE, Intent.UNCLEAR, Intent.TABLE_TALK, Intent.TRACTOR_NOISE, Intent.AT_LIMIT]
-INSTRUCTION = re.compile(r"(Move|Put|Lay|Add|Park|Stand|Look at|Say|Roll|Tell|Push) ")
+INSTRUCTION = re.compile(r"(Lay|Add|Park|Stand|Look at|Say|Roll|Tell|Push) ")
 
 
 def any_slots(rng):
@@ -32,7 +33,9 @@ def any_slots(rng):
 
 def check_response(family):
     speech = ElementTree.fromstring(family.ssml)
-    assert {element.tag for element in speech} <= {"audio", "voice"}
+    assert {element.tag for element in speech} <= {"audio", "break", "voice"}
+    assert all(0 < int(pause.get("time")[:-2]) <= 10_000 for pause in speech.iter("break"))
+    assert not re.search(r"<break[^>]*> <break", family.ssml)
     assert family.ssml.count("<audio") == family.ssml.count('src="soundbank://') <= 5
     assert 0 < len(family.ssml) <= 8000
     assert len(json.dumps([family.response, family.attributes])) < 24_000
@@ -70,9 +73,15 @@ def test_no_walk_on_an_echo_breaks_a_limit_or_cannot_be_finished(saves, seed):
 
 
 def check_reply(reply):
-    said = [part.text for part in reply.parts if isinstance(part, Line) and not part.name]
-    assert [text for text, count in Counter(said).items() if count > 1] == [], reply.text
-    assert len([text for text in said if INSTRUCTION.match(text)]) <= 1, reply.text
+    """Each order to move a figure gets its tune before anything else is ordered or asked."""
+    lines = [part for part in reply.parts if isinstance(part, Line) and not part.name]
+    said = Counter(line.text for line in lines if line.cue.key != "to_check")
+    assert [text for text, count in said.items() if count > 1] == [], reply.text
+    for part, after in itertools.pairwise((*reply.parts, None)):
+        if isinstance(part, Line) and part.text.startswith(("Move ", "Put ")):
+            assert after and after.cue.role is Role.HANDS and reply.hands, reply.text
+    others = [text for text in said if INSTRUCTION.match(text)]
+    assert len(others) <= 1, reply.text
 
 
 def check_step(before, family):

@@ -29,13 +29,13 @@ def test_an_echo_has_sounds_for_steps_boarding_and_the_ride_and_a_voice_for_the_
     echo.roll(*["pig"] * 4)
     assert "horns" in echo.ssml
     echo.say("drive")
-    assert echo.ssml.count("vehicles/tractors") == 3
+    assert echo.ssml.count("vehicles/tractors") == 5
 
 
 def test_whatever_is_called_out_in_a_ride_is_welcome_and_changes_nothing(riding):
     before = riding.game
     riding.say("pig", "drive")
-    for words in ("quack", "sheep", "beep beep", "splish splash", "wheee"):
+    for words in ("quack", "sheep", "beep beep", "moo"):
         assert not re.search("catch|hear that|grown-up|Can you", riding.say(words))
     assert (riding.game, riding.asking) == (before, "ride")
 
@@ -43,7 +43,7 @@ def test_whatever_is_called_out_in_a_ride_is_welcome_and_changes_nothing(riding)
 def test_a_roll_before_the_drive_is_turned_aside_once(riding):
     riding.say("roll")
     assert riding.asking == "ride"
-    assert "The pig should now be on the start." in riding.say("roll")
+    assert "Put the pig back on the start. It's your turn, blue driver." in riding.say("roll")
     assert (riding.asking, riding.game["rides"]["pig"]) == ("figure", 1)
 
 
@@ -63,7 +63,7 @@ def test_each_child_who_never_drove_gets_a_lap_before_playing_again(saves):
     assert "Put the pig back on the start" in reply
     assert "Red driver, you win" in reply
     for colour in ("Blue", "Green"):
-        assert f"{colour} driver, it's your lap of honour" in family.text
+        assert f"{colour} driver, it's your turn to drive" in family.text
         assert (family.asking, family.game["winner"]) == ("ride", 0)
         assert "again" not in family.text + family.say("drive")
         family.say("done")

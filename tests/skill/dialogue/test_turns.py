@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -66,10 +67,10 @@ def test_silence_takes_the_same_ladder_and_never_rolls(offline):
     family.keep_silent()
     moved = family.game
     assert (moved["positions"][rolled], family.asking) == (1, "roll")
-    assert not any("should now be" in family.keep_silent() for _ in range(2))
+    assert not any("Let's check" in family.keep_silent() for _ in range(2))
     assert (family.game, family.reply.nudge_after) == (moved, None)
-    assert "should now be one step from the start" in family.say("roll")
-    assert "should now be" not in family.say("help")
+    assert re.match(r"Let's check. [\w ]+ is one step from the start", family.say("roll"))
+    assert "Let's check" not in family.say("help")
 
 
 def test_an_echos_reprompt_is_the_second_clue(echo):
@@ -90,24 +91,10 @@ def test_a_child_who_says_only_roll_and_nonsense_finishes_a_game(opened, rules):
     pytest.fail(f"stuck at: {opened.text}")
 
 
-def test_clues_become_riddles_and_go_back_to_sounds_for_each_child(offline):
-    family, clues = offline(players=2, seed=3), []
-    family.say("red")
-    for turn in range(12):
-        if family.asking == "ride":
-            family.say("done")
-        family.say("roll")
-        clues.append(family.reply.parts[-1].cue.key.split("_")[0])
-        struggles = turn % 2 or turn == 8
-        family.say(*(["cow", "cow"] if struggles else [family.game["die"]]))
-    assert clues[::2] == ["clue"] * 3 + ["riddle"] * 2 + ["clue"]
-    assert clues[1::2] == ["clue"] * 6
-
-
-def test_the_game_counts_as_a_figure_nears_the_tractor(playing):
+def test_the_game_says_when_a_figure_nears_the_tractor_and_counts_nothing(playing):
     replies = [playing.roll("pig").lower() for _ in range(4)]
-    assert ["one, two" in reply for reply in replies] == [False, False, True, False]
-    assert "one step to go" in replies[3]
+    assert ["tractor" in reply for reply in replies] == [False, False, False, True]
+    assert not re.search("one|two|more", replies[2] + replies[3])
 
 
 @pytest.fixture
@@ -118,9 +105,10 @@ def wooden(playing):
 
 
 @pytest.mark.parametrize("between", [(), ("blah",), ("help",)])
-def test_a_possible_echo_is_asked_about_once_without_naming_the_figure(wooden, between):
-    assert wooden.say(*between, "pig") == "Look at the dice. Who is on top?"
+def test_a_figure_named_while_it_walks_is_an_echo_however_often(wooden, between):
+    assert "Move" not in wooden.say(*between, "piggy!", "yes, the piggy!", "piggy!")
     assert (wooden.positions["pig"], wooden.asking) == (1, "figure")
+    wooden.wait(seconds=7)
     wooden.say("pig")
     assert wooden.positions["pig"] == 2
 
@@ -143,7 +131,7 @@ def test_any_reply_that_names_the_figure_may_be_echoed(wooden):
     assert wooden.positions["sheep"] == 0
 
 
-def test_no_question_is_needed_later_or_when_typed_or_for_another_face(offline):
+def test_it_is_no_echo_later_or_when_typed_or_for_another_face(offline):
     family = offline(players=1, die=Die.REAL)
     family.say("pig")
     family.now += 20

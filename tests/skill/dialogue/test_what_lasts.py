@@ -87,7 +87,7 @@ def test_laps_of_honour_outlast_a_restart(three, offline):
     assert "I'll remember" in family.type("stop")
     family = offline()
     assert family.say("yes").endswith("When you're back, say: done!")
-    assert "Ava, it's your lap" in family.say("done")
+    assert "Ava, it's your turn to drive" in family.say("done")
 
 
 @pytest.fixture
@@ -101,7 +101,7 @@ def restarted(playing):
 def test_undo_after_starting_again_brings_the_old_game_back(restarted):
     family, before = restarted
     reply = family.say("undo the last move")
-    assert "Put the sheep back one step from the start. The pig should now be two steps" in reply
+    assert "Put the sheep one step from the start. Put the pig two steps" in reply
     assert (family.game, family.asking) == (before, "roll")
 
 

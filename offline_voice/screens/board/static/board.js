@@ -62,11 +62,14 @@ function drawWords(remarks, asked, note = "") {
 }
 
 function drawReply(before) {
-  readyAt = Math.max(readyAt, performance.now() + (state.offers.length && 1000 * state.hands));
+  readyAt = Math.max(readyAt, performance.now() + (state.throwing ? 1000 * state.hands : 0));
+  drawScene(state, before);
+}
+
+function drawTalk() {
   const heard = state.heard ? WORDS.heard.replace("{heard}", () => state.heard.replaceAll("[unk]", "…")) : "";
   drawWords(state.remarks, state.asked, state.checking ? WORDS.other_answer : heard);
   drawChildren(state);
-  drawScene(state, before);
   one("#throw").hidden = !state.throwing;
   for (const button of all(".answer")) {
     button.classList.toggle("guessed", button.dataset.offer === state.guessed);
@@ -85,6 +88,7 @@ function draw(next) {
   const before = connected ? state : null;
   [state, connected] = [next, true];
   if (next.step !== before?.step) drawReply(before);
+  if (next.step !== before?.step || next.asked !== before.asked) drawTalk();
   drawStatus(state.sounding);
 }
 

@@ -29,7 +29,7 @@ export function drawMenu(state, live) {
   for (const button of all("#menu-body button")) {
     button.ariaDisabled = !live || backdrop === "night" || (button.matches(".in-play") && (!game || game.over));
   }
-  one("#volume").value = state.volume;
+  for (const name of ["volume", "pace"]) one(`#${name}`).value = state[name];
   one("#menu-says").textContent = checking ? state.asked : state.remarks;
   const check = one("#check");
   if (check.hidden && checking) one("#menu-body").scrollTop = 0;

@@ -1,0 +1,71 @@
+"""What a parent says to a child is never a move, and gets no reply."""
+
+import pytest
+
+from skill import Die, Via
+
+MOMENTS = {
+    "roll": (Die.VOICE, ()),
+    "clue": (Die.VOICE, ("roll",)),
+    "face": (Die.REAL, ()),
+    "drive": (Die.VOICE, ("the pig is in the trailer",)),
+    "driving": (Die.VOICE, ("the pig is in the trailer", "drive")),
+}
+COACHING = [
+    *("Is it the piggy?", "the piggy or the sheep?", "Who's that, is it the sheep?"),
+    *("Who says oink, Tom?", "Can you find the farmer?", "Do you want to roll it?", "Is it baa?"),
+    *("Let your brother answer", "Good boy!", "Well done!", "Clever girl, Mia", "Go on, Tom"),
+    *("Wait for your turn, Mia", "Roll the dice, Tom", "Say roll the dice", "Your turn, darling"),
+    *("Don't throw it", "Give the pig back", "Are you ready?", "Sit down", "Drive carefully, Tom"),
+]
+
+
+@pytest.mark.parametrize("moment", MOMENTS)
+@pytest.mark.parametrize("via", [Via.TYPED, Via.HEARD])
+def test_coaching_gets_no_reply_and_uses_up_nothing(offline, moment, via):
+    die, typed = MOMENTS[moment]
+    family = offline(names=("Mia", "Tom"), die=die)
+    said = family.type("Mia", *typed)
+    before, waits = family.state, family.reply.nudge_after
+    for words in COACHING:
+        assert family.say(words, via=via) == "", words
+        assert (family.state, family.reply.nudge_after) == (before, waits)
+    assert family.type("say that again").endswith(said[-12:])
+
+
+def test_a_check_outlasts_coaching(offline):
+    family = offline(players=1)
+    family.roll("pig")
+    family.say("undo", "good boy", "sit down", "yes")
+    assert family.positions["pig"] == 0
+
+
+@pytest.mark.parametrize("words", ["is it the piggy", "the piggy or the sheep", "good boy"])
+def test_an_echo_only_asks_its_question_again(echo, words):
+    clue = echo.say("roll")
+    before = echo.game
+    assert echo.say(words, words, words) == clue
+    echo.say("use the wooden dice", words)
+    assert echo.positions == before["positions"]
+
+
+@pytest.mark.parametrize(
+    ("words", "means"),
+    [
+        ("he needs a wee", "wait"),
+        ("Tom needs the potty", "wait"),
+        ("tea time", "stop"),
+        ("we need to change a nappy", "pause"),
+        ("he says roll the dice", "roll"),
+        ("Mia wants to roll", "roll"),
+        ("it's not his go, it's Mia's", "give_turn"),
+        ("it's not Tom's turn, it's Mia's turn", "give_turn"),
+    ],
+)
+@pytest.mark.parametrize("via", [Via.TYPED, Via.HEARD])
+def test_parents_own_words_work(offline, words, means, via):
+    family = offline(names=("Mia", "Tom"))
+    family.type("Tom")
+    family.say(words, via=via)
+    assert family.means == means
+    assert means != "give_turn" or (family.say("yes") and family.game["turn"]) == 0
