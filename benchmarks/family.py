@@ -48,14 +48,15 @@ Script = Iterator[float]  # It yields the seconds for which it waits.
 
 
 def cast(shared: Path, talk: Path, work: Path) -> Voices:
-    """The children have the speech set's answers, the slow one at a toddler's pitch."""
+    """The children have the speech set's answers. For the slow one, an adult's pitch is raised."""
     voices, rng = defaultdict(list), np.random.default_rng(0)
-    said = [(c.means, c.text, c.audio) for c in clips.read(shared / "speech" / "test")]
+    recorded = clips.read(shared / "speech" / "test")
+    said = [(clip.means, clip.text, clip.audio, clip.group == "child") for clip in recorded]
     noises = zip(sorted(CALL_OUTS * 3), phrases.spoken(sorted(CALL_OUTS * 3), work), strict=True)
-    for means, text, audio in [*said, *(("call out", *noise) for noise in noises)]:
+    for means, text, audio, young in [*said, *(("call out", *one, False) for one in noises)]:
         if means != "nothing" and not text.startswith("Move"):
             voices[EAGER, means].append((text, audio))
-            voices[SLOW, means].append((text, raised(audio, rng)))
+            voices[SLOW, means].append((text, audio if young else raised(audio, rng)))
     for sentence in phrases.read(talk, work):
         if sentence.meant == "nothing":
             voices["parent", sentence.question.name].append((sentence.text, sentence.audio))

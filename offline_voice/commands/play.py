@@ -134,7 +134,7 @@ def _read_keyboard(inputs: Inputs, ends_game: bool) -> None:
     # A stream of our own, because a thread that is waiting on sys.stdin makes Python abort at exit.
     with suppress(OSError), open(os.dup(0), encoding="utf-8-sig", errors="replace") as keys:
         while line := keys.readline(LONGEST_LINE + 1):
-            text = line.strip() if len(line) <= LONGEST_LINE else "(too long)"
+            text = line.strip() if len(line) <= LONGEST_LINE else "..."
             while line and not line.endswith("\n"):
                 line = keys.readline(2**20)
             inputs.put(Said(text))

@@ -71,6 +71,10 @@ def _seconds(words: list[Word]) -> float:
     return sum(word.end - word.start for word in words)
 
 
+def _is_brief(words: list[Word]) -> bool:
+    return words[-1].end - words[0].start <= thresholds.LONGEST_TRY
+
+
 def _weight_against(words: list[Word]) -> float:
     """Vosk's grammar makes a jumble of our own words too likely, and any other word too rare."""
     if len(words) > 1:
@@ -146,12 +150,15 @@ class Judge:
         if _seconds(words) < thresholds.SHORTEST_ANSWER or words[-1].text == _MORE_TO_COME:
             return None
         command = self._understand(words)
+        listed = self._phrases.matches(self._phrases.plain(_text(words)))
+        if not (listed or (command.figure and _is_brief(words))):
+            return None  # A jumble may hold any word, but a short one may be a guess at the clue.
         answer = self._question[command.intent]
         enough = answer.chance > Chance.RARE or (answer.chance is Chance.RARE and len(words) > 1)
         return command if enough and answer.means is not Intent.NOTHING else None
 
     def _is_a_try(self, words: list[Word]) -> bool:
-        brief = thresholds.SHORTEST_ANSWER <= _seconds(words) <= thresholds.LONGEST_TRY
+        brief = _seconds(words) >= thresholds.SHORTEST_ANSWER and _is_brief(words)
         babble = not self._phrases.plain(_text(words))  # "Da da" comes out as articles.
         talk = self._question[self._understand(words).intent].means in _TALK
         return brief and (babble or not talk)

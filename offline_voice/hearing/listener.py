@@ -145,7 +145,7 @@ class Listener:
         if utterance.follows_a_gap and any(word.start < 0.02 for word in words):
             return nothing(Why.UNDER_WAY)
         verdict = self._judge.verdict(guesses, evidence)
-        if verdict.sureness or not _is_drawn_out(words):
+        if verdict.sureness or verdict.dropped is Why.COACHING or not _is_drawn_out(words):
             return verdict
         hurried = self._recogniser.guesses_at_speed(sound, thresholds.HURRIED)
         second = self._judge.verdict(hurried, evidence)

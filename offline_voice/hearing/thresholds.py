@@ -28,7 +28,7 @@ IN_THE_WORDS = 0.7  # The share of the voice's energy that an answer's words mus
 FRAME_OVER_SPILL, WORD_OVER_SPILL, OWN_WORD_OVER_SPILL = 2, 2.5, 3.5
 
 # A word, in seconds
-BLIP, SHORTEST_ANSWER, LONGEST_TRY = 0.15, 0.08, 2.5
+BLIP, SHORTEST_ANSWER, LONGEST_TRY = 0.15, 0.08, 1.3
 
 # A few words, one of them longer than this many seconds, get a second hearing at a higher speed.
 MOST_SLOW_WORDS, DRAWN_OUT, HURRIED = 4, 0.55, 1.7

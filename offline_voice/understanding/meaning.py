@@ -24,23 +24,25 @@ def understand(text: str, question: Question, names: tuple[str, ...], via: Via) 
     if not 0 < len(words) <= MOST_WORDS:
         return people or Command(Intent.TABLE_TALK, via)
     content = _without_fillers(phrases, words)
+    said = len(content) + sum(word in source("leeway")["articles"] for word in tidy(text))
+    brief = via is Via.HEARD and said <= BRIEF  # A recogniser makes two words of any one.
     command = people or _best_phrase(phrases, words, question, via)
     command = command or _request_in_a_clause(phrases, text, question, via)
     answers_who = slot == "driver" and phrases.slots[slot].is_in(words)
-    if command is None and not answers_who and _is_for_a_child(phrases, content):
+    if command is None and not (answers_who or brief) and _is_for_a_child(phrases, content):
         return Command(Intent.COACHING, via)
 
     about_somebody = command and (command.figure or command.child is not None)
     settled = about_somebody or (command and not question.takes(command.intent))
     # Aloud, "come on, Mia" is for Mia.
     if slot in _NAMED_BY and not settled and (slot, via) != ("driver", Via.HEARD):
-        harmless = question[_NAMED_BY[slot]].cost is not Cost.MOVE and len(content) <= LONGEST_GUESS
+        short = said <= LONGEST_TRY if via is Via.HEARD else len(content) <= LONGEST_GUESS
+        harmless = short and question[_NAMED_BY[slot]].cost is not Cost.MOVE
         if harmless and (named := _last_named(phrases.slots[slot], words)):
             command = from_slots(_NAMED_BY[slot], {slot: named}, via)
-    said = len(content) + sum(word in source("leeway")["articles"] for word in tidy(text))
     if command is None or (command.intent is Intent.NO and _YES in words):
         return Command(Intent.NOTHING if said <= LONGEST_TRY else Intent.TABLE_TALK, via)
-    return replace(command, brief=via is Via.HEARD and said <= BRIEF)
+    return replace(command, brief=brief)
 
 
 def _best_phrase(phrases: Matcher, words: Words, question: Question, via: Via) -> Command | None:

@@ -33,6 +33,8 @@ def choose_the_end(chat: Conversation) -> None:
     if chat.own_question is questions.AGAIN:
         chat.say("game_is_over")
         return
+    if chat.command.brief and last and not chat.agreed("check_last_ride"):  # Or "that's right".
+        return
     _undo_with(chat, Intent.LAST_RIDE if chat.talk.last_ride else Intent.PLAY_ON)
     chat.talk.last_ride = last
     riding = chat.own_question in (questions.DRIVE, questions.DRIVING)

@@ -90,7 +90,8 @@ def test_at_a_clue_any_short_loud_try_is_an_attempt():
 def test_every_wording_that_moves_a_figure_has_the_same_limit(words, question):
     def is_taken(share):
         guesses = {words: share, "big": 1 - share}
-        return not isinstance(verdict(guesses, question=BY_NAME[question]), Why)
+        fate = verdict(guesses, question=BY_NAME[question])
+        return not isinstance(fate, Why) and fate not in ("attempt", "drive")  # A try is harmless.
 
     assert (is_taken(0.7), is_taken(0.8)) == (False, True)
 

@@ -124,15 +124,20 @@ def test_the_menu_shows_how_things_stand_and_puts_them_right(board):
     assert use(board.button("Sitting out").first)["game"]["away"] == [0]
     use("Use the wooden die")
     assert pressed() == [
-        *("Basic game", "Use the wooden die", "Just one plays", "Sitting out", "Their turn"),
+        *("Basic game", "Use the wooden die", "Just one plays", "With riddles", "Play to the end"),
+        *("Sitting out", "Their turn"),
         *("Start", "3", "Start"),
     ]
     board.page.get_by_label("Name of child 2").fill("Thomas")
     assert use("Save the names")["asking"] == "paused"
     assert board.page.locator("li[aria-current]").inner_text() == "Thomas"
     use("Quieter")
-    assert board.page.get_by_role("meter").get_attribute("value") == "65"
+    assert board.page.get_by_role("meter", name="Volume").get_attribute("value") == "65"
     assert use("Undo")["game"]["away"] == []
+    for choice in ("No clues", "Last ride", "More time"):
+        use(choice)
+    assert {"No clues", "Last ride"} < set(pressed())
+    assert board.page.get_by_role("meter", name="Time to move").get_attribute("value") == "2"
     assert use("Start again")["asking"] == "yes_no"
     assert use("Yes")["game"]["positions"]["sheep"] == 0
 

@@ -1,4 +1,5 @@
 import contextlib
+import itertools
 import signal
 
 import numpy as np
@@ -13,10 +14,11 @@ from offline_voice.speaking.mouth import Mouth
 from offline_voice.speaking.recordings import FOLDER, recording
 from offline_voice.speaking.synthesiser import Synthesiser, VoiceError
 from offline_voice.speaking.voice import Voice, pause_between
-from skill import Cue, Sound, local_words
+from skill import Cue, Die, Line, Role, Sound, local_words
 from training.lines import every_local_part
 
 PARTS = {recording(part): part for part in every_local_part()}
+SOFTER_DB = {"putter": -8, "walk": -8, "ride": -14, "ending": -2}
 
 
 @pytest.fixture
@@ -46,10 +48,12 @@ def test_every_recording_is_levelled_trimmed_and_unclipped():
     for path in FOLDER.glob("*/*"):
         audio = soundfile.read(path)[0]
         decibels = 20 * np.log10(loudness(audio) / reference)
-        assert -10 < decibels < -6 if path.stem == "putter" else abs(decibels) < 2.5, path
+        kind = path.parent.name == "sounds" and path.stem.partition("_")[0]
+        assert abs(decibels - SOFTER_DB.get(kind, 0)) < 2.5, path
         assert np.abs(audio).max() < 1, path
         edges = audio[: SPEAKING_RATE // 8], audio[-SPEAKING_RATE // 8 :]
-        assert min(np.abs(edge).max() for edge in edges) > 0.002, path
+        ends_on_a_rest = kind in ("walk", "ride")
+        assert min(np.abs(edge).max() for edge in edges[: 2 - ends_on_a_rest]) > 0.002, path
 
 
 def test_only_an_unusual_name_needs_the_synthesiser(voice):
@@ -78,26 +82,59 @@ def test_the_rate_changes_a_recordings_length_and_not_its_pitch(voice, rate):
     assert pitch(voice.render(line)) == pytest.approx(pitch(usual), rel=0.05)
 
 
-def seconds(voice, reply):
-    pauses = (
-        pause_between(*pair, USUAL_RATE) for pair in zip(reply.parts, reply.parts[1:], strict=False)
-    )
-    return sum(map(len, [*map(voice.render, reply.parts), *pauses])) / SPEAKING_RATE
+def seconds(voice, parts):
+    pauses = (pause_between(*pair, USUAL_RATE) for pair in itertools.pairwise(parts))
+    return sum(map(len, [*map(voice.render, parts), *pauses])) / SPEAKING_RATE
 
 
+@pytest.mark.parametrize("die", Die)
 @pytest.mark.parametrize("names", [(), ("Mia", "Tom")])
-def test_an_ordinary_turn_and_a_return_are_short(voice, offline, names):
-    family, turns = offline(players=2, names=names), []
+def test_the_words_of_an_ordinary_turn_are_short(voice, offline, names, die):
+    def words():
+        """With the breaths between them."""
+        runs = itertools.groupby(family.reply.parts, lambda part: isinstance(part, Line))
+        return sum(seconds(voice, list(run)) for spoken, run in runs if spoken)
+
+    family, turns = offline(players=2, names=names, die=die), []
     while not (family.game and family.game["over"]):
-        clue = seconds(voice, family.reply) if family.asking == "figure" else None
-        family.play_on()
-        if clue and family.asking == "roll":
-            turns.append(clue + seconds(voice, family.reply))
-    assert np.median(turns) <= 6.5
+        clue = words() if family.game and family.game["die"] else 0
+        if "Move" in family.play_on():
+            turns.append(clue + words())
+    assert np.median(turns) <= 5.5
+
+
+def test_a_return_is_short(voice, offline):
+    offline(names=("Mia", "Tom")).finish()
     family = offline()
-    greeting = seconds(voice, family.reply)
+    greeting = seconds(voice, [p for p in family.reply.parts if p.cue.role is not Role.HANDS])
     family.say("yes")
-    assert (family.asking, greeting + seconds(voice, family.reply) < 15) == ("roll", True)
+    assert (family.asking, greeting + seconds(voice, family.reply.parts) < 15) == ("roll", True)
+
+
+def spoken(parts):
+    with contextlib.closing(Mouth(Settings(volume=100))) as mouth:
+        mouth.say(parts)
+        mouth.wait_until_rendered()
+        return np.trim_zeros(mouth.take(60 * SPEAKING_RATE)[0], "b")
+
+
+@pytest.mark.parametrize("length", [2, 4, 16])
+def test_a_tune_lasts_as_long_as_the_hands_get_and_fades(length):
+    tune = spoken([Sound(Cue("walk_pig", seconds=length), "walk_pig")])
+    assert len(tune) / SPEAKING_RATE == pytest.approx(length, abs=0.02)
+    assert min(map(loudness, np.array_split(tune, length))) > 0.02 > 5 * np.abs(tune[-100:]).max()
+
+
+def test_a_ride_lasts_a_lap_with_its_music_beneath_the_story_alone(voice, offline):
+    family = offline(players=1)
+    family.type("the pig is in the trailer", "drive")
+    parts = family.reply.parts
+    [music] = [part for part in parts if part.cue.role is Role.MUSIC]
+    mixed, plain = spoken(parts), spoken([part for part in parts if part is not music])
+    assert len(mixed) / SPEAKING_RATE == pytest.approx(family.reply.hands, rel=0.2)
+    beneath = np.trim_zeros(mixed - plain)
+    assert np.corrcoef(beneath[:300_000], voice.render(music)[:300_000])[0, 1] > 0.99
+    assert 0.7 < len(beneath) / len(mixed) < 0.95
 
 
 def test_a_fault_in_one_part_does_not_drop_the_rest(caplog):

@@ -9,14 +9,16 @@ import pytest
 
 from offline_voice.hearing import thresholds
 from offline_voice.hearing.heard import Heard, Why
+from offline_voice.screens.board.board import Board
 from offline_voice.screens.views import Sounding
 from offline_voice.sound.audio import FRAME, FRAME_SECONDS, SPEAKING_RATE
 from offline_voice.sound.echo.residue import Cleaned
 from offline_voice.sound.echo.tape import Tape
+from offline_voice.table.events import Inputs
 from offline_voice.table.floor import State
 from offline_voice.table.host import Afterwards
 from offline_voice.understanding.meaning import understand
-from skill import Die, Intent, Role, Via
+from skill import Command, Die, Intent, Role, Via
 from tests.support.family import Family
 from tests.support.table import Table
 
@@ -136,9 +138,96 @@ def test_another_word_need_not_stand_out_but_the_animal_that_sounds_must(seated,
     [("pig", Why.ECHO), ("i got the pig", Why.ECHO), ("move the pig", Why.ECHO), ("sheep", None)],
 )
 def test_the_figure_that_is_being_named_is_an_echo(seated, fate, words, why):
-    table = seated("pig", die=Die.REAL)
+    table = seated("where is the pig", die=Die.REAL)
     table.run(1)
     assert fate(table, words) is why
+
+
+def in_the_tune(seated, *typed, **options):
+    table = seated(*typed, **options)
+    run_into(table, lambda part: part.cue.role is Role.HANDS)
+    return table
+
+
+def tune_seconds(table):
+    return sum(part.cue.role is Role.HANDS for part in table.sounded) * FRAME_SECONDS
+
+
+MOVED = {"names": ("Mia", "Tom"), "players": 2}
+
+
+@pytest.mark.parametrize("words", ["pig", "sheep", "i rolled the farmer"])
+def test_with_the_wooden_die_no_figure_that_begins_in_the_tune_is_a_roll(seated, fate, words):
+    table = in_the_tune(seated, "Mia", "pig", die=Die.REAL, **MOVED)
+    assert (fate(table, words), table.floor.sounding) == (Why.ECHO, Sounding.HANDS)
+    run_into(table, lambda part: part.cue.key == "pass_die")
+    assert (fate(table, words, began_ago=1), table.floor.sounding) == (Why.ECHO, Sounding.SPEAKING)
+    table.run_until_silent()
+    table.run(0.5)
+    assert fate(table, words) is None
+    assert sum(table.family.positions.values()) == 2
+
+
+def test_a_correction_does_not_wait_for_the_tune(seated, fate):
+    table = in_the_tune(seated, "Mia", "pig", die=Die.REAL, **MOVED)
+    assert fate(table, "no it was the sheep") is None
+    assert table.family.text == "Was it really the sheep?"
+
+
+def test_a_roll_waits_for_the_tune_and_for_the_next_childs_name(seated, fate):
+    table = in_the_tune(seated, "Mia", "I rolled the pig", **MOVED)
+    assert fate(table, "roll") is fate(table, "roll the dice") is None
+    assert table.run(10).intent is Intent.ROLL
+    assert (tune_seconds(table), table.sounded[-1].name) == (pytest.approx(4, abs=0.2), "Tom")
+
+
+def test_a_wait_gets_through_while_a_roll_is_waiting(seated, fate):
+    table = in_the_tune(seated, "Mia", "I rolled the pig", **MOVED)
+    assert fate(table, "roll") is fate(table, "hang on") is None
+    assert (table.family.means, table.run(20)) == ("wait", None)
+
+
+@pytest.mark.parametrize("before", [(), ("the pig is next to the tractor",)])
+@pytest.mark.parametrize("words", ["done", "all done"])
+def test_done_ends_the_tune_and_nothing_else(seated, fate, before, words):
+    table = in_the_tune(seated, "Mia", *before, "I rolled the pig", **MOVED)
+    reply = table.family.reply
+    assert fate(table, words) is table.run_until_silent() is None
+    assert (tune_seconds(table) < 1, table.sounded[-1]) == (True, reply.parts[-1])
+    table.run(1.5)
+    assert fate(table, words) is table.run(2) is None
+    assert table.family.reply is reply
+    fate(table, words)
+    assert table.family.means == "done"
+
+
+def test_a_typed_command_never_waits(seated):
+    table = in_the_tune(seated, "Mia", "I rolled the pig", **MOVED)
+    table.type("roll")
+    assert table.family.asking == "figure"
+
+
+def test_a_try_ends_a_ride_only_once_its_story_is_over(seated, fate):
+    table = seated("the pig is in the trailer", "drive")
+    attempt = {"command": Command(Intent.ATTEMPT)}
+    run_into(table, lambda part: part.cue.key == "scene_out" and part.name == "putter")
+    assert fate(table, "splash", **attempt) is Why.TOO_EARLY
+    table.run_until_silent()
+    table.run(0.5)
+    assert fate(table, "splash", **attempt) is None
+    assert table.family.game["rides"]["pig"] == 1
+
+
+def test_the_board_keeps_the_turn_with_the_mover_and_offers_nothing_in_the_tune(seated):
+    table, board = seated("Mia", "roll", **MOVED), Board(Inputs())
+    table.family.host._views.append(board)
+    table.type("help", table.family.game["die"])
+    state = board.state_after("")
+    assert (state["current"], state["offers"], state["asked"]) == (0, [], "")
+    assert not board.tap(state["step"], "roll")
+    run_into(table, lambda part: part.cue.role is Role.QUESTION, 0.1)
+    state = board.state_after("")
+    assert (state["current"], state["offers"], state["asked"][:3]) == (1, ["roll"], "Tom")
 
 
 def test_at_a_clue_it_is_an_answer_all_the_same(seated, fate):

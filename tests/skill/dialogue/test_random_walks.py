@@ -22,7 +22,7 @@ from training.lines import every_part
 SEEDS = 30
 SPOKEN = [name for name in Intent if not name.is_event]
 EVENTS = [Intent.SILENCE, Intent.UNCLEAR, Intent.TABLE_TALK, Intent.TRACTOR_NOISE, Intent.AT_LIMIT]
-INSTRUCTION = re.compile(r"(Lay|Add|Park|Stand|Look at|Say|Roll|Tell|Push) ")
+INSTRUCTION = re.compile(r"(Lay|Add|Park|Stand|Look at|Roll|Tell|Push) ")
 
 
 def any_slots(rng):

@@ -32,9 +32,7 @@ def test_the_turn_is_handed_over_by_name_after_the_figures_own_tune(two):
     assert "Move the sheep one step. [walk_sheep 4] Tom, can you say" in shape(two)
     assert two.reply.hands == 4
     two.type("use the wooden dice", "pig")
-    assert "[walk_pig 4] Pass the dice! Your roll, Mia!" in shape(two).replace(
-        "Mia, you roll", "Your roll, Mia"
-    )
+    assert "[walk_pig 4] Pass the dice! Mia, " in shape(two)
     two.type("undo")
     assert "Put the pig back on the start. [walk_pig 4] Pass the dice! Tom" in shape(two)
 
@@ -48,7 +46,7 @@ def test_every_turn_says_what_to_say(offline, die):
     family = offline(players=3, die=die)
     for reply in family.finish():
         if re.search("Move .*driver", reply):
-            assert re.search(r"say: roll( the dice)?\?$|Who do you get\?$", reply)
+            assert re.search(r"[Ss]ay: roll( the dice)?[?!]$|[Ww]ho (do you get|is it)\?$", reply)
 
 
 def test_more_and_less_time_change_the_tune_the_clue_and_the_ride_and_last(two, offline):
@@ -172,7 +170,7 @@ def test_the_last_ride_ends_the_game_with_a_good_night(offline, rules, when):
 
 
 def test_a_roll_that_ends_the_last_ride_rolls_nothing(playing):
-    playing.say("last ride")
+    playing.say("this is the last ride")
     playing.roll(*["pig"] * 4)
     playing.say("use the wooden dice", "I rolled the pig", "drive")
     assert playing.say("I rolled the sheep").endswith("Good night!")
@@ -181,13 +179,18 @@ def test_a_roll_that_ends_the_last_ride_rolls_nothing(playing):
 @pytest.mark.parametrize("words", ["undo", "let's keep playing", "not the last ride"])
 def test_the_last_ride_can_be_taken_back(two, words):
     two.roll("sheep")
-    two.say("last ride", "whose turn is it", words)
+    two.say("last ride", "yes", "whose turn is it", words)
     two.type(RIDE, "done")
     assert (two.game["over"], two.positions["sheep"]) == (False, 1)
 
 
+def test_two_words_that_may_be_misheard_do_not_end_the_game(two):
+    two.say("last ride", "roll")
+    assert (two.scene.last_ride, two.asking) == (False, "figure")
+
+
 def test_urging_a_child_on_or_ending_a_wait_does_not_take_it_back(two):
-    two.say("last ride", "keep going", "hang on", "let's carry on", "pause", "let's play")
+    two.say("last ride", "yes", "keep going", "hang on", "let's carry on", "pause", "let's play")
     assert two.scene.last_ride
 
 
