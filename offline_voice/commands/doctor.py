@@ -109,7 +109,7 @@ def _interrupting(check: SoundCheck) -> str:
     if canceller.delay is None:
         return "not here, since I couldn't measure the speaker's delay. The game takes turns."
     delay = f"The speaker's delay is {1000 * canceller.delay:.0f} ms."
-    if canceller.works:
+    if check.has_cancelled:
         return f"works. {delay}"
     return f"not here, so the game takes turns. {delay} A lower volume may help."
 

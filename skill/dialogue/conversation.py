@@ -9,7 +9,7 @@ from game_core import Action, Event, Figure, Game, Rules, Table
 from skill import Command, Cue, Options, Role, questions
 from skill.dialogue.state import ALL_ON_START, Over, State
 
-HANDS_SECONDS = 4
+HANDS_SECONDS, SAYING_SECONDS = 4, 1.5  # The second is about as long as an instruction.
 
 
 class Values(TypedDict, total=False):
@@ -129,7 +129,11 @@ class Conversation(State):
 
     def give_time(self, figure: Figure) -> None:
         """For the hands to do what they have just been told, to the figure's own tune."""
-        self.play_for(HANDS_SECONDS * self.family.pace, f"walk_{figure}", Role.HANDS)
+        seconds = HANDS_SECONDS * self.family.pace
+        self.play_for(seconds, f"walk_{figure}", Role.HANDS)
+        # A longer tune may be cut short, which only the front end knows.
+        self.talk.walking = figure
+        self.talk.walking_until = self.now + SAYING_SECONDS + min(seconds, HANDS_SECONDS)
 
     def play_for(self, seconds: float, key: str, role: Role = Role.REMARK) -> None:
         self.say(key)

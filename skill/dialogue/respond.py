@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from skill import Command, Cue, Intent, Options, Reply, Role, Via, questions
+from skill import Command, Intent, Options, Reply, Role, Via, questions
 from skill.dialogue import prompts, routes
 from skill.dialogue.conversation import Conversation
 from skill.dialogue.scene import scene
@@ -11,7 +11,6 @@ from skill.dialogue.state import News, Over, State
 from skill.question import Question, lying_over
 
 MOST_NUDGES = 2
-SECONDS_A_CUE, ECHO_SECONDS = 1.5, 4
 THROW_SECONDS = 3  # For the wooden die, after a roll that moved nothing.
 STORY_SECONDS = 14  # About as long as its words take. The children drive meanwhile.
 
@@ -32,7 +31,6 @@ def respond(
     words, names, question, talk = options.words, chat.play.names, chat.question, chat.talk
     if not (chat.repeating or chat.quiet):
         talk.said, talk.asked = tuple(chat.said), None if chat.asked is None else tuple(asked)
-        _note_figures(chat, [*chat.said, *asked])
     nudging = asked and not question.holds and talk.nudges < MOST_NUDGES
     riding = options.on_screen and question is questions.DRIVING
     # An Echo must end on a question, or it stops listening.
@@ -55,11 +53,3 @@ def respond(
 
 def _listened_for(over: Over | None, own: Question) -> Question:
     return lying_over(over.question, _listened_for(over.beneath, own)) if over else own
-
-
-def _note_figures(chat: Conversation, cues: list[Cue]) -> None:
-    """An echo comes during the tune, or if there is none, soon after the reply."""
-    if named := tuple({cue.figure: 0 for cue in cues if cue.figure}):
-        tune = sum(cue.seconds for cue in cues if cue.role is Role.HANDS)
-        wait = min(tune, ECHO_SECONDS) if tune else SECONDS_A_CUE * (len(cues) - 1) + ECHO_SECONDS
-        chat.talk.named, chat.talk.named_until = named, chat.now + SECONDS_A_CUE + wait

@@ -97,8 +97,8 @@ class Talk:
     roll_turned_aside: bool = False
     last_ride: bool = False
     takes_back: Intent | None = None  # What "undo" means, straight after a choice.
-    named: tuple[Figure, ...] = ()  # By the game just now, so a toddler may only be echoing them.
-    named_until: float = 0
+    walking: Figure | None = None  # It is being moved, so its name is only an echo,
+    walking_until: float = 0  # at least until then.
 
     said: tuple[Cue, ...] = ()
     asked: tuple[Cue, ...] | None = None  # In place of the usual question.

@@ -58,9 +58,16 @@ def name_face(chat: Conversation) -> None:
 
 
 def is_an_echo(chat: Conversation, command: Command) -> bool:
-    named = command.figure in chat.talk.named and chat.now < chat.talk.named_until
-    bare = (command.intent, command.via) == (Intent.FIGURE, Via.HEARD)
-    return named and bare and chat.own_question is questions.FACE
+    """Of the figure that was told to walk, or that a check is asking about."""
+    talk, figure = chat.talk, command.figure
+    if command.intent is not Intent.FIGURE or figure is None:
+        return False
+    if chat.own_question is questions.ROLL:  # There it can be nothing else, however late.
+        return figure is talk.walking
+    walking = figure is talk.walking and chat.now < talk.walking_until
+    checked = talk.over and talk.over.cue and talk.over.cue.figure is figure
+    heard_face = command.via is Via.HEARD and chat.own_question is questions.FACE
+    return heard_face and bool(walking or checked)
 
 
 def name_the_figure(chat: Conversation) -> None:

@@ -23,7 +23,6 @@ BRISK = 220
 ONE_CHILD = ("play", "--json", "--players", "1", "--seed", "1")
 SHORT_GAME = [
     ("Pig!", "figure:pig", "figure"),
-    ("The pig!", "figure:pig", "figure"),  # Straight after its name, so it may be an echo.
     ("Piggy!", "figure:pig", "figure"),
     ("Sheep!", "figure:sheep", "figure"),
     *[("I got the pig.", "figure:pig", "figure")] * 3,

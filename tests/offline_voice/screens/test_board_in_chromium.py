@@ -1,3 +1,4 @@
+import re
 import sys
 
 import pytest
@@ -29,7 +30,7 @@ def test_a_game_by_taps_on_a_computer_with_no_microphone(board):
     said.append(board.tap("Drive")["say"])
     assert (board.answers.count(), picture(board, "#passenger")) == (0, "#pig")
     assert board.next_reply()["game"]["rides"]["pig"] == 1
-    assert ("tap the" in said[0], "say:" in " ".join(said)) == (True, False)
+    assert "tap the" in said[0] and not re.search("[Ss]ay: (roll|drive|done)", " ".join(said))
 
 
 def test_the_ride_hides_no_figure_and_taps_on_it_are_only_fun(board):

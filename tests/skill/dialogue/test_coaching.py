@@ -33,6 +33,13 @@ def test_coaching_gets_no_reply_and_uses_up_nothing(offline, moment, via):
     assert family.type("say that again").endswith(said[-12:])
 
 
+def test_praise_that_names_the_moved_figure_gets_no_reply(offline):
+    family = offline(players=1)
+    family.roll("pig")
+    assert family.type("yes, the piggy!") == ""
+    assert family.type("sheep").startswith("First we need a roll.")
+
+
 def test_a_check_outlasts_coaching(offline):
     family = offline(players=1)
     family.roll("pig")

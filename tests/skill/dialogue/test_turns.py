@@ -126,11 +126,6 @@ def test_a_wish_or_an_instruction_is_no_roll(wooden, words):
     assert wooden.game == before
 
 
-def test_any_reply_that_names_the_figure_may_be_echoed(wooden):
-    wooden.say("where is the sheep", "sheep")
-    assert wooden.positions["sheep"] == 0
-
-
 def test_it_is_no_echo_later_or_when_typed_or_for_another_face(offline):
     family = offline(players=1, die=Die.REAL)
     family.say("pig")
