@@ -112,6 +112,7 @@ class Command:
     rules: Rules | None = None
     names: tuple[str, ...] = ()
     brief: bool = False  # So few words that they may have been said to a child.
+    in_the_tune: bool = False  # It has cut the time for hands short.
 
     @property
     def named_child(self) -> int:

@@ -69,7 +69,9 @@ class Question:
     def read(self, command: Command) -> Command:
         """The command as it is meant here: "again!" rolls, drives, or says yes."""
         means = self[command.intent].means
-        if self.holds and not self.takes(command.intent) and command.via is not Via.TAPPED:
+        if self.holds and command.via is Via.TAPPED:
+            return command
+        if self.holds and not self.takes(command.intent):
             means = Intent.NOTHING
         if means in (Intent.ATTEMPT, Intent.NOTHING, Intent.RESUME):
             return Command(means, command.via)

@@ -46,7 +46,7 @@ SAID_AGAIN = 5  # A doubtful answer counts if it comes twice in this time.
 
 # Taking turns, in seconds
 OWN_WORD_MEMORY = 1.0  # How far apart the game's word and the same word heard may be.
-LATE_DONE = 3  # For this long after the reply, "done" is still about the figure.
+LATE_DONE = 8  # For this long after the reply, "done" is still about the figure.
 GIVE_UP = 10 * 60
 
 # The contest, in seconds

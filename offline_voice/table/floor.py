@@ -2,6 +2,7 @@
 
 import time
 from collections import deque
+from dataclasses import replace
 from enum import Enum, auto
 
 from offline_voice.hearing import thresholds
@@ -89,7 +90,9 @@ class Floor:
         """It goes on listening while an answer waits for the hands, in case of a "stop"."""
         if heard and self.state is not State.FINISHING:
             waits = self._gave_time and self._reply.question[heard.command.intent].waits
-            self.state, self._waiting = self.state if waits else State.FINISHING, heard
+            command = replace(heard.command, in_the_tune=self.mouth.gives_time and not waits)
+            self._waiting = replace(heard, command=command)
+            self.state = self.state if waits else State.FINISHING
             self.mouth.wind_up(patiently=waits)
 
     @property

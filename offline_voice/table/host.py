@@ -110,7 +110,7 @@ class Host:
         self._spoke_at = self._clock()
         if reply.forget:
             pairing.unpair()
-        if self._floor:
+        if self._floor and (reply.parts or self._floor.due):  # Typed coaching interrupts nothing.
             self._floor.say(reply)
         self._show_sounding()
         for view in self._views:

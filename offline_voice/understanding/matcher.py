@@ -14,7 +14,8 @@ ANYTHING = "*"
 # What each word left over costs, and each further phrase.
 FILLER, GLUE, WILD, ANOTHER_PHRASE = 1, 1.1, 2, 1.5
 _LEEWAY = source("leeway")
-_EXACT, _LEAD_INS = set(_LEEWAY["exact"]), set(_LEEWAY["lead_ins"])
+_CHOICES, _LEAD_INS = set(_LEEWAY["choices"]), set(_LEEWAY["lead_ins"])
+_EXACT = set(_LEEWAY["exact"]) | _CHOICES
 
 Slots = tuple[tuple[str, str], ...]
 
@@ -23,7 +24,7 @@ class Match(NamedTuple):
     cost: float
     intent: Intent
     slots: Slots
-    glued: bool = False
+    loose: bool = False
 
 
 @dataclass(eq=False)
@@ -43,6 +44,7 @@ class _Path(NamedTuple):
     slots: Slots = ()
     glued: bool = False
     wild: bool = False  # Then no other phrase may follow: "wait, he dropped the pig" is no "pig".
+    negated: bool = False
     before: tuple[tuple[Intent, Slots], ...] = ()  # The phrases that it has finished.
 
 
@@ -108,6 +110,7 @@ class Matcher:
         self.fillers = self._any_of([*expand(*_LEEWAY["fillers"]), *values["grown_up"]])
         self.marks = {kind: self._any_of(expand(*one)) for kind, one in _LEEWAY["coaching"].items()}
         self.marks["name"] = self._any_of([*names, *expand("(red|blue|green) driver")])
+        self._negations = self._any_of(expand(_LEEWAY["negations"]))
         self._glue = self._any_of(expand(*_LEEWAY["glue"])) if loose else None
         if loose:
             people = [*first_names(), *values["grown_up"], *values["driver"]]
@@ -116,7 +119,7 @@ class Matcher:
     def matches(self, words: Words) -> list[Match]:
         """The best first."""
         found = [
-            Match(cost, intent, path.slots, path.glued)
+            Match(cost, intent, path.slots, path.glued or path.wild)
             for path, cost in self._paths(words)[-1].items()
             for intent in path.node.intents
             if _may_end(path, intent)
@@ -168,7 +171,8 @@ class Matcher:
                 yield end, path._replace(node=onward, slots=(*path.slots, (slot, value))), 0
         onward = node if node.takes_anything else node.words.get(ANYTHING)
         if onward and not any(self.marks["personal"].at(words, at)):
-            yield at + 1, path._replace(node=onward, wild=True), WILD
+            negated = path.negated or any(self._negations.at(words, at))
+            yield at + 1, path._replace(node=onward, wild=True, negated=negated), WILD
         for end, _ in self.fillers.at(words, at):
             yield end, path, FILLER
         for end, _ in self._glue.at(words, at) if self._glue else ():
@@ -180,7 +184,7 @@ def _may_end(path: _Path, intent: Intent) -> bool:
     exact = intent in _EXACT
     lead_ins = {Intent.WAIT} if exact and intent not in _LEAD_INS else _LEAD_INS
     follows = all(one == (intent, path.slots) or one[0] in lead_ins for one in path.before)
-    return follows and not (exact and path.glued)
+    return follows and not (exact and path.glued) and not (path.negated and intent in _CHOICES)
 
 
 @lru_cache(8)

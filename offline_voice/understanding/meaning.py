@@ -10,7 +10,7 @@ from offline_voice.understanding.spelling import Words, plain, sound_alikes, tid
 from skill import Command, Cost, Intent, Question, Via, from_slots
 
 MOST_WORDS, LONGEST_GUESS, LONGEST_TRY, BRIEF = 40, 7, 3, 2
-_DENIAL = plain(source("leeway")["denial"])
+_DENIAL, _ABOUT = (plain(source("leeway")[key]) for key in ("denial", "about"))
 _YES = samples()[Intent.YES][0]  # It is a filler too, but not in "yes, no".
 _NAMED_BY = {"figure": Intent.FIGURE, "driver": Intent.DRIVER}
 
@@ -29,7 +29,7 @@ def understand(text: str, question: Question, names: tuple[str, ...], via: Via) 
     command = people or _best_phrase(phrases, words, question, via)
     command = command or _request_in_a_clause(phrases, text, question, via)
     answers_who = slot == "driver" and phrases.slots[slot].is_in(words)
-    if command is None and not (answers_who or brief) and _is_for_a_child(phrases, content):
+    if command is None and not answers_who and _is_for_a_child(phrases, words, unsure=brief):
         return Command(Intent.COACHING, via)
 
     about_somebody = command and (command.figure or command.child is not None)
@@ -46,15 +46,14 @@ def understand(text: str, question: Question, names: tuple[str, ...], via: Via) 
 
 
 def _best_phrase(phrases: Matcher, words: Words, question: Question, via: Via) -> Command | None:
-    if any(phrases.marks["name"].at(words, len(words) - 1)):  # Then it is for or about that child.
-        matches = phrases.matches(words)
-        if not (matches and matches[0].slots):
-            return None
+    calls_a_child = any(phrases.marks["name"].at(words, len(words) - 1)) and words[-2:-1] != _ABOUT
+    if calls_a_child and not any(match.slots for match in phrases.matches(words)[:1]):
+        return None
     others = sound_alikes(words) if via is not Via.HEARD else []
     for sentence in (words, *others):
         asks = any(phrases.marks["question"].at(_without_fillers(phrases, sentence), 0))
         matches = [m for m in phrases.matches(sentence) if sentence is words or m.cost <= GLUE]
-        if matches := [m for m in matches if not (asks and m.glued and question.takes(m.intent))]:
+        if matches := [m for m in matches if not (asks and m.loose) or question[m.intent].aside]:
             tied = [match for match in matches if match.cost == matches[0].cost]
             commands = [from_slots(match.intent, dict(match.slots), via) for match in tied]
             # A child may be called Tim, like the farmer.
@@ -67,19 +66,24 @@ def _request_in_a_clause(
 ) -> Command | None:
     """A parent gives reasons: "take that back, it wasn't the pig". No answer is found this way."""
     clauses = [phrases.plain(clause) for clause in re.split("[,.;!?]", text)]
-    called = any(_is_for_a_child(phrases, clause) for clause in clauses if len(clause) == 1)
-    for clause in () if called else clauses:
+    for clause in clauses:
         command = _best_phrase(phrases, clause, question, via) if len(clause) > 1 else None
-        if command and question[command.intent].chance and not question.takes(command.intent):
-            return command if question[command.intent].cost is not Cost.MOVE else None
+        if command and not any(_is_for_a_child(phrases, one) for one in clauses if one != clause):
+            answer = question[command.intent]
+            if (
+                answer.chance
+                and answer.cost is not Cost.MOVE
+                and not question.takes(command.intent)
+            ):
+                return command
     return None
 
 
-def _is_for_a_child(phrases: Matcher, content: Words) -> bool:
-    opens = any(any(phrases.marks[kind].at(content, 0)) for kind in ("question", "order"))
-    return opens or any(
-        phrases.marks[kind].is_in(content) for kind in ("personal", "anywhere", "name")
-    )
+def _is_for_a_child(phrases: Matcher, words: Words, *, unsure: bool = False) -> bool:
+    marks, content = phrases.marks, _without_fillers(phrases, words)
+    opens = any(any(marks[kind].at(content, 0)) for kind in ("question", "order"))
+    plainly = any(marks[kind].is_in(words) for kind in ("personal", "praise", "name"))
+    return plainly or (not unsure and (opens or marks["anywhere"].is_in(content)))
 
 
 def _without_fillers(phrases: Matcher, words: Words) -> Words:

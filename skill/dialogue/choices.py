@@ -1,6 +1,6 @@
 """Making the game the right size for the child, and for the evening."""
 
-from skill import Command, Intent, questions
+from skill import Intent, Via, questions
 from skill.dialogue import turns
 from skill.dialogue.conversation import Conversation
 
@@ -12,20 +12,23 @@ def change_pace(chat: Conversation) -> None:
     beyond = [pace for pace in PACES if (pace > now if more else pace < now)]
     if beyond:
         chat.family.pace = min(beyond) if more else max(beyond)
-        _undo_with(chat, Intent.LESS_TIME if more else Intent.MORE_TIME)
     chat.say(chat.command.intent.name.lower() if beyond else "at_limit")
 
 
+def choose_riddles(chat: Conversation) -> None:
+    family, harder = chat.family, chat.command.intent is Intent.HARDER
+    family.riddles = harder
+    family.clues |= harder or chat.command.via is Via.TAPPED  # In words, no clues is easier still.
+    chat.say("harder" if harder else "easier" if family.clues else "no_clues")
+
+
 def choose_clues(chat: Conversation) -> None:
-    family, intent = chat.family, chat.command.intent
-    before = Intent.HARDER if family.riddles else Intent.EASIER
-    _undo_with(chat, before if family.clues else Intent.NO_CLUES)
-    family.clues = intent is not Intent.NO_CLUES
-    if intent in (Intent.EASIER, Intent.HARDER):
-        family.riddles = intent is Intent.HARDER
-    chat.say(intent.name.lower())
-    if chat.own_question is questions.CLUE and not family.clues:
-        turns.name_the_figure(chat)
+    chat.family.clues = chat.command.intent is Intent.CLUES
+    chat.say("clues" if chat.family.clues else "no_clues")
+    if not chat.family.clues:
+        chat.talk.takes_back = Intent.CLUES
+        if chat.own_question is questions.CLUE:
+            turns.name_the_figure(chat)
 
 
 def choose_the_end(chat: Conversation) -> None:
@@ -35,22 +38,6 @@ def choose_the_end(chat: Conversation) -> None:
         return
     if chat.command.brief and last and not chat.agreed("check_last_ride"):  # Or "that's right".
         return
-    _undo_with(chat, Intent.LAST_RIDE if chat.talk.last_ride else Intent.PLAY_ON)
-    chat.talk.last_ride = last
+    chat.talk.last_ride, chat.talk.takes_back = last, Intent.PLAY_ON if last else None
     riding = chat.own_question in (questions.DRIVE, questions.DRIVING)
     chat.say("play_on" if not last else "this_is_the_last" if riding else "last_ride")
-
-
-def carry_on(chat: Conversation) -> None:
-    """Calls off the last ride, unless it only ends a "wait" or may have been said to a child."""
-    if not chat.talk.last_ride:
-        chat.say("okay")
-        return
-    stands = chat.as_given.brief or chat.talk.asked == ()
-    chat.command = Command(Intent.LAST_RIDE if stands else Intent.PLAY_ON)
-    choose_the_end(chat)
-
-
-def _undo_with(chat: Conversation, intent: Intent) -> None:
-    if chat.as_given.intent is not Intent.UNDO:
-        chat.talk.takes_back = intent

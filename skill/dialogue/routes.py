@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from skill import Command, Intent, Question, questions
+from skill import Command, Intent, Question, Via, questions
 from skill.dialogue import (
     anytime,
     choices,
@@ -101,10 +101,9 @@ ANYTIME: Routes = {
     Intent.RULES: setup.set_rules,
     **dict.fromkeys((Intent.REAL_DIE, Intent.VOICE_DIE), turns.choose_die),
     **dict.fromkeys((Intent.MORE_TIME, Intent.LESS_TIME), choices.change_pace),
-    **dict.fromkeys((Intent.EASIER, Intent.HARDER), choices.choose_clues),
+    **dict.fromkeys((Intent.EASIER, Intent.HARDER), choices.choose_riddles),
     **dict.fromkeys((Intent.NO_CLUES, Intent.CLUES), choices.choose_clues),
     **dict.fromkeys((Intent.LAST_RIDE, Intent.PLAY_ON), choices.choose_the_end),
-    Intent.RESUME: choices.carry_on,
     Intent.START_OVER: setup.start_again,
     Intent.SET_UP: anytime.start_guide,
     Intent.PAUSE: anytime.pause,
@@ -130,7 +129,7 @@ def handle(chat: Conversation) -> Command:
     if understood.intent in (*_NOBODY_SPOKE, Intent.COACHING):
         _dispatch(chat)
         return understood
-    if understood.intent is Intent.UNDO and chat.talk.takes_back:
+    if understood.intent is Intent.UNDO and chat.talk.takes_back and given.via is not Via.TAPPED:
         chat.command = Command(chat.talk.takes_back, given.via)
     if not chat.question[understood.intent].aside:
         chat.talk.takes_back = None
@@ -141,7 +140,7 @@ def handle(chat: Conversation) -> Command:
         reports.say_changes(chat)
     _dispatch(chat)
     reports.say_changes(chat)
-    turns.pass_the_die(chat, before)
+    turns.hand_over(chat, before)
     return understood
 
 

@@ -96,7 +96,7 @@ class Talk:
     nudges: int = 0
     roll_turned_aside: bool = False
     last_ride: bool = False
-    takes_back: Intent | None = None  # What "undo" means, straight after a choice.
+    takes_back: Intent | None = None  # What "undo" means, straight after some choices.
     walking: Figure | None = None  # It is being moved, so its name is only an echo,
     walking_until: float = 0  # at least until then.
 

@@ -76,8 +76,16 @@ def name_the_figure(chat: Conversation) -> None:
     _move(chat, "answer")
 
 
-def pass_the_die(chat: Conversation, before: Game | None) -> None:
-    if chat.question is questions.FACE and before and before.table.turn != chat.table.turn:
+def hand_over(chat: Conversation, before: Game | None) -> None:
+    """A request that cut the tune short gives the hands their time again."""
+    if before is None or chat.play.game is None or chat.talk.over or chat.repeating:
+        return
+    again = chat.as_given.in_the_tune and chat.game is before
+    if again and chat.talk.walking:
+        chat.give_time(chat.talk.walking)
+        chat.asked = None
+    played = again or chat.rolled or sum(chat.table.rides) > sum(before.table.rides)
+    if played and chat.question is questions.FACE and len(chat.present) > 1:
         chat.say("pass_die")
 
 

@@ -8,7 +8,7 @@ PLACES = [
     *("three steps from the start", "one step from the tractor", "in the trailer"),
 ]
 FIGURE, PLACE = f"({'|'.join(FIGURES)})", f"({'|'.join(PLACES)})"
-STATED = rf"(?:put )?{FIGURE} (?:is |back )?{PLACE}\."
+STATED = rf"(?:(?:grown-ups, please )?put )?{FIGURE} (?:is |back )?{PLACE}\."
 ALL_BACK = r"(put everyone back|everyone is|stand farmer tim, the sheep and the pig) on the start\."
 
 

@@ -17,14 +17,17 @@ _NO_QUESTION = {"asked": "", "offers": [], "throwing": False}
 def _picture(exchange: Exchange) -> dict[str, Any]:
     reply = exchange.reply
     lines = [part for part in reply.parts if isinstance(part, Line)]
+    words = {
+        "remarks": " ".join(line.text for line in lines if line.cue.role is not Role.QUESTION),
+        "asked": " ".join(line.text for line in lines if line.cue.role is Role.QUESTION),
+    }
     return {
         **asdict(reply.scene),
         "offers": list(reply.scene.offers),
         "hands": reply.hands,
         "heard": exchange.heard,
         "volume": exchange.volume,
-        "remarks": " ".join(line.text for line in lines if line.cue.role is not Role.QUESTION),
-        "asked": " ".join(line.text for line in lines if line.cue.role is Role.QUESTION),
+        **(words if lines else {}),  # After coaching, the question stays.
     }
 
 

@@ -184,7 +184,37 @@ def test_a_roll_waits_for_the_tune_and_for_the_next_childs_name(seated, fate):
 def test_a_wait_gets_through_while_a_roll_is_waiting(seated, fate):
     table = in_the_tune(seated, "Mia", "I rolled the pig", **MOVED)
     assert fate(table, "roll") is fate(table, "hang on") is None
-    assert (table.family.means, table.run(20)) == ("wait", None)
+    assert (table.family.means, table.run(15)) == ("wait", None)
+
+
+@pytest.mark.parametrize(
+    ("words", "seconds"), [("hang on", 4), ("we need more time", 8), ("louder", 4)]
+)
+def test_a_request_in_the_tune_gives_the_hands_their_time_again(seated, fate, words, seconds):
+    table = in_the_tune(seated, "Mia", "pig", die=Die.REAL, **MOVED)
+    assert fate(table, words) is None
+    table.run(4)
+    assert fate(table, "pig") is Why.ECHO
+    table.run_until_silent()
+    assert tune_seconds(table) == pytest.approx(seconds, abs=0.2)
+    assert "Pass the dice! Tom, roll" in table.family.text
+
+
+def test_coaching_leaves_the_tune_and_the_hand_over_alone(seated, fate):
+    table = in_the_tune(seated, "Mia", "pig", die=Die.REAL, **MOVED)
+    reply = table.family.reply
+    assert fate(table, "move the sheep") is Why.ECHO
+    table.type("good boy")
+    assert fate(table, "sheep") is Why.ECHO
+    table.run_until_silent()
+    assert table.sounded[-1] == reply.parts[-1]
+
+
+def test_a_sisters_roll_in_the_boarding_tune_does_not_hasten_the_end_of_the_ride(seated, fate):
+    table = in_the_tune(
+        seated, "Mia", "the pig is next to the tractor", "I rolled the pig", **MOVED
+    )
+    assert fate(table, "roll") is Why.TOO_EARLY
 
 
 @pytest.mark.parametrize("before", [(), ("the pig is next to the tractor",)])
@@ -194,8 +224,8 @@ def test_done_ends_the_tune_and_nothing_else(seated, fate, before, words):
     reply = table.family.reply
     assert fate(table, words) is table.run_until_silent() is None
     assert (tune_seconds(table) < 1, table.sounded[-1]) == (True, reply.parts[-1])
-    table.run(1.5)
-    assert fate(table, words) is table.run(2) is None
+    table.run(5)
+    assert fate(table, words) is table.run(3.5) is None
     assert table.family.reply is reply
     fate(table, words)
     assert table.family.means == "done"

@@ -17,6 +17,9 @@ COACHING = [
     *("Let your brother answer", "Good boy!", "Well done!", "Clever girl, Mia", "Go on, Tom"),
     *("Wait for your turn, Mia", "Roll the dice, Tom", "Say roll the dice", "Your turn, darling"),
     *("Don't throw it", "Give the pig back", "Are you ready?", "Sit down", "Drive carefully, Tom"),
+    *("Pass it to Mia", "Clever you", "Mia, wait", "Don't rush", "Thank you", "You got the piggy"),
+    *("Try harder, darling", "Do you need more time?", "That's enough now, sit down"),
+    *("Mia had the last ride", "You can drive after this one", "Just say what you see"),
 ]
 
 

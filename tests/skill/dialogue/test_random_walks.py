@@ -78,7 +78,7 @@ def check_reply(reply):
     said = Counter(line.text for line in lines if line.cue.key != "to_check")
     assert [text for text, count in said.items() if count > 1] == [], reply.text
     for part, after in itertools.pairwise((*reply.parts, None)):
-        if isinstance(part, Line) and part.text.startswith(("Move ", "Put ")):
+        if isinstance(part, Line) and part.text.startswith(("Move ", "Put ", "Grown-ups")):
             assert after and after.cue.role is Role.HANDS and reply.hands, reply.text
     others = [text for text in said if INSTRUCTION.match(text)]
     assert len(others) <= 1, reply.text

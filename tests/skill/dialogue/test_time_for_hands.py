@@ -34,7 +34,7 @@ def test_the_turn_is_handed_over_by_name_after_the_figures_own_tune(two):
     two.type("use the wooden dice", "pig")
     assert "[walk_pig 4] Pass the dice! Mia, " in shape(two)
     two.type("undo")
-    assert "Put the pig back on the start. [walk_pig 4] Pass the dice! Tom" in shape(two)
+    assert "Put the pig back on the start. [walk_pig 4] Tom" in shape(two)
 
 
 def test_a_child_alone_passes_the_die_to_nobody(offline):
@@ -189,24 +189,50 @@ def test_two_words_that_may_be_misheard_do_not_end_the_game(two):
     assert (two.scene.last_ride, two.asking) == (False, "figure")
 
 
-def test_urging_a_child_on_or_ending_a_wait_does_not_take_it_back(two):
-    two.say("last ride", "yes", "keep going", "hang on", "let's carry on", "pause", "let's play")
-    assert two.scene.last_ride
+def test_urging_a_child_on_does_not_take_it_back(two):
+    two.type("last ride", "keep going", "let's carry on", "pause", "let's keep playing")
+    assert (two.scene.last_ride, two.asking) == (True, "roll")
 
 
-@pytest.mark.parametrize("choice", ["more time", "less time", "make it easier", "no more clues"])
-def test_undo_takes_back_a_choice_and_only_then_a_move(two, choice):
+@pytest.mark.parametrize("choice", ["last ride", "no more clues"])
+def test_undo_takes_back_such_a_choice_and_only_then_a_move(two, choice):
     two.roll("pig")
-    before = (two.scene.pace, two.scene.clues, two.game)
+    before = (two.scene.last_ride, two.scene.clues, two.game)
     two.type(choice, "undo")
-    assert (two.scene.pace, two.scene.clues, two.game) == before
+    assert (two.scene.last_ride, two.scene.clues, two.game) == before
     two.type("undo")
     assert two.positions["pig"] == 0
 
 
+def test_easier_never_brings_the_clues_back(two):
+    two.say("no more clues", "make it easier")
+    assert two.scene.clues == "none"
+    two.tap(Intent.EASIER)
+    assert two.scene.clues == "easy"
+
+
+@pytest.mark.parametrize(
+    ("words", "means"),
+    [
+        ("you don't wait long enough", "more_time"),
+        ("he doesn't need more time", "less_time"),
+        ("he doesn't want clues", "no_clues"),
+        ("no, we want clues", "clues"),
+        ("it's too challenging", "easier"),
+        ("stop the hard ones", "easier"),
+        ("this isn't the last ride", "play_on"),
+        ("no, this is the last ride", "last_ride"),
+        ("we can't play the whole game", "nothing"),
+    ],
+)
+def test_no_request_is_taken_for_its_opposite(two, words, means):
+    two.type(words)
+    assert two.means == means
+
+
 def test_the_menu_sets_them_in_a_pause_too(two):
     two.say("pause")
-    for intent in (Intent.MORE_TIME, Intent.NO_CLUES, Intent.LAST_RIDE):
+    for intent in (Intent.PLAY_ON, Intent.MORE_TIME, Intent.NO_CLUES, Intent.LAST_RIDE):
         two.tap(intent)
     scene = two.scene
     assert (scene.pace, scene.clues, scene.last_ride, two.asking) == (2, "none", True, "paused")

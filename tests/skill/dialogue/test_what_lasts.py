@@ -101,7 +101,7 @@ def restarted(playing):
 def test_undo_after_starting_again_brings_the_old_game_back(restarted):
     family, before = restarted
     reply = family.say("undo the last move")
-    assert "Put the sheep one step from the start. Put the pig two steps" in reply
+    assert "put the sheep one step from the start. Grown-ups, please put the pig two steps" in reply
     assert (family.game, family.asking) == (before, "roll")
 
 
