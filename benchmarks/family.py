@@ -20,7 +20,7 @@ from benchmarks.interrupting import responses
 from offline_voice.hearing import models
 from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, Audio
 from offline_voice.table.floor import State
-from skill import Die, Figure, Intent, Line, Reply, Role, questions
+from skill import Die, Figure, Intent, Line, Reply, Role
 from skill.saves.sqlite import SqliteStore
 from tests.support.family import Family
 from tests.support.simulated_room import Room, Setting
@@ -168,14 +168,14 @@ class Evening:
 
     def _answer(self, reply: Reply, child: str, *, first: bool) -> Script:
         question, game = reply.question, reply.scene.game
-        if question is questions.CLUE and first and self._rng.random() < BUTTS_IN:
+        if question.name == "clue" and first and self._rng.random() < BUTTS_IN:
             yield from self._say(EAGER, f"figure:{game['die']}", meant=True)
         if ("parent", question.name) in self._voices and self._rng.random() < COACHES:
             yield self._rng.uniform(0.2, 1)
             yield from self._coach(question.name)
             yield 0.7
         yield max(self._busy_until - self._table.now, 0) + self._rng.uniform(*THINK_SECONDS[child])
-        if question is questions.FACE:
+        if question.name == "face":
             self._face = self._face or self._rng.choice([*Figure])
         words = {
             **{"roll": "roll", "clue": f"figure:{game['die']}", "face": f"figure:{self._face}"},

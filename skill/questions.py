@@ -42,4 +42,4 @@ def _question(name: str, record: dict[str, Any]) -> Question:
 
 BY_NAME = {name: _question(name, record) for name, record in _SOURCE["questions"].items()}
 PLAYERS, LAST_TIME, CHOOSE, STARTER, ROLL, FACE, CLUE, DRIVE, DRIVING, AGAIN, *_ = BY_NAME.values()
-*_, CHECK, GO_ON, GUIDE, WHO, PAUSED, RESTING = BY_NAME.values()
+*_, HANDS, CHECK, GO_ON, GUIDE, WHO, PAUSED, RESTING = BY_NAME.values()

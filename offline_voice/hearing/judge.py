@@ -112,11 +112,15 @@ class Judge:
         doubt = replace(
             doubt, share=likeliest.share, needed=likeliest.needed, means=likeliest.means
         )
-        if self._question.takes(Intent.ATTEMPT) and loud and self._is_a_try(best):
-            return replace(doubt, command=Command(Intent.ATTEMPT))
+        answer, a_try = self._question[likeliest.command.intent], self._question[Intent.ATTEMPT]
         near = likeliest.share >= thresholds.WORTH_ASKING_AGAIN
-        awaited = self._question[likeliest.command.intent].chance >= Chance.EXPECTED
-        if near and awaited and loud and len(best) <= 3:
+        awaited = near and answer.chance >= Chance.EXPECTED
+        # A doubtful "done" must not start the ride.
+        opposed = awaited and answer.cost is not Cost.NOTHING and answer.means is not a_try.means
+        takes_tries = self._question.takes(Intent.ATTEMPT)
+        if takes_tries and loud and not opposed and self._is_a_try(best):
+            return replace(doubt, command=Command(Intent.ATTEMPT))
+        if awaited and loud and not takes_tries and len(best) <= 3:
             return doubt
         if self._phrases.is_unfinished(self._phrases.plain(doubt.text)):
             return replace(doubt, dropped=Why.UNFINISHED)

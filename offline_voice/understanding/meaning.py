@@ -27,9 +27,11 @@ def understand(text: str, question: Question, names: tuple[str, ...], via: Via) 
     said = len(content) + sum(word in source("leeway")["articles"] for word in tidy(text))
     brief = via is Via.HEARD and said <= BRIEF  # A recogniser makes two words of any one.
     command = people or _best_phrase(phrases, words, question, via)
-    command = command or _request_in_a_clause(phrases, text, question, via)
+    clauses = [phrases.plain(clause) for clause in re.split("[,.;!?]", text)]
+    command = command or _request_in_a_clause(phrases, clauses, question, via)
     answers_who = slot == "driver" and phrases.slots[slot].is_in(words)
-    if command is None and not answers_who and _is_for_a_child(phrases, words, unsure=brief):
+    coaching = (_is_for_a_child(phrases, clause, unsure=brief) for clause in clauses)
+    if command is None and not answers_who and any(coaching):
         return Command(Intent.COACHING, via)
 
     about_somebody = command and (command.figure or command.child is not None)
@@ -62,10 +64,9 @@ def _best_phrase(phrases: Matcher, words: Words, question: Question, via: Via) -
 
 
 def _request_in_a_clause(
-    phrases: Matcher, text: str, question: Question, via: Via
+    phrases: Matcher, clauses: list[Words], question: Question, via: Via
 ) -> Command | None:
     """A parent gives reasons: "take that back, it wasn't the pig". No answer is found this way."""
-    clauses = [phrases.plain(clause) for clause in re.split("[,.;!?]", text)]
     for clause in clauses:
         command = _best_phrase(phrases, clause, question, via) if len(clause) > 1 else None
         if command and not any(_is_for_a_child(phrases, one) for one in clauses if one != clause):

@@ -37,9 +37,11 @@ def respond(
     silent = chat.quiet and not (chat.said or options.on_echo)
     cues = [] if silent else [*chat.said, *(replace(cue, role=Role.QUESTION) for cue in asked)]
     hands = sum(cue.seconds + STORY_SECONDS * (cue.role is Role.MUSIC) for cue in cues)
+    open_ = _listened_for(talk.over, chat.own_question)
+    walking = any(cue.role is Role.HANDS for cue in talk.said)
     return chat.state, Reply(
         parts=words.render(cues, names),
-        question=_listened_for(chat.talk.over, chat.own_question),
+        question=lying_over(open_, questions.HANDS) if walking else open_,
         reprompt=words.render(prompts.reprompt(chat), names),
         nudge_after=question.seconds * chat.family.pace if nudging else None,
         hands=hands or THROW_SECONDS * (chat.missed and question is questions.FACE),
