@@ -111,7 +111,7 @@ class Command:
     place: int | None = None  # The piece, from 0.
     rules: Rules | None = None
     names: tuple[str, ...] = ()
-    brief: bool = False  # So few words that they may have been said to a child.
+    brief: bool = False  # So few words, or so loose a fit, that they may have been for a child.
     in_the_tune: bool = False  # It has cut the time for hands short.
 
     @property

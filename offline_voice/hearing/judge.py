@@ -155,8 +155,8 @@ class Judge:
             return None
         command = self._understand(words)
         listed = self._phrases.matches(self._phrases.plain(_text(words)))
-        if not (listed or (command.figure and _is_brief(words))):
-            return None  # A jumble may hold any word, but a short one may be a guess at the clue.
+        if not (listed or (command.figure and len(words) <= 2 and _is_brief(words))):
+            return None  # A jumble may hold any word, but two may be a guess at the clue.
         answer = self._question[command.intent]
         enough = answer.chance > Chance.RARE or (answer.chance is Chance.RARE and len(words) > 1)
         return command if enough and answer.means is not Intent.NOTHING else None
@@ -164,5 +164,7 @@ class Judge:
     def _is_a_try(self, words: list[Word]) -> bool:
         brief = _seconds(words) >= thresholds.SHORTEST_ANSWER and _is_brief(words)
         babble = not self._phrases.plain(_text(words))  # "Da da" comes out as articles.
-        talk = self._question[self._understand(words).intent].means in _TALK
+        command = self._understand(words)
+        # A few words about a figure, that are no answer, are a grown-up's.
+        talk = self._question[command.intent].means in _TALK or (command.figure and len(words) > 2)
         return brief and (babble or not talk)

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from interaction_model import samples, source
+from offline_voice.understanding.likeness import likeliest
 from offline_voice.understanding.matcher import GLUE, Lookup, Matcher, matcher
 from offline_voice.understanding.players import headcount
 from offline_voice.understanding.spelling import Words, plain, sound_alikes, tidy
@@ -12,6 +13,7 @@ from skill import Command, Cost, Intent, Question, Via, from_slots
 MOST_WORDS, LONGEST_GUESS, LONGEST_TRY, BRIEF = 40, 7, 3, 2
 _DENIAL, _ABOUT = (plain(source("leeway")[key]) for key in ("denial", "about"))
 _YES = samples()[Intent.YES][0]  # It is a filler too, but not in "yes, no".
+_NEVER_GUESSED = (Intent.FIGURE, Intent.ATTEMPT, Intent.COACHING)
 _NAMED_BY = {"figure": Intent.FIGURE, "driver": Intent.DRIVER}
 
 
@@ -27,9 +29,12 @@ def understand(text: str, question: Question, names: tuple[str, ...], via: Via) 
     said = len(content) + sum(word in source("leeway")["articles"] for word in tidy(text))
     brief = via is Via.HEARD and said <= BRIEF  # A recogniser makes two words of any one.
     command = people or _best_phrase(phrases, words, question, via)
-    clauses = [phrases.plain(clause) for clause in re.split("[,.;!?]", text)]
-    command = command or _request_in_a_clause(phrases, clauses, question, via)
+    may_guess = command is None and via is not Via.HEARD and said > LONGEST_TRY
+    likeness = likeliest(phrases, words) if may_guess else None
+    if likeness and (request := _guess(phrases, words, question, likeness)):
+        return request
     answers_who = slot == "driver" and phrases.slots[slot].is_in(words)
+    clauses = map(phrases.plain, re.split("[,.;!?]", text))
     coaching = (_is_for_a_child(phrases, clause, unsure=brief) for clause in clauses)
     if command is None and not answers_who and any(coaching):
         return Command(Intent.COACHING, via)
@@ -42,14 +47,17 @@ def understand(text: str, question: Question, names: tuple[str, ...], via: Via) 
         harmless = short and question[_NAMED_BY[slot]].cost is not Cost.MOVE
         if harmless and (named := _last_named(phrases.slots[slot], words)):
             command = from_slots(_NAMED_BY[slot], {slot: named}, via)
+    if command is None and likeness is Intent.COACHING:
+        return Command(Intent.COACHING, via)
     if command is None or (command.intent is Intent.NO and _YES in words):
         return Command(Intent.NOTHING if said <= LONGEST_TRY else Intent.TABLE_TALK, via)
     return replace(command, brief=brief)
 
 
 def _best_phrase(phrases: Matcher, words: Words, question: Question, via: Via) -> Command | None:
-    calls_a_child = any(phrases.marks["name"].at(words, len(words) - 1)) and words[-2:-1] != _ABOUT
-    if calls_a_child and not any(match.slots for match in phrases.matches(words)[:1]):
+    if _calls_a_child(phrases, words) and not any(
+        match.slots for match in phrases.matches(words)[:1]
+    ):
         return None
     others = sound_alikes(words) if via is not Via.HEARD else []
     for sentence in (words, *others):
@@ -63,21 +71,19 @@ def _best_phrase(phrases: Matcher, words: Words, question: Question, via: Via) -
     return None
 
 
-def _request_in_a_clause(
-    phrases: Matcher, clauses: list[Words], question: Question, via: Via
-) -> Command | None:
-    """A parent gives reasons: "take that back, it wasn't the pig". No answer is found this way."""
-    for clause in clauses:
-        command = _best_phrase(phrases, clause, question, via) if len(clause) > 1 else None
-        if command and not any(_is_for_a_child(phrases, one) for one in clauses if one != clause):
-            answer = question[command.intent]
-            if (
-                answer.chance
-                and answer.cost is not Cost.MOVE
-                and not question.takes(command.intent)
-            ):
-                return command
-    return None
+def _guess(phrases: Matcher, words: Words, question: Question, intent: Intent) -> Command | None:
+    """Never an answer to a clue or a die, and never what calls or praises a child."""
+    answer, praises = question[intent], phrases.marks["praise"].is_in(words)
+    if not answer.chance or answer.means in _NEVER_GUESSED or praises:
+        return None
+    child = _last_named(phrases.slots["driver"], words) if intent is Intent.GIVE_TURN else ""
+    if child is None or _calls_a_child(phrases, words):
+        return None
+    return replace(from_slots(intent, {"driver": child}, Via.TYPED), brief=True)
+
+
+def _calls_a_child(phrases: Matcher, words: Words) -> bool:
+    return any(phrases.marks["name"].at(words, len(words) - 1)) and words[-2:-1] != _ABOUT
 
 
 def _is_for_a_child(phrases: Matcher, words: Words, *, unsure: bool = False) -> bool:

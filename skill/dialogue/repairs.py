@@ -12,7 +12,8 @@ from skill.dialogue.state import Setup
 
 def may_repair(chat: Conversation, check: str, **values: Unpack[Values]) -> bool:
     """What was heard may have been misheard, or said to a child, so it needs a yes."""
-    return chat.command.via is not Via.HEARD or chat.agreed(check, **values)
+    sure = chat.command.via is not Via.HEARD and not chat.command.brief
+    return sure or chat.agreed(check, **values)
 
 
 def repair(chat: Conversation, action: Action) -> None:

@@ -43,6 +43,25 @@ def test_praise_that_names_the_moved_figure_gets_no_reply(offline):
     assert family.type("sheep").startswith("First we need a roll.")
 
 
+@pytest.mark.parametrize(
+    ("words", "means", "asking"),
+    [
+        ("somebody has come to the door, so hold the game for a while", "pause", "paused"),
+        ("could you leave more thinking time for the little one", "more_time", "roll"),
+        ("I think you heard that wrong, can you cancel it", "undo", "yes_no"),
+        ("this go is supposed to be Mia's, I think, not his", "give_turn", "yes_no"),
+    ],
+)
+def test_a_long_typed_request_is_guessed_at_and_what_costs_a_move_is_checked(
+    offline, words, means, asking
+):
+    family = offline(names=("Mia", "Tom"))
+    family.type("Mia", "I rolled the pig")
+    before = family.game
+    family.type(words)
+    assert (family.means, family.asking, family.game) == (means, asking, before)
+
+
 def test_a_check_outlasts_coaching(offline):
     family = offline(players=1)
     family.roll("pig")
