@@ -46,7 +46,7 @@ def test_praise_that_names_the_moved_figure_gets_no_reply(offline):
 @pytest.mark.parametrize(
     ("words", "means", "asking"),
     [
-        ("somebody has come to the door, so hold the game for a while", "pause", "paused"),
+        ("we are off to get a snack and will be back in a while", "pause", "paused"),
         ("could you leave more thinking time for the little one", "more_time", "roll"),
         ("I think you heard that wrong, can you cancel it", "undo", "yes_no"),
         ("this go is supposed to be Mia's, I think, not his", "give_turn", "yes_no"),
