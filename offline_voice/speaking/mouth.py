@@ -81,12 +81,12 @@ class Mouth:
         wait([piece.audio for piece in pieces[:1]], HEAD_START_SECONDS)
 
     def wind_up(self, *, patiently: bool = False) -> None:
-        """Finishes what the family must do, and drops the rest. Patiently, it also finishes their
-        tune and calls the next child."""
+        """Finishes what the family must do, and drops the rest. Patiently, it drops only the
+        question, after the next child's name."""
 
         def matters(part: Part) -> bool:
-            calls = part.cue.role is Role.QUESTION and isinstance(part, Line) and bool(part.name)
-            waited_for = patiently and (calls or part.cue.role is Role.HANDS)
+            calls = isinstance(part, Line) and bool(part.name)
+            waited_for = patiently and (calls or part.cue.role is not Role.QUESTION)
             return part.cue.role is Role.INSTRUCTION or waited_for
 
         with self._lock:

@@ -18,7 +18,7 @@ from offline_voice.table.events import Inputs
 from offline_voice.table.floor import State
 from offline_voice.table.host import Afterwards
 from offline_voice.understanding.meaning import understand
-from skill import Command, Die, Intent, Role, Via
+from skill import Command, Die, Intent, Role, Rules, Via
 from tests.support.family import Family
 from tests.support.table import Table
 
@@ -179,6 +179,13 @@ def test_a_roll_waits_for_the_tune_and_for_the_next_childs_name(seated, fate):
     assert fate(table, "roll") is fate(table, "roll the dice") is None
     assert table.run(10).intent is Intent.ROLL
     assert (tune_seconds(table), table.sounded[-1].name) == (pytest.approx(4, abs=0.2), "Tom")
+
+
+def test_a_roll_in_the_last_tune_does_not_cost_the_celebration(seated, fate):
+    table = in_the_tune(seated, "pig", "the pig is in the trailer", "done", rules=Rules.RACE)
+    assert fate(table, "roll") is None
+    assert table.run(30).intent is Intent.ROLL
+    assert table.sounded[-1].name == "ending"
 
 
 def test_a_wait_gets_through_while_a_roll_is_waiting(seated, fate):
