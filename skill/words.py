@@ -26,6 +26,7 @@ class Role(StrEnum):
     REMARK = "remark"
     INSTRUCTION = "instruction"  # It may not be cut short.
     HANDS = "hands"  # The tune that follows one, while a figure is being moved.
+    CALL_OUT = "call_out"  # Its sound is the gap for a child's "moo".
     MUSIC = "music"  # It plays beneath the remarks that follow it.
     QUESTION = "question"
 

@@ -3,7 +3,7 @@
 from offline_voice.hearing import thresholds
 from offline_voice.hearing.heard import Heard, Why
 from offline_voice.understanding.spelling import plain
-from skill import Command, Cost, Early, Intent, Line, Part, Reply, Role
+from skill import Command, Cost, Early, Intent, Line, Part, Reply, Role, Sound
 
 
 def is_the_games_own(heard: Heard, around: list[Part]) -> bool:
@@ -27,6 +27,9 @@ def objection(command: Command, reply: Reply, during: list[Part]) -> Why | None:
     only_names_one = answer.means in (Intent.FIGURE, Intent.MOVE, Intent.ROLLED)
     if only_names_one and command.figure in named and answer.cost is not Cost.NOTHING:
         return Why.ECHO
+    in_a_gap = any(isinstance(part, Sound) and part.cue.role is Role.CALL_OUT for part in during)
+    if in_a_gap and (command.brief or answer.cost is Cost.MOVE) and not answer.aside:
+        return Why.TOO_EARLY  # "Splash!" must not end the ride, whatever it sounds like.
     asked = any(part.cue.role is Role.QUESTION and part in reply.parts for part in during)
     in_time = answer.early is Early.ALWAYS or (answer.early is Early.ONCE_ASKED and asked)
     return None if in_time else Why.TOO_EARLY

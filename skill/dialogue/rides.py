@@ -19,8 +19,8 @@ def tell_a_story(chat: Conversation) -> None:
     chat.say("drive")
     chat.play_for(0, "ride_music", Role.MUSIC)
     chat.play_for(STRETCH_SECONDS * chat.family.pace, "onward")
-    chat.play_for(CALL_OUT_SECONDS, "scene_out")
-    chat.play_for(CALL_OUT_SECONDS, "scene_back")
+    chat.play_for(CALL_OUT_SECONDS, "scene_out", Role.CALL_OUT)
+    chat.play_for(CALL_OUT_SECONDS, "scene_back", Role.CALL_OUT)
     chat.play_for(STRETCH_SECONDS * chat.family.pace, "onward")
     chat.say("home")
 

@@ -249,6 +249,7 @@ def test_a_try_ends_a_ride_only_once_its_story_is_over(seated, fate):
     attempt = {"command": Command(Intent.ATTEMPT)}
     run_into(table, lambda part: part.cue.key == "scene_out" and part.name == "putter")
     assert fate(table, "splash", **attempt) is Why.TOO_EARLY
+    assert fate(table, "finished") is fate(table, "roll the dice") is Why.TOO_EARLY
     table.run_until_silent()
     table.run(0.5)
     assert fate(table, "splash", **attempt) is None

@@ -51,6 +51,7 @@ function drawChildren({ children, picks, current, addressed, away }) {
   });
   one("#whose").hidden = addressed === null;
   showPicture("#whose use", `child-${addressed}`);
+  showPicture("#driver", `child-${current}`);
 }
 
 function drawWords(remarks, asked, note = "") {

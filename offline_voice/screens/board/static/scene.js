@@ -47,6 +47,5 @@ export function drawScene(state, before) {
   drawFigures(state, before);
   drawRoll(state);
   drawParty(state);
-  showPicture("#driver", `child-${state.current}`);
   one("#scene").setAttribute("class", state.backdrop);
 }
