@@ -190,9 +190,10 @@ class Evening:
     def _say(self, who: str, purpose: str, *, meant: bool = False) -> Script:
         options = self._voices[who, purpose]
         text, audio = options[self._rng.integers(len(options))]
-        self._latest = (who, text, meant)
         self._table.room.speak(fftconvolve(audio, self._room).astype(np.float32))
-        yield len(audio) / HEARING_RATE + 0.2
+        yield 0.3  # A reply that comes sooner is to whoever spoke before.
+        self._latest = (who, text, meant)
+        yield len(audio) / HEARING_RATE - 0.1
 
 
 def evenings(die: Die, voices: Voices, rooms: Path, turns: int, first_seed: int) -> Counter[str]:

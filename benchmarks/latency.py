@@ -109,7 +109,8 @@ def main() -> None:
     parser.add_argument("shared", type=Path, help="holds speech/test")
     shared = parser.parse_args().shared
     folder = shared / "speech" / "test"
-    recorded = np.random.default_rng(0).permutation(clips.read(folder))
+    said = [clip for clip in clips.read(folder) if not clip.text.startswith("Move")]  # No answer.
+    recorded = np.random.default_rng(0).permutation(said)
     answers = {
         means: itertools.cycle([clip for clip in recorded if clip.means == means])
         for means in ("roll", *(f"figure:{face}" for face in FIGURES))

@@ -34,6 +34,7 @@ def _phrases(model: vosk.Model, question: Question) -> dict[str, str]:
         phrase: question.read(understand(phrase, question, (), Via.HEARD)).means
         for name, templates in samples().items()
         if question[Intent(name)].chance >= Chance.EXPECTED or name in COMMANDS
+        if name != Intent.COACHING
         for sample in templates
         for phrase in filled(sample, wordings)
         if len(phrase.split()) <= LONGEST_PHRASE + (name in COMMANDS)
