@@ -202,7 +202,7 @@ def test_taps_mix_with_speech_and_the_resting_board_lets_go_of_the_microphone(ro
     board.open("--players", "1")
     figure = board.tap("Roll the die")["game"]["die"]
     assert answer(board.game, f"The {figure}!")["game"]["positions"][figure] == 1
-    board.page.get_by_text("Time to move").wait_for()
+    board.page.locator("#listening", has_text="Time to move").wait_for()
     assert board.answers.count() == 0
     figure = answer(board.game, "Roll the dice!")["game"]["die"]
     board.tap(board.page.locator(f'.answer[data-offer="{figure}"]'))

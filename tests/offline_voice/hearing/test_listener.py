@@ -147,8 +147,9 @@ def test_high_slow_and_whispering_voices_are_heard(model, speech, question, text
 
 
 @pytest.mark.parametrize(("question", "text", "meant"), ANSWERS)
-def test_an_answer_drawn_out_threefold_is_heard(model, speech, question, text, meant):
-    assert means(model, question, at_speed(speech(text), 1 / 3)) == meant
+@pytest.mark.parametrize("times", [3, 4])  # At four, the farmer needs the second hearing.
+def test_a_drawn_out_answer_is_heard(model, speech, question, text, meant, times):
+    assert means(model, question, at_speed(speech(text), 1 / times)) == meant
 
 
 @pytest.mark.parametrize("question", ["roll", "face"])
