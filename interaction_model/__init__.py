@@ -39,6 +39,16 @@ def samples() -> dict[str, list[str]]:
     return {name: expand(*templates) for name, templates in source("phrases")["intents"].items()}
 
 
+@cache
+def examples() -> dict[str, list[str]]:
+    """Longer sentences, as parents put them, by the short name of their intent."""
+    found: dict[str, list[str]] = {}
+    for line in (FOLDER / "examples.tsv").read_text(encoding="utf-8").splitlines():
+        name, text = line.split("\t")
+        found.setdefault(name, []).append(text)
+    return found
+
+
 def slots_in(sample: str) -> list[str]:
     return re.findall(r"\{(\w+)\}", sample)
 

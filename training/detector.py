@@ -77,7 +77,7 @@ def _example(examples: Examples, rng: Generator) -> tuple[torch.Tensor, torch.Te
     levels = audio.std(axis=1, keepdims=True)
     room = np.quantile(levels, QUIET_SHARE * rng.uniform(0.2, 1))
     earlier = 10 ** rng.uniform(-0.5, 0.6) * (rng.random() < 0.3)  # It turned the gain down.
-    loudest = np.maximum(np.maximum.accumulate(levels), max(room * HEADROOM, earlier))
+    loudest = np.maximum(np.maximum.accumulate(levels), max(room * HEADROOM, earlier, 1e-3))
     overlapping = np.concatenate([np.roll(audio[:, -OVERLAP:], 1, axis=0), audio], axis=1)
     spoken = speech.sounds[(np.arange(FRAMES) * FRAME + FRAME // 2) // HOP] > 0
     a_frame_late = np.concatenate([spoken[:1], spoken[:-1]])  # So that it has heard a little more.

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from numpy.random import Generator
 
-from training import kaldi, lexicon
+from training import kaldi, lexicon, microphones
 from training.features import BANDS, HOP, WINDOW, log_mel
 from training.network import SUBSAMPLING
 from training.pieces import Frames, Piece, Pools
@@ -13,17 +13,21 @@ from training.surroundings import Surroundings
 FRAMES = 300
 # Each source's share of the examples, and how far its voices may be warped towards a small child's.
 SOURCES = {
-    "child": (0.17, 1.22),
+    "child": (0.15, 1.22),
     "child words": (0.10, 1.22),
-    "adult": (0.18, 1.35),
-    "adult words": (0.06, 1.35),
-    "command": (0.09, 1.3),
-    "kokoro": (0.28, 1.35),
-    "plain-synthetic": (0.12, 1.35),
+    "adult": (0.16, 1.35),
+    "adult words": (0.07, 1.35),
+    "command": (0.08, 1.3),
+    "kokoro": (0.31, 1.35),
+    "plain-synthetic": (0.13, 1.35),
 }
 MANNERS = {"plain": 0.53, "raised": 0.24, "shouted": 0.13, "whispered": 0.10}
 WARP_WHEN_HIGH = 1.1
-AMONG_EVENTS = 0.2  # The share of examples in which cries, coughs and clatter take turns too.
+STUTTERS, TALK_BEHIND = (
+    0.07,
+    0.2,
+)  # The detector gets neither: it can't look ahead, or tell who plays.
+AMONG_EVENTS = 0.22  # The share of examples in which cries, coughs and clatter take turns too.
 _IS_VOWEL = np.array([sound in lexicon.VOWELS for sound in kaldi.SOUNDS])
 
 
@@ -45,7 +49,14 @@ class Examples:
         source = rng.choice(list(SOURCES), p=[share for share, _ in SOURCES.values()])
         return source, rng.choice(list(MANNERS), p=list(MANNERS.values()))
 
-    def speech(self, rng: Generator, pool: tuple[str, str], frames: int, longest_gap: int) -> Piece:
+    def speech(
+        self,
+        rng: Generator,
+        pool: tuple[str, str],
+        frames: int,
+        longest_gap: int,
+        stutters: float = 0,
+    ) -> Piece:
         """Pieces one after another, to that length."""
         event_share = 0.5 if rng.random() < AMONG_EVENTS else 0
         parts: list[Piece] = []
@@ -55,6 +66,7 @@ class Examples:
             if not parts and len(piece) > max(frames // 2, 80):  # Or ends would seldom be heard.
                 parts.append(piece.cut(rng.integers(len(piece) - 50), len(piece)))
                 continue
+            piece = piece.stuttered(rng) if rng.random() < stutters else piece
             louder = piece.audio * np.float32(10 ** rng.uniform(-0.15, 0.15))
             parts.append(_gap(rng.integers(longest_gap) + 15 * ("words" in pool[0])))
             parts.append(Piece(louder, piece.sounds, piece.starts))
@@ -64,7 +76,7 @@ class Examples:
         """Speech, and the sample at which each frame starts. Toddlers draw out their vowels."""
         slower = rng.uniform(1.3, 2.5) if rng.random() < 0.18 else rng.uniform(0.87, 1.3)
         vowels = rng.uniform(1.2, 2.2) if rng.random() < 0.15 else 1
-        speech = self.speech(rng, pool, int(FRAMES / slower) + 5, longest_gap=int(45 / slower))
+        speech = self.speech(rng, pool, int(FRAMES / slower) + 5, int(45 / slower), STUTTERS)
         ends = np.cumsum(slower * np.where(_IS_VOWEL[speech.sounds], vowels, 1))
         places = np.interp(np.arange(FRAMES), [0, *ends], np.arange(len(speech) + 1) * HOP)
         return speech, places.astype(np.int64)
@@ -72,13 +84,16 @@ class Examples:
     def _example(self, rng: Generator) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         source, manner = pool = self.pool(rng)
         speech, places = self._paced(rng, pool)
-        audio = self.surroundings.around(speech.audio, rng) * 10 ** rng.uniform(2.7, 3.75)
+        # The recogniser sets the level, so a voice well below it is somebody else's.
+        audio = self.surroundings.around(speech.audio, rng, TALK_BEHIND) * 10 ** rng.uniform(3, 3.7)
         highest = WARP_WHEN_HIGH if manner in ("raised", "shouted") else SOURCES[source][1]
         features = log_mel(audio, places, warp=round(rng.uniform(0.9, highest), 2))
 
         features += 0.7 * _smooth_noise(rng, 1, 7)  # The microphone's colour.
         if rng.random() < 0.1:  # The echo canceller turns some pitches down for a moment.
             features -= (2 * _smooth_noise(rng, 20, 8)).clamp(0, 3)
+        if rng.random() < 0.1:
+            features = microphones.pumped(features, rng)
         hidden = rng.integers(BANDS)
         features[:, hidden : hidden + rng.integers(6)] = features.mean(1, keepdim=True)
 

@@ -53,7 +53,7 @@ REAL_WORDS = {
     "pig": ("figure", "figure:pig"),
     "sheep": ("figure", "figure:sheep"),
 }
-WILD_ANSWERS, LONE_WORDS = 180, 150
+WILD_ANSWERS, LONE_WORDS, COACHING = 180, 100, 90
 
 
 class Clip(NamedTuple):
@@ -103,15 +103,22 @@ def _lone_words(aligned: list[Aligned], work: Path) -> Iterator[Audio]:
     others = set(lexicon.common_words()[300:]) - lexicon.game_words()
     for utterance in aligned:
         for word, start, end in utterance.word_spans():
-            if word in others and end - start > 40:
+            if word in others and end - start > 32:
                 others.remove(word)
                 yield read(utterance.recording.path)[max(start - 3, 0) * HOP : end * HOP]
-                break
     short = sorted(word for word in others if len(word) <= 6)
-    words = random.Random(0).sample(short, LONE_WORDS)
+    like_answers = [word for word in lexicon.near_misses() if len(word) <= 6]
+    words = [w for some in (short, like_answers) for w in random.Random(0).sample(some, LONE_WORDS)]
     voices = itertools.cycle(HELD_OUT)
     jobs = [Job("kokoro", next(voices), f"{word.capitalize()}.") for word in words]
     yield from (read(recording.path) for recording in synthesise(jobs, work))
+
+
+def _coaching(work: Path) -> Iterator[Audio]:
+    rng, voices = random.Random(0), itertools.cycle(HELD_OUT)
+    texts = [script.command(rng, "CoachingIntent").capitalize() for _ in range(COACHING)]
+    jobs = [Job("kokoro", next(voices), text + rng.choice("?.")) for text in texts]
+    return (read(recording.path) for recording in synthesise(jobs, work))
 
 
 def _changed(answer: Clip, rng: np.random.Generator) -> Iterator[Clip]:
@@ -163,6 +170,7 @@ def write_heldout(aligned: list[Aligned], recorded: Recorded, work: Path) -> Non
     others = {
         "word": _lone_words(aligned, work),
         "sound": (sound.audio for sound in recorded.sounds),
+        "coaching": _coaching(work),
         "talk": _talk(real, rng),
     }
     wild = [clip for answer in answers for clip in _changed(answer, rng)]

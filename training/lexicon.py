@@ -1,5 +1,6 @@
 """The words that the model knows, and how adults and toddlers pronounce them."""
 
+import difflib
 import itertools
 import re
 from collections import defaultdict
@@ -35,6 +36,11 @@ EXTRA = {
     "roll": ["R AO L", "R AA L"],
     "vroom": ["V R UW M"],
 }
+
+MOVING_WORDS = [
+    *("pig", "piggy", "oink", "sheep", "sheepy", "seep", "lamb", "baa", "farmer", "tim", "timmy"),
+    *("roll", "dice", "go", "next", "again", "ready", "done"),
+]
 
 NO_R_AFTER_VOWEL = [(rf"({VOWEL}) R(?! {VOWEL})", r"\1"), (r"(?<=\w )ER$", "AH")]
 # Sound changes that are usual between two and four. Each is a list of substitutions.
@@ -111,6 +117,15 @@ def game_words() -> set[str]:
 def lone_words() -> list[str]:
     """No answers: the decoys, a small child's first words, and noises such as "ha"."""
     return [*decoys(), *Path(__file__).with_name("first_words.txt").read_text("utf-8").split()]
+
+
+@cache
+def near_misses() -> list[str]:
+    """Words that sound most like those that move a figure: "royal", "ship", "big", "former"."""
+    others = {tuple(dictionary()[word][0].split()): word for word in common_words(20_000)[::-1]}
+    answers = [tuple(dictionary()[word][0].split()) for word in MOVING_WORDS]
+    like = (difflib.get_close_matches(answer, list(others), 30, 0.55) for answer in answers)
+    return sorted({others[form] for form in itertools.chain(*like)} - game_words())
 
 
 def names() -> set[str]:

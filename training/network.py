@@ -13,7 +13,7 @@ from training.kaldi import SOUNDS
 SUBSAMPLING = 3
 OUTPUTS = 2 * len(SOUNDS)  # For each sound: its first frame, and any later one.
 WIDTH, BOTTLENECK = 320, 96
-REACH = (1, 1, 1, 1, 1, 2, 2, 2, 3)
+REACH = (1, 1, 1, 1, 2, 2, 2, 3, 3)
 
 
 class Layer(nn.Module):

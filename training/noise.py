@@ -122,6 +122,15 @@ def crowd(rng: Generator, length: int, talk: list[Audio]) -> Audio:
     return level(_coloured(rng, scipy.signal.fftconvolve(voices, tail)[:length], 3))
 
 
+def television(rng: Generator, length: int, talk: list[Audio], echoes: list[Audio]) -> Audio:
+    """One clear voice after another, across the room."""
+    speech = np.concatenate([talk[i] for i in rng.integers(len(talk), size=12)])
+    heard = scipy.signal.fftconvolve(
+        excerpt(rng, speech, length), echoes[rng.integers(len(echoes))]
+    )
+    return level(_coloured(rng, heard[:length], 3))
+
+
 def evened(recording: Audio) -> Audio:
     """The recorded noise comes as one-second clips of very different levels."""
     clips = recording[: len(recording) // RATE * RATE].reshape(-1, RATE)

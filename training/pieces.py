@@ -45,6 +45,18 @@ class Piece:
         audio = self.audio[first * HOP : end * HOP]
         return Piece(audio, self.sounds[first:end], self.starts[first:end])
 
+    def stuttered(self, rng: Generator) -> "Piece":
+        """Its first sounds come once or more before it. They count as silence."""
+        spoken = np.flatnonzero(self.sounds)
+        length = min(rng.integers(7, 18), len(spoken) * 3 // 5)
+        if length < 5:
+            return self
+        start = self.cut(spoken[0], spoken[0] + length + 2).audio
+        fading = np.minimum(np.arange(len(start))[::-1] / rng.uniform(150, 700), 1)
+        once = np.pad(start * fading.astype(np.float32), (0, rng.integers(7, 17) * HOP))
+        false_starts = [Piece.wordless(once)] * rng.choice([1, 2, 2, 3])
+        return Piece.joined([*false_starts, self.cut(spoken[0], len(self))])
+
 
 Pools = dict[tuple[str, str], list[Piece]]  # By source and manner.
 

@@ -1,17 +1,23 @@
 """What the synthetic voices say."""
 
+import itertools
 import random
 from functools import cache
 from pathlib import Path
 
-from interaction_model import samples, slot_type, slot_values, slots_in
+from interaction_model import examples, samples, slot_type, slot_values, slots_in
 from training import lexicon
 
 # How often a family says each, against 1 for any other intent.
 FAVOURITES = {
-    "FigureIntent": 24,
-    "RollIntent": 10,
-    "DriveTractorIntent": 6,
+    "FigureIntent": 28,
+    "RollIntent": 12,
+    "CoachingIntent": 20,
+    "DriveTractorIntent": 5,
+    "EngineNoiseIntent": 3,
+    "WaitIntent": 4,
+    "UndoIntent": 4,
+    "AMAZON.ResumeIntent": 2,
     "NumberIntent": 4,
     "DoneIntent": 3,
     "AMAZON.YesIntent": 2,
@@ -36,27 +42,33 @@ def _filling(rng: random.Random, kind: str) -> str:
     return _short_first(rng, list(slot_values()[kind]))
 
 
-def _command(rng: random.Random, intent: str) -> str:
+def command(rng: random.Random, intent: str) -> str:
     sample = _short_first(rng, samples()[intent])
     return sample.format_map({slot: _filling(rng, slot_type(slot)) for slot in slots_in(sample)})
 
 
-def _sentence(rng: random.Random, toddler: bool) -> str:
-    chance = rng.random()
-    if toddler:
-        text = _command(rng, rng.choice(TODDLER_INTENTS))
-    elif chance < 0.08:
-        return rng.choice(table_talk())
-    elif chance < 0.2:
-        text = rng.choice(lexicon.lone_words())
-    elif chance < 0.38:
-        text = " ".join(rng.sample(lexicon.common_words(4000), rng.choice([1, 1, 1, 3])))
-    else:
-        intents = [intent for intent, phrases in samples().items() if phrases]
-        text = _command(rng, rng.choices(intents, [FAVOURITES.get(i, 1) for i in intents])[0])
-    return text.capitalize() + rng.choice("!!..?")
+def _any_command(rng: random.Random) -> str:
+    intents = [intent for intent, phrases in samples().items() if phrases]
+    return command(rng, rng.choices(intents, [FAVOURITES.get(i, 1) for i in intents])[0])
+
+
+def _lone_word(rng: random.Random) -> str:
+    common = lexicon.common_words()
+    return rng.choice(rng.choice([lexicon.lone_words(), lexicon.near_misses(), common, common]))
+
+
+def _talk(rng: random.Random) -> str:
+    return rng.choice([*table_talk(), *itertools.chain(*examples().values())]).rstrip(".?!")
+
+
+def _toddler_talk(rng: random.Random) -> str:
+    return command(rng, rng.choice(TODDLER_INTENTS))
 
 
 def passage(rng: random.Random, toddler: bool) -> str:
     """One short sentence, or several: a synthesiser pads each call with costly silence."""
-    return " ".join(_sentence(rng, toddler) for _ in range(rng.choice([1, 1, 3, 4, 5])))
+    count = rng.choice([1, 1, 3, 4, 5, 6])
+    kinds = rng.choices([_any_command, _lone_word, _talk], [0.48, 0.42, 0.1], k=count)
+    texts = [(_toddler_talk if toddler else kind)(rng) for kind in kinds]
+    known = [t for t in texts if lexicon.dictionary().keys() >= set(lexicon.words_of(t))]
+    return " ".join(text.capitalize() + rng.choice("!!..?") for text in known or [_lone_word(rng)])

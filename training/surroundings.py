@@ -8,12 +8,12 @@ import scipy.fft
 import soxr
 from numpy.random import Generator
 
-from training import manners, noise
+from training import manners, microphones, noise
 from training.corpus import RATE, Audio, Sound, household, read, rooms
 from training.pieces import Piece, Pools
 
 FFT_SIZE = 65_536
-VOCAL_COPIES, OTHER_COPIES = 12, 2  # Each at another pitch.
+VOCAL_COPIES, OTHER_COPIES = 24, 2  # Each at another pitch.
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def _repitched(audio: Audio, rng: Generator) -> Audio:
 
 def _event(sound: Sound, rng: Generator) -> Piece:
     """A stretch that sounds, about as loud as speech."""
-    audio = _repitched(sound.audio, rng)
+    audio = _repitched(sound.audio, rng)[:: rng.choice([1, 1, 1, -1])]
     loud = np.flatnonzero(np.abs(audio) > np.abs(audio).max() / 5)
     start = max(rng.choice([loud[0], rng.choice(loud)]) - RATE // 8, 0)
     audio = np.pad(audio[start : start + int(rng.uniform(0.5, 2.5) * RATE)], (0, RATE // 10))
@@ -63,8 +63,11 @@ class Surroundings:
         talk = [piece.audio for piece in pools["adult", "plain"] + pools["child", "plain"]]
         self._crowd = np.concatenate([noise.crowd(rng, 5 * RATE, talk) for _ in range(300)])
         self._game = np.concatenate([piece.audio for piece in pools["kokoro", "plain"][:200]])
+        talk += [piece.audio for piece in pools["kokoro", "plain"]]
+        shows = [noise.television(rng, 5 * RATE, talk, echoes) for _ in range(500)]
+        self._television = np.concatenate(shows)
 
-    def around(self, speech: Audio, rng: Generator) -> Audio:
+    def around(self, speech: Audio, rng: Generator, talk_behind: float = 0) -> Audio:
         """Up to 3.5 seconds of speech at unit level, as the microphone delivers it."""
 
         def of(source: Audio, quietest_db: float, loudest_db: float) -> Audio:
@@ -77,13 +80,18 @@ class Surroundings:
         if rng.random() < 0.5:
             echo = self._rooms[rng.integers(len(self._rooms))]
             audio = scipy.fft.irfft(scipy.fft.rfft(audio, FFT_SIZE) * echo)[: len(speech)]
-        if (chance := rng.random()) < 0.35:
+        if rng.random() < talk_behind:
+            audio += of(self._television, -25, -9) + of(self._kitchen, -45, -18)
+        elif (chance := rng.random()) < 0.3:
             audio += of(self._crowd, -22, -6) + of(self._kitchen, -30, -8)
-        elif chance < 0.6:
+        elif chance < 0.56:
             audio += of(self._kitchen, -20, -3)
         elif chance < 0.95:
             audio += of(self._kitchen, -45, -20) + of(self._crowd, -55, -22)
-        if rng.random() < 0.12:  # Too close, or too much gain.
-            limit = np.float32(10 ** rng.uniform(-0.9, 0.3))
-            audio = audio.clip(-limit, limit) / min(limit, 1) ** 0.8
+        if rng.random() < 0.12:
+            audio = microphones.clipped(audio, rng)
+        if rng.random() < 0.13:
+            audio = microphones.narrow(audio, rng)
+        if rng.random() < 0.07:
+            audio = microphones.gated(audio, speech, rng)
         return np.asarray(audio, np.float32)

@@ -112,14 +112,14 @@ def training_jobs() -> list[Job]:
     rng = random.Random(0)
 
     def job(engine: str, voice: str) -> Job:
-        toddler = engine in ("kokoro", "piper") and rng.random() < 0.2
+        toddler = engine in ("kokoro", "piper") and rng.random() < 0.13
         return Job(engine, voice, script.passage(rng, toddler), toddler)
 
     def blend() -> str:
         return "+".join([rng.choice(ENGLISH), *rng.sample(ENGLISH + ACCENTED, rng.randint(0, 1))])
 
     plain = {
-        "piper": (["ljspeech", "john"], 800),
+        "piper": (["ljspeech", "john"], 1100),
         "flite": (["slt", "rms", "awb", "kal16"], 500),
         "espeak": (["en-us", "en-us+f3", "en", "en+f4", "en-gb-scotland+f2"], 300),
     }
@@ -128,4 +128,4 @@ def training_jobs() -> list[Job]:
         for engine, (voices, count) in plain.items()
         for _ in range(count)
     ]
-    return list(dict.fromkeys(jobs + [job("kokoro", blend()) for _ in range(900)]))
+    return list(dict.fromkeys(jobs + [job("kokoro", blend()) for _ in range(1100)]))
