@@ -41,12 +41,8 @@ def samples() -> dict[str, list[str]]:
 
 @cache
 def examples() -> dict[str, list[str]]:
-    """Longer sentences, as parents put them, by the short name of their intent."""
-    found: dict[str, list[str]] = {}
-    for line in (FOLDER / "examples.tsv").read_text(encoding="utf-8").splitlines():
-        name, text = line.split("\t")
-        found.setdefault(name, []).append(text)
-    return found
+    """Each intent's other sentences, as families put them."""
+    return {name: text.splitlines() for name, text in source("examples").items()}
 
 
 def slots_in(sample: str) -> list[str]:

@@ -1,14 +1,24 @@
-"""Expands `phrases.toml` into the interaction model that all of Alexa's locales share."""
+"""Expands the phrases and examples into the interaction model that all of Alexa's locales share."""
 
 import json
 from typing import Any
 
-from interaction_model import FOLDER, LOCALES, expand, samples, slot_type, slots_in, source
+from interaction_model import (
+    FOLDER,
+    LOCALES,
+    examples,
+    expand,
+    samples,
+    slot_type,
+    slots_in,
+    source,
+)
 
 COMMITTED = LOCALES[:2]  # Hosts paste these by hand. `tractor bundle` writes all five.
 
 
-def _intent(name: str, phrases: list[str]) -> dict[str, Any]:
+def _intent(name: str) -> dict[str, Any]:
+    phrases = [*samples()[name], *examples().get(name, ())]
     slots = sorted(set(slots_in(" ".join(phrases))))
     return {
         "name": name,
@@ -25,7 +35,7 @@ def _slot_value(value_id: str, templates: list[str]) -> dict[str, Any]:
 def render() -> str:
     model = {
         "invocationName": source("phrases")["invocation"],
-        "intents": [_intent(*intent) for intent in samples().items()],
+        "intents": list(map(_intent, samples())),
         "types": [
             {"name": kind.upper(), "values": [_slot_value(*value) for value in values.items()]}
             for kind, values in source("phrases")["slots"].items()

@@ -112,6 +112,7 @@ class Command:
     rules: Rules | None = None
     names: tuple[str, ...] = ()
     brief: bool = False  # So few words, or so loose a fit, that they may have been for a child.
+    doubtful: bool = False  # It may have been the room, with nobody playing.
     in_the_tune: bool = False  # It has cut the time for hands short.
 
     @property

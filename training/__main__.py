@@ -1,6 +1,8 @@
 """python -m training SHARED: rebuilds the built-in speech model and the voice detector."""
 
 import argparse
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -58,6 +60,10 @@ def main() -> None:
     bigram = sound_bigram(aligned)
     network = train(examples, bigram, round(NETWORK_STEPS * options.fraction), options.work)
     export(network, bigram, options.work, options.model)
+
+    report("weighing the evidence")
+    places = ["--work", options.work, "--model", options.model]  # Afresh, for the new word list.
+    subprocess.run([sys.executable, "-m", "training.weighing", *places], check=True)
     report(f"wrote {options.model}")
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import numpy.typing as npt
 
+from interaction_model import examples
 from training import kaldi, lexicon
 from training.features import BANDS
 from training.kaldi import PHONE_ID, PHONES, SOUNDS, WORD_BEGINS, WORD_ENDED, Arc
@@ -41,7 +42,10 @@ def write_graph(folder: Path, model: Path) -> None:
     kaldi.run(folder, f"gmm-init-mono --shared-phones=sets topo {BANDS} transitions tree")
     table_talk = lexicon.words_of(Path(__file__).with_name("table_talk.txt").read_text("utf-8"))
     heard = {*lexicon.game_words(), *lexicon.names(), *lexicon.lone_words(), *table_talk}
-    words = sorted({*lexicon.common_words(), *heard})
+    heard |= set(lexicon.words_of(" ".join(map(" ".join, examples().values()))))
+    words = sorted(
+        {*lexicon.common_words(), *lexicon.near_misses(), *heard} & lexicon.dictionary().keys()
+    )
     arcs = kaldi.lexicon_arcs(words, mark_homophones=True)
     marks = range(len(PHONES), max(arc[2] for arc in arcs) + 1)
     arcs += _unknown_word_arcs(len(words) + 1, max(arc[1] for arc in arcs), bigram)

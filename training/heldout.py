@@ -150,6 +150,12 @@ def _write(folder: Path, clips: Iterable[Clip]) -> None:
             rows.writerow([f"{number}.flac", *clip[1:]])
 
 
+def read_set(folder: Path) -> list[Clip]:
+    with open(folder / "manifest.tsv", encoding="utf-8") as manifest:
+        _, *rows = csv.reader(manifest, delimiter="\t")
+    return [Clip(read(folder / file), *about) for file, *about in rows]
+
+
 def _save(path: Path, audio: Audio) -> None:
     path.parent.mkdir(exist_ok=True)
     soundfile.write(path, audio * 0.5 / np.abs(audio).max(), RATE)

@@ -42,9 +42,12 @@ def _filling(rng: random.Random, kind: str) -> str:
     return _short_first(rng, list(slot_values()[kind]))
 
 
-def command(rng: random.Random, intent: str) -> str:
-    sample = _short_first(rng, samples()[intent])
+def _filled(rng: random.Random, sample: str) -> str:
     return sample.format_map({slot: _filling(rng, slot_type(slot)) for slot in slots_in(sample)})
+
+
+def command(rng: random.Random, intent: str) -> str:
+    return _filled(rng, _short_first(rng, samples()[intent]))
 
 
 def _any_command(rng: random.Random) -> str:
@@ -58,7 +61,8 @@ def _lone_word(rng: random.Random) -> str:
 
 
 def _talk(rng: random.Random) -> str:
-    return rng.choice([*table_talk(), *itertools.chain(*examples().values())]).rstrip(".?!")
+    sentences = [*table_talk(), *itertools.chain(*examples().values())]
+    return _filled(rng, rng.choice(sentences).rstrip(".?!"))
 
 
 def _toddler_talk(rng: random.Random) -> str:

@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from offline_voice.hearing import thresholds
 from offline_voice.hearing.detector import level
 from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, Audio, frames
 from skill import Command, Intent
 
 FAINTEST = 0.002
+WAIT, PAUSE, SHORTEST, LONGEST = 6, 0.8, 0.2, 8  # Of a go, in seconds.
+LONGEST_WORDS = 2  # Anything longer is no command, whatever it sounds like.
 RUMBLE_HZ, CHUG_HZ = 500, (3, 30)
 BANDS_HZ, STRETCH_FRAMES = np.array([120, 480, 800, 1200, 1800, 2600, 3800, 5400]), 6
 TALK_DB = 4.5  # Nine in ten spoken sentences change by more than this.
@@ -50,9 +51,9 @@ def keeps_changing(noise: Audio) -> bool:
 class NoiseTurn:
     """One child's go. An engine noise is no speech, so this listens for loudness alone."""
 
-    def __init__(self, room_level: float, is_talk: Callable[[Audio], bool]) -> None:
+    def __init__(self, loud: float, is_talk: Callable[[Audio], bool]) -> None:
         self._is_talk = is_talk
-        self._threshold = max(thresholds.ENGINE_NOISE * room_level, FAINTEST)
+        self._threshold = max(loud, FAINTEST)
         self._noise: list[Audio] = []
         self._waited = self._pause = self._sounding = 0
 
@@ -63,23 +64,20 @@ class NoiseTurn:
     def may_be(self, command: Command) -> bool:
         """Whether the go so far may really have been those words."""
         noisy = command.intent in (Intent.UNCLEAR, Intent.ENGINE_NOISE)
-        return self.seconds < thresholds.LONGEST_WORDS_IN_A_NOISE and not noisy
+        return self.seconds < LONGEST_WORDS and not noisy
 
     def hear(self, frame: Audio) -> int | None:
         """The score once the go is over. A child who stays silent scores 0."""
         loud = level(frame) > self._threshold
         self._waited += 1
         if not (loud or self._noise):
-            return 0 if self._waited * FRAME_SECONDS > thresholds.NOISE_WAIT else None
+            return 0 if self._waited * FRAME_SECONDS > WAIT else None
         self._noise.append(frame)
         self._sounding += loud
         self._pause = 0 if loud else self._pause + 1
-        if (
-            self._pause * FRAME_SECONDS < thresholds.NOISE_PAUSE
-            and self.seconds < thresholds.LONGEST_NOISE
-        ):
+        if self._pause * FRAME_SECONDS < PAUSE and self.seconds < LONGEST:
             return None
-        if self._sounding * FRAME_SECONDS >= thresholds.SHORTEST_NOISE:
+        if self._sounding * FRAME_SECONDS >= SHORTEST:
             noise = np.concatenate(self._noise[: len(self._noise) - self._pause])
             if not (keeps_changing(noise) and self._is_talk(noise)):
                 return score(noise)

@@ -5,6 +5,7 @@ import math
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from offline_voice.hearing.evidence import Signs
 from skill import Command, Intent
 
 log = logging.getLogger(__name__)
@@ -17,11 +18,10 @@ class Why(StrEnum):
     NO_WORDS = "no word stood out from the noise or from the game's own sound"
     UNDER_WAY = "it began while the game was speaking, and couldn't listen"
     TOO_LONG = "it went on for too long to be an answer"
-    TABLE_TALK = "it is nothing that the game listens for at this question"
+    TABLE_TALK = "it seems to be nothing that the game listens for at this question"
     COACHING = "it seems to be said to a child"
     UNFINISHED = "it is at most the start of something that the game listens for here"
     DOUBTFUL = "that is not sure enough"
-    AMID_TALK = "after much other talk, it takes the plain words or a second try"
     OWN_VOICE = "it may have been the game's own voice"
     ECHO = "it passes for an echo, since a figure was being named or moved"
     TOO_EARLY = "it came over the game's voice, where it passes for joining in"
@@ -42,24 +42,30 @@ class Heard:
     ended_ago: float = 0
     over_spill: float = math.inf  # How far it stands above the game's own sound.
     means: str = ""  # The likeliest meaning,
-    share: float = 0  # its share of the likelihood,
-    needed: float = 0  # and the share that it needs.
+    chance: float = 0  # the chance that somebody meant it,
+    needed: float = 0  # and the chance that it needs.
+    signs: Signs | None = None
+    nearly: Command | None = None  # What it would be, if that were enough.
     dropped: Why | None = None
 
     @property
-    def sureness(self) -> float:
-        """Nought for an attempt at a clue, a near miss, and all that is dropped."""
-        return self.share if self.share >= self.needed else 0
+    def is_understood(self) -> bool:
+        """Not so a try at a clue, a near miss, and all that is dropped."""
+        return self.chance >= self.needed > 0
 
     def after(self, seconds: float) -> "Heard":
         return replace(self, began_ago=self.began_ago + seconds, ended_ago=self.ended_ago + seconds)
+
+
+def nothing(why: Why) -> Heard:
+    return Heard("", Command(Intent.NOTHING), dropped=why)
 
 
 def explain(heard: Heard, objection: Why | None = None) -> Heard | None:
     """The last word on each utterance. Returns it if it is taken."""
     why = heard.dropped or objection
     words = f'"{heard.text.replace("[unk]", "...")}"' if heard.text else "a sound"
-    surely = f"{heard.share:.0%} sure of {heard.means}, needs {heard.needed:.0%}"
+    surely = f"{heard.chance:.0%} sure of {heard.means}, needs {heard.needed:.0%}"
     outcome = f"Dropped: {why}." if why else _TAKEN.get(heard.command.intent, "Taken.")
     log.info("Heard %s (%s). %s", words, surely if heard.needed else "0% sure of anything", outcome)
     return None if why else heard

@@ -1,170 +1,148 @@
 """Whether an utterance was meant for the game."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
-import numpy as np
-
-from interaction_model import source
-from offline_voice.hearing import thresholds
-from offline_voice.hearing.grammar import UNKNOWN
-from offline_voice.hearing.heard import Heard, Why
+from offline_voice.hearing.evidence import Evidence, Signs
+from offline_voice.hearing.grammar import UNKNOWN, USUAL
+from offline_voice.hearing.heard import Heard, Why, nothing
+from offline_voice.hearing.limits import Limits
 from offline_voice.hearing.recogniser import Guess, Word
-from offline_voice.sound.audio import FRAME_SECONDS, Audio
+from offline_voice.sound.audio import FRAME_SECONDS
 from offline_voice.understanding.matcher import matcher
 from offline_voice.understanding.meaning import understand
-from skill import Answer, Chance, Command, Cost, Intent, Question, Via
+from skill import Chance, Command, Cost, Intent, Question, Via
 
-_MORE_TO_COME = source("leeway")["articles"][0]
 _TALK = (Intent.TABLE_TALK, Intent.COACHING)
-SURE_ENOUGH = {Chance.DIRECT: thresholds.DIRECT_ANSWER, Chance.RARE: thresholds.RARE_COMMAND}
+_FOR_A_CHILD, _NO_MEANING = "coaching", ""
+WIDEST_MARGIN, LEAST_SHARE = 10, 0.005
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """For each frame: its level and spill, both over the room's, and its chance of a voice."""
+@dataclass
+class _Meaning:
+    """With the likeliest of the guesses that have it."""
 
-    levels: Audio
-    spills: Audio
-    voice: Sequence[float]
-
-    def spoken(self, guess: Guess) -> list[Word]:
-        """Without the words that the recogniser made out of a breath, a clink or the game."""
-        return [word for word in guess.words if self._is_spoken(word)]
-
-    def heard(self, words: list[Word], command: Command) -> Heard:
-        length, start, end = len(self.levels) * FRAME_SECONDS, words[0].start, words[-1].end
-        over_spill = self._over_spill(_span(start, end))
-        return Heard(_text(words), command, length - start, length - end, over_spill)
-
-    def is_mostly(self, words: list[Word]) -> bool:
-        """The recogniser passes over a cry or a toot, but may make a word of its beginning."""
-        energy = self.levels**2 * self.voice
-        span = _span(words[0].start, words[-1].end + thresholds.BLIP)
-        return bool(energy[span].sum() >= thresholds.IN_THE_WORDS * energy.sum())
-
-    def _over_spill(self, span: slice) -> float:
-        return float(np.linalg.norm(self.levels[span]) / (np.linalg.norm(self.spills[span]) + 1e-9))
-
-    def _is_spoken(self, word: Word) -> bool:
-        if word.text == UNKNOWN and word.end - word.start <= thresholds.BLIP:
-            return False
-        span, loudest = _span(word.start, word.end), self.levels.max()
-        near_the_room = min(thresholds.BACKGROUND * loudest, thresholds.AUDIBLE)
-        loud = self.levels[span].max(initial=0) > max(thresholds.FAINT * loudest, near_the_room)
-        # The detector lags by a frame or three.
-        voice = max(self.voice[span.start + 1 : span.stop + 3], default=0)
-        stands_out = self._over_spill(span) > thresholds.WORD_OVER_SPILL
-        return loud and voice > thresholds.VOICE and stands_out
+    words: list[Word]
+    command: Command
+    score: float
+    share: float = 0
 
 
-def _span(start: float, end: float) -> slice:
-    return slice(int(start / FRAME_SECONDS), int(end / FRAME_SECONDS) + 1)
+_Hearing = dict[str, _Meaning]
 
 
 def _text(words: list[Word]) -> str:
     return " ".join(word.text for word in words)
 
 
-def _seconds(words: list[Word]) -> float:
-    return sum(word.end - word.start for word in words)
-
-
-def _is_brief(words: list[Word]) -> bool:
-    return words[-1].end - words[0].start <= thresholds.LONGEST_TRY
-
-
-def _weight_against(words: list[Word]) -> float:
-    """Vosk's grammar makes a jumble of our own words too likely, and any other word too rare."""
-    if len(words) > 1:
-        return thresholds.JUMBLE
-    return thresholds.OTHER_WORD if _text(words) == UNKNOWN else 1
-
-
-def _share_needed(answer: Answer) -> float:
-    if answer.cost is Cost.MOVE:
-        return thresholds.A_MOVE
-    if answer.cost is Cost.NOTHING and answer.chance >= Chance.EXPECTED:
-        return thresholds.HARMLESS_ANSWER
-    return SURE_ENOUGH.get(answer.chance, thresholds.USUAL_COMMAND)
-
-
-def nothing(why: Why) -> Heard:
-    return Heard("", Command(Intent.NOTHING), dropped=why)
+def _share(hearing: _Hearing, means: str) -> float:
+    return hearing[means].share if means in hearing else 0
 
 
 class Judge:
-    def __init__(self, question: Question, names: tuple[str, ...]) -> None:
-        self._question, self._names = question, names
-        self._phrases = matcher(names, loose=False)
+    def __init__(self, question: Question, names: tuple[str, ...], limits: Limits) -> None:
+        self._question, self._names, self._limits = question, names, limits
+        self._phrases = matcher(names)
+        self._read = lru_cache(256)(self._reading)
 
-    def verdict(self, guesses: list[Guess], evidence: Evidence) -> Heard:
-        best, loud = evidence.spoken(guesses[0]), evidence.levels.max() > thresholds.LOUD
-        likeliest = self._likeliest(guesses, evidence) or nothing(Why.TABLE_TALK)
-        if self._question[likeliest.command.intent].means is Intent.COACHING:
-            return replace(likeliest, needed=0, share=0, dropped=Why.COACHING)
-        if likeliest.sureness:
-            return likeliest
+    def is_awaited(self, guess: Guess, evidence: Evidence) -> bool:
+        """Only the awaited words themselves: "go" and "ready" start many sentences."""
+        command, _ = self._read(_text(evidence.spoken(guess)), first=True)
+        return command.intent in self._question.quick
+
+    def verdict(self, first: list[Guess], second: list[Guess], evidence: Evidence) -> Heard:
+        """From the hearing with the question's grammar, and the one with every word."""
+        hearings = self._meanings(first, evidence, first=True), self._meanings(second, evidence)
+        best = evidence.spoken(second[0]) or evidence.spoken(first[0])
+        heard = self._likeliest(*hearings, evidence)
+        if heard and heard.chance >= heard.needed:
+            return heard
         if not best:
             return nothing(Why.NO_WORDS)
-        doubt = evidence.heard(best, Command(Intent.UNCLEAR))
-        doubt = replace(
-            doubt, share=likeliest.share, needed=likeliest.needed, means=likeliest.means
-        )
-        answer, a_try = self._question[likeliest.command.intent], self._question[Intent.ATTEMPT]
-        near = likeliest.share >= thresholds.WORTH_ASKING_AGAIN
-        awaited = near and answer.chance >= Chance.EXPECTED
-        # A doubtful "done" must not start the ride.
-        opposed = awaited and answer.cost is not Cost.NOTHING and answer.means is not a_try.means
-        takes_tries = self._question.takes(Intent.ATTEMPT)
-        if takes_tries and loud and not opposed and self._is_a_try(best):
-            return replace(doubt, command=Command(Intent.ATTEMPT))
-        if awaited and loud and not takes_tries and len(best) <= 3:
+        unclear = _heard(best, Command(Intent.UNCLEAR, doubtful=True), evidence)
+        doubt = replace(heard, text=unclear.text, command=unclear.command) if heard else unclear
+        doubt = replace(doubt, nearly=heard and heard.command)
+        if sum(_share(hearing, _FOR_A_CHILD) for hearing in hearings) > 1 - self._limits.harmless:
+            return replace(doubt, dropped=Why.COACHING)
+        return self._what_doubt_gets(doubt, best, evidence)
+
+    def _what_doubt_gets(self, doubt: Heard, words: list[Word], evidence: Evidence) -> Heard:
+        question, limits = self._question, self._limits
+        answer = question[doubt.nearly.intent if doubt.nearly else Intent.NOTHING]
+        near_miss = doubt.chance >= limits.worth_asking_again
+        awaited = near_miss and answer.chance >= Chance.EXPECTED
+        if question.takes(Intent.ATTEMPT):
+            # A doubtful "done" must not start the ride.
+            harmless = answer.cost is Cost.NOTHING or answer.means is question[Intent.ATTEMPT].means
+            if (harmless or not awaited) and self._is_a_try(words, evidence):
+                a_try = Command(Intent.ATTEMPT, doubtful=evidence.talk > limits.much_talk)
+                return replace(doubt, command=a_try)
+        elif awaited:
             return doubt
         if self._phrases.is_unfinished(self._phrases.plain(doubt.text)):
             return replace(doubt, dropped=Why.UNFINISHED)
-        return replace(doubt, dropped=Why.DOUBTFUL if near else Why.TABLE_TALK)
+        return replace(doubt, dropped=Why.DOUBTFUL if near_miss else Why.TABLE_TALK)
 
-    def _likeliest(self, guesses: list[Guess], evidence: Evidence) -> Heard | None:
+    def _meanings(self, guesses: list[Guess], evidence: Evidence, first: bool = False) -> _Hearing:
         """Guesses that mean the same add up."""
-        shares: dict[str, float] = defaultdict(float)
-        wordings: dict[str, tuple[list[Word], Command]] = {}
-        against = 0.0
+        found: _Hearing = {}
         for guess in guesses:
             words = evidence.spoken(guess)
-            if (command := self._command(words)) and evidence.is_mostly(words):
-                means = self._question.read(command).means
-                shares[means] += guess.share
-                wordings.setdefault(means, (words, command))
-            else:
-                against += guess.share * _weight_against(words)
-        if not shares:
-            return None
-        means = max(shares, key=lambda means: shares[means])
-        words, command = wordings[means]
-        share = shares[means] / (sum(shares.values()) + against)
-        needed = _share_needed(self._question[command.intent])
-        return replace(evidence.heard(words, command), share=share, needed=needed, means=means)
+            command, means = self._read(_text(words), first=first)
+            found.setdefault(means, _Meaning(words, command, guess.score)).share += guess.share
+        return found
 
-    def _understand(self, words: list[Word]) -> Command:
-        return understand(_text(words), self._question, self._names, Via.HEARD)
-
-    def _command(self, words: list[Word]) -> Command | None:
-        if _seconds(words) < thresholds.SHORTEST_ANSWER or words[-1].text == _MORE_TO_COME:
-            return None
-        command = self._understand(words)
-        listed = self._phrases.matches(self._phrases.plain(_text(words)))
-        if not (listed or (command.figure and len(words) <= 2 and _is_brief(words))):
-            return None  # A jumble may hold any word, but two may be a guess at the clue.
+    def _reading(self, text: str, *, first: bool) -> tuple[Command, str]:
+        command = understand(text, self._question, self._names, Via.HEARD)
         answer = self._question[command.intent]
-        enough = answer.chance > Chance.RARE or (answer.chance is Chance.RARE and len(words) > 1)
-        return command if enough and answer.means is not Intent.NOTHING else None
+        # The first hearing makes a jumble of our own words out of anything.
+        if first and all(match.loose for match in self._phrases.matches(self._phrases.plain(text))):
+            return Command(Intent.NOTHING), _NO_MEANING
+        if answer.means is Intent.COACHING:
+            return command, _FOR_A_CHILD
+        enough = " " in text or not (answer.chance is Chance.RARE or self._question.holds)
+        listened_for = answer.chance and enough and answer.means is not Intent.NOTHING
+        return command, self._question.read(command).means if listened_for else _NO_MEANING
 
-    def _is_a_try(self, words: list[Word]) -> bool:
-        brief = _seconds(words) >= thresholds.SHORTEST_ANSWER and _is_brief(words)
+    def _likeliest(self, first: _Hearing, second: _Hearing, evidence: Evidence) -> Heard | None:
+        meanings = [one for one in first | second if one not in (_NO_MEANING, _FOR_A_CHILD)]
+        if not meanings:
+            return None
+        means = max(meanings, key=lambda one: _share(first, one) + _share(second, one))
+        readings = [hearing[means] for hearing in (first, second) if means in hearing]
+        reading, score = max(readings, key=lambda one: one.share), max(r.score for r in readings)
+        rival = max((one.score for key, one in second.items() if key != means), default=-math.inf)
+        answer, text = self._question[reading.command.intent], _text(reading.words)
+        shares = _share(first, means), _share(second, means)
+        signs = Signs(
+            *(math.log(one + LEAST_SHARE) for share in shares for one in (share, 1 - share)),
+            margin=max(-WIDEST_MARGIN, min(score - rival, WIDEST_MARGIN)),
+            awaited=math.log(answer.chance / Chance.EXPECTED),
+            usual=text in USUAL,
+            length=math.log(min(len(text.replace(UNKNOWN, "")), 20)),
+            **evidence.signs(reading.words),
+        )
+        limits, chance = self._limits, signs.chance
+        # Where any try will do, a doubtful answer is at least that.
+        a_try = self._question.takes(Intent.ATTEMPT) and evidence.talk <= limits.much_talk
+        command = replace(reading.command, doubtful=chance < limits.beyond_doubt and not a_try)
+        needed = limits.beyond_doubt if self._question.holds else limits.of(answer.cost)
+        heard = _heard(reading.words, command, evidence)
+        return replace(heard, means=means, chance=chance, needed=needed, signs=signs)
+
+    def _is_a_try(self, words: list[Word], evidence: Evidence) -> bool:
+        limits, level = self._limits, evidence.level(words)
+        near = level > max(limits.loud * evidence.room, evidence.quietest_player / limits.loud)
+        brief = words[-1].end - words[0].start <= limits.longest_try
         babble = not self._phrases.plain(_text(words))  # "Da da" comes out as articles.
-        command = self._understand(words)
+        command, _ = self._read(_text(words), first=False)
         # A few words about a figure, that are no answer, are a grown-up's.
         talk = self._question[command.intent].means in _TALK or (command.figure and len(words) > 2)
-        return brief and (babble or not talk)
+        return near and brief and (babble or not talk)
+
+
+def _heard(words: list[Word], command: Command, evidence: Evidence) -> Heard:
+    length = len(evidence.levels) * FRAME_SECONDS
+    began, ended = length - words[0].start, length - words[-1].end
+    return Heard(_text(words), command, began, ended, evidence.over_spill(words))

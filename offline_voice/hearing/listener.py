@@ -1,27 +1,29 @@
 """Cuts the microphone's frames into utterances, and has each one judged at its pauses."""
 
 import itertools
+import math
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 import vosk
 
 from interaction_model import samples
-from offline_voice.hearing import thresholds
 from offline_voice.hearing.detector import Room, VoiceDetector, level
+from offline_voice.hearing.evidence import Evidence
 from offline_voice.hearing.grammar import as_spoken
-from offline_voice.hearing.heard import Heard, Why, explain
-from offline_voice.hearing.judge import Evidence, Judge, nothing
-from offline_voice.hearing.recogniser import Recogniser, Word
-from offline_voice.hearing.wariness import Wariness
-from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, Audio, framed, silence
+from offline_voice.hearing.heard import Heard, Why, explain, nothing
+from offline_voice.hearing.judge import Judge
+from offline_voice.hearing.limits import LIMITS, Limits
+from offline_voice.hearing.recogniser import Recogniser, knows
+from offline_voice.hearing.voices import Voices
+from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, Audio, framed, in_frames, silence
 from offline_voice.sound.high_pass import ABOVE_THE_HUM, HighPass
 from skill import Intent, Question
 
-_UNJUDGED = nothing(Why.TOO_LONG)
 _NO_SPEECH = (Why.FAINT, Why.NO_WORDS, Why.UNDER_WAY)
 
 
@@ -36,35 +38,43 @@ class _Frame(NamedTuple):
 class _Utterance:
     frames: list[_Frame]
     follows_a_gap: bool  # We weren't listening before its first frame.
-    verdict: Heard = _UNJUDGED
-    pause: int = 0  # Frames with no voice.
+    behind: float  # The level of the talk that it stands out from.
+    peak: float = 0
+    pause: int = 0  # Frames with no voice, or a faint one.
     hush: int = 0  # Frames that are faint. They tell sooner, but less surely.
-    patience: int = thresholds.TALK_PAUSE
+    patience: float = math.inf
+    verdict: Heard = field(default=nothing(Why.TOO_LONG))
     judged: int = 0  # How many frames it had then.
 
 
 class Listener:
-    def __init__(self, model: vosk.Model) -> None:
-        self.room = Room()
+    def __init__(self, model: vosk.Model, limits: Limits = LIMITS) -> None:
+        self.room, self.limits, self._model = Room(), limits, model
         self._without_hum = HighPass(ABOVE_THE_HUM)
-        self._detector = VoiceDetector(self.room)
-        self._recogniser, self._wariness = Recogniser(model), Wariness()
-        self._lead_in: deque[_Frame] = deque(maxlen=thresholds.LEAD_IN)
+        self._detector, self._voices = VoiceDetector(self.room), Voices(limits)
+        # One is quicker once it has been used, and a turn goes between two questions.
+        self._recogniser = lru_cache(3)(partial(Recogniser, model))
+        self._lead_in: deque[_Frame] = deque(maxlen=in_frames(limits.lead_in))
         self._utterance: _Utterance | None = None
         self._after_a_gap = self._has_listened = False
-        self._calm_for = 0
+        self._calm_for = self._now = 0.0
+        self._near_miss = ("", 0.0)  # The latest one's meaning, and its time.
 
     @property
     def hears_voice(self) -> bool:
-        return self._utterance is not None
+        """One that may be a player's."""
+        faintest = self._voices.quietest_player / self.limits.audible
+        return self._utterance is not None and self._utterance.peak > faintest
 
     def expect(self, question: Question, names: tuple[str, ...] = ()) -> None:
-        self._question, self._judge = question, Judge(question, names)
-        self._recogniser.expect(question, names)
+        self._question, self._judge = question, Judge(question, names, self.limits)
+        self._second, self._first = self._recogniser(None, names), self._recogniser(question, names)
+        self._first.get_ready()
+        self._second.get_ready()
         self._utterance = None
 
     def knows(self, name: str) -> bool:
-        return self._recogniser.knows(as_spoken(name))
+        return knows(self._model, as_spoken(name))
 
     def start_afresh(self) -> None:
         """Nothing from before counts, not even the rest of a word that is under way."""
@@ -81,37 +91,39 @@ class Listener:
     def hear(self, audio: Audio, spill: float = 0) -> Heard | None:
         """Each utterance as it ends, dropped or not. `spill` is the level of the game's own sound
         that may be left in the frame."""
-        frame = self._measure(audio, spill)
-        self._after_a_gap &= len(self._lead_in) < thresholds.LEAD_IN
+        frame, limits = self._measure(audio, spill), self.limits
+        self._now += FRAME_SECONDS
+        self._after_a_gap &= len(self._lead_in) < in_frames(limits.lead_in)
         self._lead_in.append(frame)
-        voiced, utterance = frame.voice > thresholds.VOICE, self._utterance
-        self._wariness.count(voiced=voiced)
-        if utterance is None:
-            if voiced:
-                self._wariness.begin_utterance()
-                self._utterance = _Utterance(list(self._lead_in), self._after_a_gap)
+        voiced = frame.voice > limits.voice
+        self._voices.add(frame.level * voiced)
+        if voiced and self._begins_an_utterance(frame):
             return None
-        if len(utterance.frames) <= thresholds.LONGEST_ANSWER:
+        if (utterance := self._utterance) is None:
+            return None
+        if len(utterance.frames) <= in_frames(limits.longest):
             utterance.frames.append(frame)
-        faint = frame.level < thresholds.FAINT * max(frame.level for frame in utterance.frames)
-        utterance.hush = utterance.hush + 1 if faint else 0
-        utterance.pause = 0 if voiced else utterance.pause + 1
-        if utterance.pause == thresholds.ANSWER_PAUSE:
-            return self._at_short_pause(utterance)
-        if utterance.pause >= utterance.patience:
-            return self._end(utterance, utterance.verdict)
-        return self._at_a_hush(utterance)
+        utterance.peak = max(utterance.peak, frame.level * voiced)
+        faintest = max(limits.faint * utterance.peak, limits.over_voices * utterance.behind)
+        utterance.hush = utterance.hush + 1 if frame.level < faintest else 0
+        utterance.pause = utterance.pause + 1 if utterance.hush or not voiced else 0
+        if utterance.pause == in_frames(limits.answer_pause):
+            return self._at_a_pause(utterance)
+        if utterance.pause * FRAME_SECONDS >= utterance.patience:
+            return self._end(utterance)
+        quick = self._question.quick and utterance.hush == in_frames(limits.quick_pause)
+        return self._at_a_hush(utterance) if quick else None
 
     def hear_all(self, blocks: Iterable[Audio]) -> Iterator[Heard]:
         """All that is taken from a recording, as if silence followed it."""
-        seconds = (thresholds.THINKING_PAUSE + thresholds.LEAD_IN) * FRAME_SECONDS
         cleaned = map(HighPass(), framed(blocks))
-        padded = itertools.chain(cleaned, framed([silence(seconds, HEARING_RATE)]))
-        return filter(None, map(explain, filter(None, map(self.hear, padded))))
+        after = framed([silence(3 * self.limits.talk_pause, HEARING_RATE)])
+        heard = filter(None, map(self.hear, itertools.chain(cleaned, after)))
+        return filter(None, map(explain, heard))
 
     def is_talk(self, audio: Audio) -> bool:
         """Words, with no "brum" or "vroom" among them."""
-        words = {word.text for word in self._recogniser.guesses(audio)[0].words}
+        words = {word.text for word in self._first.guesses(audio)[0].words}
         return bool(words) and words.isdisjoint(samples()[Intent.ENGINE_NOISE])
 
     def _measure(self, audio: Audio, spill: float) -> _Frame:
@@ -122,80 +134,86 @@ class Listener:
                 self.room.keep_the_pauses()
             self._has_listened = True
             self.room.add(clear)
-        stirs = loudness > self.room.level * thresholds.STIRRING
-        self._calm_for = 0 if stirs else self._calm_for + 1
+        stirs = loudness > self.room.level * self.limits.stirring
+        self._calm_for = 0 if stirs else self._calm_for + FRAME_SECONDS
         # What is left of the game's voice is a voice too, and a calm room isn't worth the asking.
-        if loudness < spill * thresholds.FRAME_OVER_SPILL or self._calm_for > thresholds.CALM:
+        if loudness < spill * self.limits.over_spill or self._calm_for > self.limits.longest_try:
             return _Frame(audio, loudness, 0, spill)
         return _Frame(audio, loudness, self._detector.chance(clear), spill)
 
-    def _verdict(self, utterance: _Utterance) -> Heard:
-        utterance.judged = len(utterance.frames)
-        if len(utterance.frames) > thresholds.LONGEST_ANSWER:
-            return nothing(Why.TOO_LONG)
+    def _begins_an_utterance(self, frame: _Frame) -> bool:
+        """Any voice does after a pause, and a much nearer one in the middle of talk."""
+        behind, before = self._voices.behind, self._utterance
+        behind *= frame.level > behind * self.limits.audible
+        if before and behind <= before.behind * self.limits.over_voices:
+            return False
+        self._utterance = _Utterance(list(self._lead_in), self._after_a_gap, behind, frame.level)
+        return True
+
+    def _evidence(self, utterance: _Utterance) -> tuple[Audio, Evidence]:
         audio, levels, voice, spills = zip(*utterance.frames, strict=True)
-        room = self.room.level
-        evidence = Evidence(np.array(levels) / room, np.array(spills) / room, voice)
-        if evidence.levels.max() < thresholds.AUDIBLE:
+        talk = self._voices.frames_of_talk(utterance.peak, before=len(levels)) * FRAME_SECONDS
+        around = (self.room.level, utterance.behind, self._voices.quietest_player, talk)
+        evidence = Evidence(np.array(levels), np.array(spills), voice, self.limits, *around)
+        return np.concatenate(audio), evidence
+
+    def _verdict(self, utterance: _Utterance, *, early: bool = False) -> Heard:
+        if len(utterance.frames) > in_frames(self.limits.longest):
+            return nothing(Why.TOO_LONG)
+        sound, evidence = self._evidence(utterance)
+        if evidence.levels.max() < self.limits.audible * evidence.room:
             return nothing(Why.FAINT)
-        sound = np.concatenate(audio)
-        guesses = self._recogniser.guesses(sound)
-        words = evidence.spoken(guesses[0])
+        first = self._first.guesses(sound)
         # A word already under way is the game's own, or half of somebody's.
-        if utterance.follows_a_gap and any(word.start < 0.02 for word in words):
+        if utterance.follows_a_gap and any(w.start < 0.02 for w in evidence.spoken(first[0])):
             return nothing(Why.UNDER_WAY)
-        verdict = self._judge.verdict(guesses, evidence)
-        if verdict.sureness or verdict.dropped is Why.COACHING or not _is_drawn_out(words):
-            return verdict
-        hurried = self._recogniser.guesses_at_speed(sound, thresholds.HURRIED)
-        second = self._judge.verdict(hurried, evidence)
-        return second if second.sureness >= thresholds.SECOND_HEARING else verdict
+        if early and not self._judge.is_awaited(first[0], evidence):
+            return nothing(Why.UNFINISHED)
+        return self._judge.verdict(first, self._second.guesses(sound), evidence)
+
+    def _is_certain(self, verdict: Heard) -> bool:
+        return verdict.chance >= self.limits.beyond_doubt
 
     def _at_a_hush(self, utterance: _Utterance) -> Heard | None:
-        """Takes a certain answer before the detector has noticed the pause."""
-        quick = self._question.quick
-        if quick:
-            due = utterance.hush == thresholds.QUICK_PAUSE
-        else:  # Consonants can be faint for as long, so the detector must have begun to agree.
-            due = min(utterance.hush - thresholds.ANSWER_PAUSE, utterance.pause - 1) == 0
-        if not due or len(utterance.frames) > thresholds.LONGEST_QUICK_ANSWER:
+        """Takes a certain answer before the pause is certain."""
+        if len(utterance.frames) > in_frames(self.limits.lead_in + self.limits.longest_try):
             return None
-        verdict = self._verdict(utterance)
-        # Only the awaited words themselves: "go" and "ready" start many sentences.
-        awaited = not quick or verdict.command.intent in quick
-        return self._end(utterance, verdict) if awaited and _is_certain(verdict) else None
+        verdict = self._verdict(utterance, early=True)
+        if not (self._is_certain(verdict) and verdict.command.intent in self._question.quick):
+            return None
+        utterance.verdict, utterance.judged = verdict, len(utterance.frames)
+        return self._end(utterance)
 
-    def _at_short_pause(self, utterance: _Utterance) -> Heard | None:
+    def _at_a_pause(self, utterance: _Utterance) -> Heard | None:
         verdict = utterance.verdict = self._verdict(utterance)
-        if _is_certain(verdict) or verdict.dropped in _NO_SPEECH:
-            self._lead_in = deque(utterance.frames[-thresholds.ANSWER_PAUSE :], thresholds.LEAD_IN)
-            return self._end(utterance, verdict)
-        if verdict.dropped is Why.UNFINISHED:
-            utterance.patience = thresholds.THINKING_PAUSE
-        else:
-            means = self._question[verdict.command.intent].means
-            harmless = means in self._question.quick and not verdict.dropped
-            utterance.patience = thresholds.TRY_PAUSE if harmless else thresholds.TALK_PAUSE
+        utterance.judged = len(utterance.frames)
+        utterance.patience = self.limits.talk_pause * (1 + (verdict.dropped is Why.UNFINISHED))
+        if self._is_certain(verdict) or verdict.dropped in _NO_SPEECH:
+            self._lead_in = deque(utterance.frames[-utterance.pause :], self._lead_in.maxlen)
+            return self._end(utterance)
         return None
 
-    def _end(self, utterance: _Utterance, verdict: Heard) -> Heard:
+    def _end(self, utterance: _Utterance) -> Heard:
         self._utterance, self._after_a_gap = None, False
-        if verdict.dropped:
-            return verdict
-        self._lead_in.clear()
-        if not self._wariness.admits(verdict, self._question):
-            return replace(verdict, dropped=Why.AMID_TALK)
+        verdict = self._if_said_again(utterance.verdict)
+        if not verdict.dropped:
+            self._lead_in.clear()
+        if verdict.is_understood and not verdict.command.doubtful:
+            self._voices.note_a_command(utterance.peak, len(utterance.frames))
         return verdict.after((len(utterance.frames) - utterance.judged) * FRAME_SECONDS)
 
-
-def _is_certain(verdict: Heard) -> bool:
-    return verdict.sureness >= thresholds.BEYOND_DOUBT
-
-
-def _is_drawn_out(words: list[Word]) -> bool:
-    """The recogniser makes extra words of a long vowel."""
-    longest = max((word.end - word.start for word in words), default=0)
-    return longest > thresholds.DRAWN_OUT and len(words) <= thresholds.MOST_SLOW_WORDS
+    def _if_said_again(self, verdict: Heard) -> Heard:
+        """A child who isn't understood says the same again, and two near misses make an answer."""
+        if verdict.chance < self.limits.worth_asking_again or self._question.holds:
+            return verdict
+        (before, then), self._near_miss = self._near_miss, (verdict.means, self._now)
+        again = verdict.means == before and self._now - then < self.limits.recent
+        if not (again and verdict.nearly) or verdict.dropped is Why.COACHING:
+            return verdict
+        command = replace(verdict.nearly, doubtful=False)
+        return replace(
+            verdict, command=command, needed=self.limits.worth_asking_again, dropped=None
+        )
 
 
 def answers(model: vosk.Model, question: Question, blocks: Iterable[Audio]) -> Iterator[Heard]:

@@ -79,6 +79,10 @@ def decode(source: Path | BinaryIO, rate: int) -> Audio:
     return np.concatenate(list(stream(source, rate)))
 
 
+def in_frames(seconds: float) -> int:
+    return round(seconds / FRAME_SECONDS)
+
+
 def silence(seconds: float, rate: int) -> Audio:
     return np.zeros(round(seconds * rate), np.float32)
 

@@ -5,7 +5,6 @@ from collections import deque
 from dataclasses import replace
 from enum import Enum, auto
 
-from offline_voice.hearing import thresholds
 from offline_voice.hearing.contest import NoiseTurn
 from offline_voice.hearing.detector import Room
 from offline_voice.hearing.heard import Heard, Why, explain
@@ -33,12 +32,12 @@ class State(Enum):
 class Floor:
     def __init__(self, listener: Listener, mouth: Mouth, sound: SoundSystem) -> None:
         self.state, self.mouth = State.SPEAKING, mouth
-        self._listener, self._sound = listener, sound
+        self._listener, self._sound, self._limits = listener, sound, listener.limits
         self.switch_microphone = sound.switch_microphone
         self._said: deque[tuple[int, Part]] = deque(maxlen=REMEMBERED_FRAMES)  # With each's place.
         self._deep_room = Room()  # Unlike the listener, the contest hears as low as a hum.
         self._waiting: Heard | None = None
-        self._silent_for = self._unanswered_for = self._listened_for = 0.0
+        self._silent_for = self._unanswered_for = 0.0
 
     @property
     def due(self) -> Heard | None:
@@ -54,9 +53,10 @@ class Floor:
 
     def say(self, reply: Reply) -> None:
         self.mouth.say(reply.parts)
+        doubtful = self._waiting and self._waiting.command.doubtful
         self.state, self._reply, self._waiting = State.SPEAKING, reply, None
-        self._silent_for = self._listened_for = 0.0
-        if reply.understood.intent is not Intent.SILENCE:
+        self._silent_for = 0.0
+        if reply.understood.intent is not Intent.SILENCE and (self._gave_time or not doubtful):
             self._unanswered_for = 0.0
         self._listener.expect(reply.question, reply.scene.names)
 
@@ -99,11 +99,10 @@ class Floor:
     def _gave_time(self) -> bool:
         return any(part.cue.role is Role.HANDS for part in self._reply.parts)
 
-    def _is_time_for_hands(self, heard: Heard, margin: float = 0) -> bool:
-        """Whether it began before the tune ended, or within the margin after the reply."""
+    def _is_time_for_hands(self, heard: Heard) -> bool:
+        """Whether it began before the tune ended."""
         tuneful = any(part.cue.role is Role.HANDS for part in self._said_during(heard))
-        soon = margin > 0 and self._listened_for - heard.began_ago < margin
-        return self._gave_time and (tuneful or soon or self.mouth.gives_time)
+        return self._gave_time and (tuneful or self.mouth.gives_time)
 
     def _see_whether_it_has_finished(self) -> None:
         before, canceller = self.state, self._sound.canceller
@@ -114,7 +113,9 @@ class Floor:
         elif self._reply.wants_a_noise:
             self.state = State.JUDGING
             self._deep_room.keep_the_pauses()
-            self._noise = NoiseTurn(self._deep_room.level, self._listener.is_talk)
+            self._noise = NoiseTurn(
+                self._deep_room.level * self._limits.loud, self._listener.is_talk
+            )
         else:
             self.state = State.LISTENING
         if before is State.SPEAKING and self.state is not before:
@@ -125,14 +126,14 @@ class Floor:
         if not (heard and explain(heard, self._objection(heard))):
             return None
         done = self._reply.question[heard.command.intent].means is Intent.DONE
-        if done and self._is_time_for_hands(heard, thresholds.LATE_DONE):
+        if done and self._gave_time and (self._said_during(heard) or self.mouth.has_more_to_say):
             self.mouth.end_the_tune()  # It means the figure, and not a ride that is still to come.
             return None
         return heard
 
     def _objection(self, heard: Heard) -> Why | None:
-        around = self._said_during(heard, thresholds.OWN_WORD_MEMORY)
-        if interrupting.is_the_games_own(heard, around):
+        around = self._said_during(heard, self._limits.own_word_memory)
+        if interrupting.is_the_games_own(heard, around, self._limits.own_word_over_spill):
             return Why.OWN_VOICE
         if interrupting.would_move(heard.command, self._reply) and self._is_time_for_hands(heard):
             return Why.ECHO
@@ -161,9 +162,8 @@ class Floor:
     def _overdue(self) -> Heard | None:
         """Table talk ends a silence, but is no answer: a television must not keep us awake."""
         self._unanswered_for += FRAME_SECONDS
-        self._listened_for += FRAME_SECONDS
         self._silent_for = 0.0 if self._listener.hears_voice else self._silent_for + FRAME_SECONDS
-        if self._unanswered_for > thresholds.GIVE_UP and not self._reply.is_goodbye:
+        if self._unanswered_for > self._limits.give_up and not self._reply.is_goodbye:
             return Heard("", Command(Intent.LONG_SILENCE))
         patience = self._reply.nudge_after if self.state is State.LISTENING else None
         due = patience is not None and self._silent_for > patience

@@ -1,15 +1,14 @@
 """Whether what was heard over the game's own voice counts."""
 
-from offline_voice.hearing import thresholds
 from offline_voice.hearing.heard import Heard, Why
 from offline_voice.understanding.spelling import plain
 from skill import Command, Cost, Early, Intent, Line, Part, Reply, Role, Sound
 
 
-def is_the_games_own(heard: Heard, around: list[Part]) -> bool:
+def is_the_games_own(heard: Heard, around: list[Part], over_spill: float) -> bool:
     """A word that the game was itself saying, or an animal over its sound, must stand out."""
     words = set(plain(heard.text))
-    return heard.over_spill < thresholds.OWN_WORD_OVER_SPILL and any(
+    return heard.over_spill < over_spill and any(
         words.intersection(plain(part.text))
         if isinstance(part, Line)
         else part.name == heard.command.figure

@@ -1,50 +1,64 @@
-"""Guesses at a long sentence that fits no phrase, by its likeness to examples: naive Bayes."""
+"""Guesses at a sentence that fits no phrase, by its likeness to the examples: naive Bayes."""
 
 import itertools
 import math
-from collections import Counter, defaultdict
-from functools import cache
+from collections import Counter
+from functools import cache, lru_cache
 
-from interaction_model import FOLDER
-from offline_voice.understanding.matcher import Matcher, matcher
-from offline_voice.understanding.spelling import Words
+from interaction_model import examples, samples, source
+from offline_voice.understanding.matcher import Matcher, matcher, tokens
+from offline_voice.understanding.spelling import Words, plain
 from skill import Intent
 
-STEM, SMOOTHING = 6, 0.1
-LEAD, COACHING_START = 3, 7  # Over the next best meaning, as logs of the odds.
-
-Feature = str | tuple[str, str]
-
-
-def _features(phrases: Matcher, words: Words) -> set[Feature]:
-    """Its words and their pairs. Any child counts the same, and so does any figure."""
-    stems = [
-        next((kind for kind in ("driver", "figure") if phrases.slots[kind].is_in((word,))), word)
-        for word in words
-    ]
-    stems = [stem[:STEM] for stem in stems]
-    return {*stems, *itertools.pairwise(["", *stems])}
+STEM, SMOOTHING = 5, 0.1
+COACHING_START = 7  # Its lead, as a log of the odds.
+CAUTION = 2  # A word and its pairs are not independent, so their evidence is divided by this.
+NEGATED = 4  # So many words after a negation are other words than without it.
+_NEGATIONS = plain(source("leeway")["negations"])
 
 
-@cache
-def _counts() -> dict[Intent, Counter[Feature]]:
-    counts, phrases = defaultdict[Intent, Counter[Feature]](Counter), matcher((), loose=False)
-    for line in (FOLDER / "examples.tsv").read_text(encoding="utf-8").splitlines():
-        name, text = line.split("\t")
-        counts[Intent[name.upper()]].update(_features(phrases, phrases.plain(text)))
-    return dict(counts)
+@lru_cache(8192)
+def _stem(phrases: Matcher, word: str) -> str:
+    """Any child counts the same, and so does any figure."""
+    slot = next((kind for kind in ("driver", "figure") if phrases.slots[kind].is_in((word,))), None)
+    return (f"{{{slot}}}" if slot else word)[:STEM]
+
+
+def _features(phrases: Matcher, words: Words) -> set[str]:
+    stems = [_stem(phrases, word) for word in words]
+    after = (range(at + 1, at + 1 + NEGATED) for at, word in enumerate(words) if word in _NEGATIONS)
+    negated = set(itertools.chain(*after))
+    stems = ["-" * (at in negated) + stem for at, stem in enumerate(stems)]
+    return {*stems, *map(" ".join, itertools.pairwise(["", *stems, ""]))}
 
 
 @cache
-def _known() -> set[Feature]:
+def _counts() -> dict[Intent, Counter[str]]:
+    counts, phrases = {}, matcher(())
+    for name, texts in samples().items():
+        features = (_features(phrases, tokens(t)) for t in (*texts, *examples().get(name, ())))
+        counts[Intent(name)] = Counter(itertools.chain(*features))
+    return {intent: counted for intent, counted in counts.items() if counted}
+
+
+@cache
+def _known() -> set[str]:
     return set().union(*_counts().values())
 
 
-def likeliest(phrases: Matcher, words: Words) -> Intent | None:
+@cache
+def _unseen(intent: Intent) -> float:
+    """The log of the chance of a feature that none of its examples has."""
+    return -math.log(_counts()[intent].total() / SMOOTHING + len(_known()))
+
+
+def chances(phrases: Matcher, words: Words) -> dict[Intent, float]:
     features, odds = _features(phrases, words) & _known(), {}
     for intent, counts in _counts().items():
-        total = counts.total() + SMOOTHING * len(_known())
-        odds[intent] = sum(math.log((counts[one] + SMOOTHING) / total) for one in features)
+        seen = sum(math.log1p(counts[one] / SMOOTHING) for one in counts.keys() & features)
+        odds[intent] = seen + len(features) * _unseen(intent)
     odds[Intent.COACHING] += COACHING_START
-    best, second, *_ = sorted(odds, key=odds.__getitem__, reverse=True)
-    return best if odds[best] - odds[second] > LEAD else None
+    best = max(odds.values())
+    weights = {intent: math.exp((one - best) / CAUTION) for intent, one in odds.items()}
+    total = sum(weights.values())
+    return {intent: weight / total for intent, weight in weights.items()}

@@ -6,16 +6,15 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
-from interaction_model import expand, first_names, samples, slot_type, slot_values, source
+from interaction_model import examples, expand, samples, slot_type, slot_values, source
 from offline_voice.understanding.spelling import Words, once, plain, tidy
 from skill import Intent
 
-ANYTHING = "*"
 # What each word left over costs, and each further phrase.
-FILLER, GLUE, WILD, ANOTHER_PHRASE = 1, 1.1, 2, 1.5
+FILLER, GLUE, ANOTHER_PHRASE = 1, 1.1, 1.5
+LONGEST_EXAMPLE = 4  # Words. A longer one is known by its likeness.
 _LEEWAY = source("leeway")
-_CHOICES, _LEAD_INS = set(_LEEWAY["choices"]), set(_LEEWAY["lead_ins"])
-_EXACT = set(_LEEWAY["exact"]) | _CHOICES
+_EXACT, _LEAD_INS = set(_LEEWAY["exact"]), set(_LEEWAY["lead_ins"])
 
 Slots = tuple[tuple[str, str], ...]
 
@@ -24,7 +23,7 @@ class Match(NamedTuple):
     cost: float
     intent: Intent
     slots: Slots
-    loose: bool = False
+    loose: bool = False  # It is only an example, or needs glue.
 
 
 @dataclass(eq=False)
@@ -33,8 +32,7 @@ class _Node:
 
     words: dict[str, "_Node"] = field(default_factory=dict)
     slots: dict[str, "_Node"] = field(default_factory=dict)
-    intents: list[Intent] = field(default_factory=list)
-    takes_anything: bool = False
+    intents: dict[Intent, bool] = field(default_factory=dict)  # Whether it is only an example.
 
 
 class _Path(NamedTuple):
@@ -43,8 +41,6 @@ class _Path(NamedTuple):
     node: _Node
     slots: Slots = ()
     glued: bool = False
-    wild: bool = False  # Then no other phrase may follow: "wait, he dropped the pig" is no "pig".
-    negated: bool = False
     before: tuple[tuple[Intent, Slots], ...] = ()  # The phrases that it has finished.
 
 
@@ -78,53 +74,50 @@ def _easily_lost(names: tuple[str, ...]) -> set[str]:
 
 @cache
 def _token(word: str) -> Words:
-    return (word,) if word.startswith(("{", ANYTHING)) else plain(word)
+    return (word,) if word.startswith("{") else plain(word)
+
+
+def tokens(sample: str) -> Words:
+    """In plain spelling, with the slots left as they are."""
+    return once(token for word in sample.split() for token in _token(word))
 
 
 @cache
-def _tree(*, with_gists: bool) -> _Node:
+def _tree() -> _Node:
     root = _Node()
     for name, phrases in samples().items():
-        gists = expand(*_LEEWAY["gists"].get(name, ())) if with_gists else []
-        # "Anything" may also be nothing.
-        for phrase in [*phrases, *expand(*(gist.replace(ANYTHING, "[*]") for gist in gists))]:
+        short = [text for text in examples().get(name, ()) if text.count(" ") < LONGEST_EXAMPLE]
+        for number, phrase in enumerate((*phrases, *short)):
             node = root
-            for token in once(token for word in phrase.split() for token in _token(word)):
+            for token in tokens(phrase):
                 branches = node.slots if token.startswith("{") else node.words
                 key = token.strip("{}")
                 node = branches[key] = branches.get(key) or _Node()
-                node.takes_anything = token == ANYTHING
-            if node is not root and name not in node.intents:
-                node.intents.append(Intent(name))
+            if node is not root:
+                node.intents.setdefault(Intent(name), number >= len(phrases))
     return root
 
 
 class Matcher:
-    """A loose one is for typed words. A recogniser makes up too many little words for that."""
-
-    def __init__(self, names: tuple[str, ...], *, loose: bool) -> None:
+    def __init__(self, names: tuple[str, ...]) -> None:
         values = slot_values(names)
-        self._root = _tree(with_gists=loose)
+        self._root = _tree()
         self.plain = partial(plain, exact=_easily_lost(names))
         self.slots = {kind: Lookup(wordings, self.plain) for kind, wordings in values.items()}
         self.fillers = self._any_of([*expand(*_LEEWAY["fillers"]), *values["grown_up"]])
         self.marks = {kind: self._any_of(expand(*one)) for kind, one in _LEEWAY["coaching"].items()}
         self.marks["name"] = self._any_of([*names, *expand("(red|blue|green) driver")])
-        self._negations = self._any_of(expand(_LEEWAY["negations"]))
-        self._glue = self._any_of(expand(*_LEEWAY["glue"])) if loose else None
-        if loose:
-            people = [*first_names(), *values["grown_up"], *values["driver"]]
-            self.slots["anyone"] = self._any_of([*people, *(f"{name}'s" for name in people)])
+        self._glue = self._any_of(expand(*_LEEWAY["glue"]))
 
     def matches(self, words: Words) -> list[Match]:
         """The best first."""
         found = [
-            Match(cost, intent, path.slots, path.glued or path.wild)
+            Match(cost, intent, path.slots, path.glued or example)
             for path, cost in self._paths(words)[-1].items()
-            for intent in path.node.intents
+            for intent, example in path.node.intents.items()
             if _may_end(path, intent)
         ]
-        return sorted(found, key=lambda match: match.cost)
+        return sorted(found, key=lambda match: (match.cost, match.loose))
 
     def is_unfinished(self, words: Words) -> bool:
         """Whether more words could make a phrase of it, as with "roll the"."""
@@ -149,7 +142,7 @@ class Matcher:
 
         for at in range(len(words)):
             for path, cost in list(reached[at].items()):
-                for intent in () if path.wild else path.node.intents:
+                for intent in path.node.intents:
                     before = tuple(dict.fromkeys((*path.before, (intent, path.slots))))
                     if len(before) <= 2 and _may_end(path, intent):
                         offer(
@@ -169,13 +162,9 @@ class Matcher:
         for slot, onward in node.slots.items():
             for end, value in self.slots[slot_type(slot)].at(words, at):
                 yield end, path._replace(node=onward, slots=(*path.slots, (slot, value))), 0
-        onward = node if node.takes_anything else node.words.get(ANYTHING)
-        if onward and not any(self.marks["personal"].at(words, at)):
-            negated = path.negated or any(self._negations.at(words, at))
-            yield at + 1, path._replace(node=onward, wild=True, negated=negated), WILD
         for end, _ in self.fillers.at(words, at):
             yield end, path, FILLER
-        for end, _ in self._glue.at(words, at) if self._glue else ():
+        for end, _ in self._glue.at(words, at):
             yield end, path._replace(glued=True), GLUE
 
 
@@ -184,9 +173,9 @@ def _may_end(path: _Path, intent: Intent) -> bool:
     exact = intent in _EXACT
     lead_ins = {Intent.WAIT} if exact and intent not in _LEAD_INS else _LEAD_INS
     follows = all(one == (intent, path.slots) or one[0] in lead_ins for one in path.before)
-    return follows and not (exact and path.glued) and not (path.negated and intent in _CHOICES)
+    return follows and not (exact and path.glued)
 
 
 @lru_cache(8)
-def matcher(names: tuple[str, ...], *, loose: bool) -> Matcher:
-    return Matcher(names, loose=loose)
+def matcher(names: tuple[str, ...]) -> Matcher:
+    return Matcher(names)

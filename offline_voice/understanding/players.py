@@ -4,14 +4,12 @@ import re
 import unicodedata
 from functools import cache
 from itertools import chain
-from pathlib import Path
 
 from interaction_model import decoys, expand, first_names, samples, slot_values, source
-from offline_voice.understanding.spelling import Words, plain, tidy
+from offline_voice.understanding.spelling import Words, plain, tidy, vocabulary
 from skill import MAX_PLAYERS, Command, Intent, UserError, Via
 
 LONGEST_NAME = 40
-VOCABULARY = Path(__file__).parents[1] / "farm-en" / "graph" / "words.txt"
 _ONLY = rf"(?i)^\s*{source('leeway')['only']}\s+"
 _BETWEEN = re.compile(
     rf"[,;&+\u060c\u3001\uff06\uff0c\uff1b]|(?:^|\s){source('leeway')['and']}\s", re.IGNORECASE
@@ -38,7 +36,7 @@ def _everyday_words(*, all_english: bool) -> set[str]:
     """The game's own and its fillers, or with them the speech model's thousands."""
     texts = [*decoys(), *chain(*slot_values().values(), *samples().values())]
     texts += [*source("leeway")["fillers"], source("leeway")["no_names"]]
-    return set(tidy(" ".join(texts + [VOCABULARY.read_text("utf-8")] * all_english)))
+    return set(tidy(" ".join(texts + (vocabulary() if all_english else []))))
 
 
 @cache

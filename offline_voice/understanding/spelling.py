@@ -5,10 +5,18 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from functools import cache
+from pathlib import Path
 
 from interaction_model import source
 
 Words = tuple[str, ...]
+
+
+@cache
+def vocabulary() -> list[str]:
+    """The built-in speech model's thousands of words."""
+    words = Path(__file__).parents[1] / "farm-en" / "graph" / "words.txt"
+    return re.findall(r"(?m)^[a-z']+", words.read_text(encoding="utf-8"))
 
 
 def tidy(text: str) -> Words:

@@ -56,10 +56,6 @@ def forget(chat: Conversation) -> None:
         chat.forgetting = True
 
 
-def keep_quiet(chat: Conversation) -> None:
-    chat.quiet = True
-
-
 def wait(chat: Conversation) -> None:
     """No question and no nudge, but the game goes on listening for the answer."""
     chat.say("waiting")
@@ -97,10 +93,7 @@ def say_goodbye(chat: Conversation) -> None:
 
 def not_understood(chat: Conversation) -> None:
     chat.talk.unclear_tries += 1
-    if chat.talk.unclear_tries == 1 or not chat.say_once("grown_up"):
+    if chat.talk.unclear_tries == 1 and chat.command.intent is Intent.UNCLEAR:
+        chat.ask("once_more")  # The whole question would have the wooden die rolled again.
+    elif chat.talk.unclear_tries == 1 or not chat.say_once("grown_up"):
         chat.say("say_again")
-
-
-def nudge(chat: Conversation) -> None:
-    chat.talk.nudges += 1
-    chat.say("nudge")

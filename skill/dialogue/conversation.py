@@ -147,6 +147,13 @@ class Conversation(State):
             self.say(key)
         return new
 
+    def keep_quiet(self) -> None:
+        self.quiet = True
+
+    def nudge(self) -> None:
+        self.talk.nudges += 1
+        self.say("nudge")
+
     def ask(self, key: str, **values: Unpack[Values]) -> None:
         """Ends the reply with this, in place of the usual question."""
         self.asked = [self.cue(key, **values)]

@@ -49,7 +49,7 @@ ANSWERS: dict[Question, Routes] = {
         Intent.YOU_CHOOSE: contest.pick_a_starter,
         Intent.TRACTOR_NOISE: contest.judge_noise,
     },
-    questions.ROLL: {Intent.DRIVER: anytime.keep_quiet},
+    questions.ROLL: {Intent.DRIVER: Conversation.keep_quiet},
     questions.FACE: dict.fromkeys((Intent.FIGURE, Intent.MOVE, Intent.YOU_CHOOSE), turns.name_face),
     questions.CLUE: dict.fromkeys(
         (Intent.FIGURE, Intent.ATTEMPT, Intent.YOU_CHOOSE, Intent.SILENCE), turns.guess
@@ -83,10 +83,10 @@ ANYTIME: Routes = {
     Intent.EXPLAIN_RULES: anytime.explain_rules,
     Intent.REPEAT: anytime.repeat,
     Intent.WAIT: anytime.wait,
-    Intent.SILENCE: anytime.nudge,
+    Intent.SILENCE: Conversation.nudge,
     **dict.fromkeys((Intent.HELP, Intent.YOU_CHOOSE), anytime.give_help),
     **dict.fromkeys(_NOT_UNDERSTOOD, anytime.not_understood),
-    Intent.COACHING: anytime.keep_quiet,
+    Intent.COACHING: Conversation.keep_quiet,
     Intent.ROLL: turns.roll,
     Intent.ROLLED: turns.report_roll,
     Intent.UNDO: repairs.undo,

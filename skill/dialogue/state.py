@@ -92,6 +92,7 @@ class Talk:
     opened: bool = False
     over: Over | None = None
     misses: int = 0
+    roll_in_doubt: bool = False  # And nobody has shown since that they are playing.
     unclear_tries: int = 0
     nudges: int = 0
     roll_turned_aside: bool = False

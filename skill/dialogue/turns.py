@@ -92,7 +92,11 @@ def hand_over(chat: Conversation, before: Game | None) -> None:
 def guess(chat: Conversation) -> None:
     """Nobody is wrong: any other try, or none, gets a second clue and then the answer."""
     figure, talk, child = chat.table.die, chat.talk, chat.table.turn
-    right = chat.command.figure is figure
+    right, silent = chat.command.figure is figure, chat.command.intent is Intent.SILENCE
+    talk.roll_in_doubt &= silent or chat.as_given.doubtful
+    if talk.roll_in_doubt and (talk.misses or not silent):  # A game that nobody plays stays put.
+        chat.nudge() if silent else chat.keep_quiet()
+        return
     if not talk.misses:
         chat.use_up(clue_key(chat))
         streaks = list(chat.family.streaks)
@@ -128,7 +132,7 @@ def _take_face(chat: Conversation, face: Figure) -> None:
 def _roll(chat: Conversation, face: Figure | None) -> None:
     [event] = chat.act(Roll(face))
     assert isinstance(event, Rolled | Missed)
-    chat.rolled, chat.talk.misses = event.face, 0
+    chat.rolled, chat.talk.misses, chat.talk.roll_in_doubt = event.face, 0, chat.as_given.doubtful
     if isinstance(event, Missed):
         chat.missed = True
         chat.say("missed", figure=event.face)

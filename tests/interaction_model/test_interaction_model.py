@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from interaction_model import FOLDER, samples, slot_values, source
+from interaction_model import FOLDER, examples, samples, slot_values
 from interaction_model.build import COMMITTED, render
 from offline_voice.hearing.grammar import filled
 from offline_voice.understanding.matcher import matcher
@@ -49,18 +49,22 @@ def test_no_phrase_is_listed_twice():
     assert [text for text, count in counts.items() if count > 1] == []
 
 
-@pytest.mark.parametrize("loose", [False, True])
-def test_every_sample_reaches_its_own_intent(loose):
+def test_every_sample_reaches_its_own_intent():
     def best(phrase):
-        matches = matcher((), loose=loose).matches(plain(phrase))
-        return matches[0].intent
+        return matcher(()).matches(plain(phrase))[0].intent
 
     assert [(name, phrase) for name, phrase in PHRASES if best(phrase) != name] == []
 
 
+def test_alexa_gets_each_example_once_and_its_model_is_under_amazons_limit():
+    counts = Counter(sample for intent in INTENTS for sample in intent["samples"])
+    assert {counts[text] for texts in examples().values() for text in texts} == {1}
+    assert len(render()) < 1_500_000
+
+
 def test_the_skill_knows_exactly_these_intents_and_slot_values():
     assert samples().keys() == {intent for intent in Intent if not intent.is_event}
-    assert source("leeway")["gists"].keys() <= samples().keys()
+    assert examples().keys() <= samples().keys()
     assert all(set(slot_values()[slot].values()) == ids for slot, ids in SLOTS.items())
 
 
@@ -87,7 +91,7 @@ def test_the_manifest_is_child_directed_and_has_its_icons():
     for listing in listings.values():
         for example in listing["examplePhrases"][1:]:
             words = plain(re.sub("^Alexa, ask tractor ride( to)?", "", example))
-            assert matcher((), loose=False).matches(words)
+            assert matcher(()).matches(words)
         for key, size in (("smallIconUri", 108), ("largeIconUri", 512)):
             png = (FOLDER / "icons" / listing[key].removeprefix("file://assets/")).read_bytes()
             assert struct.unpack(">II", png[16:24]) == (size, size)

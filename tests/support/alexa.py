@@ -72,7 +72,7 @@ class Household(Talking):
     def say(self, *utterances):
         """Like Alexa, it goes by the interaction model alone, whatever the question."""
         for words in utterances:
-            matches = matcher((), loose=False).matches(plain(words))
+            matches = matcher(()).matches(plain(words))
             _, name, slots, *_ = matches[0] if matches else (0, Intent.NOTHING, ())
             self.request(intent(name.value, **dict(slots)))
         return self.text

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from offline_voice.hearing import thresholds
 from offline_voice.hearing.heard import Heard, Why
+from offline_voice.hearing.limits import Limits
 from offline_voice.screens.board.board import Board
 from offline_voice.screens.views import Sounding
 from offline_voice.sound.audio import FRAME, FRAME_SECONDS, SPEAKING_RATE
@@ -25,6 +25,9 @@ from tests.support.table import Table
 
 class Ear:
     hears_voice, next, fresh_starts, overheard = False, None, 0, 0
+
+    def __init__(self, limits):
+        self.limits = limits
 
     def expect(self, question, names):
         self.expected = (question, names)
@@ -67,8 +70,8 @@ def seated(saves, caplog):
     caplog.set_level(logging.INFO)
     with contextlib.ExitStack() as stack:
 
-        def seat(*typed, **options):
-            family, ear = Family(saves, **{"players": 1, **options}), Ear()
+        def seat(*typed, give_up=600, **options):
+            family, ear = Family(saves, **{"players": 1, **options}), Ear(Limits(give_up=give_up))
             table = Table(None, family, Hum(), PerfectCanceller(), ear)
             stack.enter_context(contextlib.closing(table))
             table.ear = ear
@@ -231,11 +234,10 @@ def test_done_ends_the_tune_and_nothing_else(seated, fate, before, words):
     reply = table.family.reply
     assert fate(table, words) is table.run_until_silent() is None
     assert (tune_seconds(table) < 1, table.sounded[-1]) == (True, reply.parts[-1])
-    table.run(5)
-    assert fate(table, words) is table.run(3.5) is None
     assert table.family.reply is reply
+    table.run(5)
     fate(table, words)
-    assert table.family.means == "done"
+    assert (table.family.game["rides"]["pig"], table.family.asking) == (0, reply.question.asking)
 
 
 def test_a_typed_command_never_waits(seated):
@@ -340,9 +342,8 @@ def test_with_no_speaker_it_listens_at_once(seated):
     assert table.floor.state is State.LISTENING
 
 
-def test_talk_puts_off_a_nudge_but_not_the_goodbye_and_an_answer_puts_off_both(seated, monkeypatch):
-    monkeypatch.setattr(thresholds, "GIVE_UP", 20)
-    table = seated()
+def test_talk_puts_off_a_nudge_but_not_the_goodbye_and_an_answer_puts_off_both(seated):
+    table = seated(give_up=20)
     table.run_until_silent()
     assert table.run(9.8) is None
     assert table.run(0.4).intent is Intent.SILENCE
@@ -357,9 +358,19 @@ def test_talk_puts_off_a_nudge_but_not_the_goodbye_and_an_answer_puts_off_both(s
     assert (table.run(19.5), table.sound.microphone.working) == (None, True)
 
 
-def test_a_waiting_game_keeps_listening_and_never_says_goodbye(seated, fate, monkeypatch):
-    monkeypatch.setattr(thresholds, "GIVE_UP", 1)
-    table = seated(afterwards=Afterwards.WAIT)
+@pytest.mark.parametrize("doubtful", [True, False])
+def test_doubtful_sounds_do_not_keep_it_awake(seated, fate, doubtful):
+    table = seated(give_up=8)
+    table.run_until_silent()
+    table.run(6)
+    fate(table, "roll", command=Command(Intent.ROLL, doubtful=doubtful))
+    table.run_until_silent()
+    assert (table.family.asking, bool(table.run(3))) == ("figure", doubtful)
+    assert table.family.reply.is_goodbye == doubtful
+
+
+def test_a_waiting_game_keeps_listening_and_never_says_goodbye(seated, fate):
+    table = seated(afterwards=Afterwards.WAIT, give_up=1)
     assert table.run_until_silent() is table.run(15) is None
     assert fate(table, "let's play") is None
     assert table.family.asking == "roll"

@@ -126,7 +126,7 @@ def test_no_name_is_lost_to_plain_spelling(names, via):
 
 
 def test_a_beginning_is_known_to_be_unfinished():
-    unfinished = matcher((), loose=False).is_unfinished
+    unfinished = matcher(()).is_unfinished
     assert all(map(unfinished, map(plain, ("where is the", "the pig is two steps"))))
     assert not unfinished(plain("roll the carpet"))
 

@@ -236,3 +236,13 @@ def test_the_menu_sets_them_in_a_pause_too(two):
         two.tap(intent)
     scene = two.scene
     assert (scene.pace, scene.clues, scene.last_ride, two.asking) == (2, "none", True, "paused")
+
+
+@pytest.mark.parametrize(("seconds", "rides"), [(6, 0), (25, 0), (45, 1)])
+def test_done_soon_after_boarding_is_about_the_figure_and_starts_the_ride(echo, seconds, rides):
+    echo.say("roll", "this is the last ride", "the pig is next to the tractor", "yes")
+    echo.say("use the wooden dice", "pig")
+    assert echo.asking == "ride"
+    echo.wait(seconds=seconds)
+    said = echo.say("done")
+    assert (echo.ended, "Off we go" in said) == (bool(rides), not rides)

@@ -1,0 +1,99 @@
+"""What speaks for and against an utterance being meant for the game, and its weighing."""
+
+import math
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from offline_voice.hearing.limits import Limits
+from offline_voice.hearing.recogniser import Guess, Word
+from offline_voice.sound.audio import FRAME_SECONDS, Audio
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.toml")  # From `training/weighing.py`.
+
+
+class Signs(NamedTuple):
+    """Of one meaning. Shares, ratios and lengths are logs."""
+
+    first: float  # Its share of the first hearing's likelihood,
+    not_first: float  # and the rest's.
+    second: float
+    not_second: float
+    margin: float  # Its best score over that of the second hearing's best rival.
+    awaited: float  # Its weight at this question.
+    usual: float  # 1 for the plainest wordings.
+    length: float
+    voice: float
+    whole: float  # The share of the voice's energy that its words account for.
+    clear: float  # Its level over the room's, other voices' and the game's own sound.
+    fainter: float  # Than any player has been.
+    talk: float  # Seconds of it, about as loud, since the last command.
+    bias: float = 1
+
+    @property
+    def chance(self) -> float:
+        return 1 / (1 + math.exp(-np.dot(self, _WEIGHTS)))
+
+
+_WEIGHTS = Signs(**tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8")))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """An utterance's frames, and what was going on around it."""
+
+    levels: Audio
+    spills: Audio
+    voice: Sequence[float]  # Each frame's chance of being one.
+    limits: Limits
+    room: float = 1
+    behind: float = 0  # The level of the talk that it stands out from.
+    quietest_player: float = 0
+    talk: float = 0
+
+    def spoken(self, guess: Guess) -> list[Word]:
+        """Without the words made out of a breath, a clink, a fainter voice or the game's own."""
+        return [word for word in guess.words if self._is_spoken(word)]
+
+    def level(self, words: list[Word]) -> float:
+        return float(self.levels[_span(words)].max(initial=self.room))
+
+    def over_spill(self, words: list[Word]) -> float:
+        span = _span(words)
+        return float(np.linalg.norm(self.levels[span]) / (np.linalg.norm(self.spills[span]) + 1e-9))
+
+    def signs(self, words: list[Word]) -> dict[str, float]:
+        """Those that come from the sound alone."""
+        span, level = _span(words), self.level(words)
+        energy = (
+            np.maximum(self.levels - self.behind * self.limits.over_voices, 0) ** 2 * self.voice
+        )
+        clear = 1 / ((self.room + self.behind) / level + 1 / self.over_spill(words))
+        return {
+            "voice": float(np.mean(self._voice(span))),
+            "whole": float(energy[span.start : span.stop + 4].sum() / (energy.sum() + 1e-20)),
+            "clear": math.log(min(clear, 20)),
+            "fainter": math.log(max(self.quietest_player / level, 1)),
+            "talk": math.log1p(self.talk),
+        }
+
+    def _voice(self, span: slice) -> Sequence[float]:
+        return self.voice[span.start + 1 : span.stop + 2] or [0]  # The detector lags a little.
+
+    def _is_spoken(self, word: Word) -> bool:
+        limits, loudest = self.limits, self.levels.max()
+        near_the_room = min(loudest / 2, limits.audible * self.room)
+        faintest = max(limits.faint * loudest, limits.over_voices * self.behind, near_the_room)
+        return (
+            self.level([word]) > faintest
+            and max(self._voice(_span([word]))) > limits.voice
+            and self.over_spill([word]) > limits.over_spill
+        )
+
+
+def _span(words: list[Word]) -> slice:
+    return slice(int(words[0].start / FRAME_SECONDS), int(words[-1].end / FRAME_SECONDS) + 1)

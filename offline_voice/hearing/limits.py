@@ -1,0 +1,44 @@
+"""Every limit by which the game decides that somebody has spoken to it."""
+
+from dataclasses import dataclass
+
+from skill import Cost
+
+
+@dataclass(frozen=True)
+class Limits:
+    # How likely it must be that somebody meant it, for each cost of a mistake
+    worth_asking_again: float = 0.15
+    harmless: float = 0.25
+    check: float = 0.5
+    move: float = 0.8
+    beyond_doubt: float = 0.95  # It is taken without waiting for more, and may wake the game.
+
+    voice: float = 0.4  # The detector's chance of one.
+
+    # Ratios of levels
+    stirring: float = 1.5  # Over the room, to be worth the detector's time.
+    audible: float = 2.5  # Over the room, or over other voices.
+    loud: float = 4  # Over the room, for a try or a tractor noise.
+    faint: float = 0.1  # Of an utterance's loudest frame. Anything less is a pause.
+    over_voices: float = 1.7  # So is anything less than this, over the talk behind it.
+    over_spill: float = 2.2  # Over what may be left of the game's own sound,
+    own_word_over_spill: float = 3.5  # and for a word that the game has just said.
+
+    # Seconds
+    lead_in: float = 0.45  # The detector is late, and misses soft beginnings.
+    quick_pause: float = 0.1  # Ends a certain answer, where a mistake is harmless.
+    answer_pause: float = 0.22  # Ends a certain answer anywhere.
+    talk_pause: float = 0.7  # Ends anything else. After "roll the..." it is doubled.
+    longest_try: float = 1.3
+    longest: float = 6
+    recent: float = 5  # For the talk behind an answer, and for saying it again.
+    much_talk: float = 4  # With no command in it. Then a try says nothing of who is playing.
+    own_word_memory: float = 1  # How far apart the game's word and the same word heard may be.
+    give_up: float = 10 * 60
+
+    def of(self, cost: Cost) -> float:
+        return {Cost.NOTHING: self.harmless, Cost.CHECK: self.check, Cost.MOVE: self.move}[cost]
+
+
+LIMITS = Limits()

@@ -1,0 +1,50 @@
+"""A sound that may only have been the room takes the game no further than a clue."""
+
+import pytest
+
+from skill import Command, Die, Figure, Intent
+
+
+def after_a_roll(offline, *, doubtful):
+    family = offline(players=1)
+    family.send(Command(Intent.ROLL, doubtful=doubtful))
+    return family, Figure(family.game["die"])
+
+
+def test_silence_after_a_doubtful_roll_never_moves_a_figure(offline):
+    family, _ = after_a_roll(offline, doubtful=True)
+    assert family.keep_silent().startswith("Here's another clue.")
+    while family.reply.nudge_after:
+        family.keep_silent()
+    assert (family.asking, sum(family.positions.values())) == ("figure", 0)
+
+
+def test_nor_do_more_doubtful_sounds(offline):
+    family, figure = after_a_roll(offline, doubtful=True)
+    for command in [Command(Intent.ATTEMPT, doubtful=True)] * 3:
+        assert family.send(command) == ""
+    assert family.send(Command(Intent.FIGURE, figure=figure, doubtful=True)) == ""
+    assert sum(family.positions.values()) == 0
+
+
+@pytest.mark.parametrize("words", ["gaga", "roll", "don't know"])
+def test_anybody_who_follows_it_up_gets_the_ladder_of_clues_back(offline, words):
+    family, figure = after_a_roll(offline, doubtful=True)
+    family.say(words)
+    family.keep_silent()
+    assert family.positions[figure] == 1
+
+
+def test_a_shy_child_whose_parent_rolls_clearly_finishes(offline):
+    family = offline(players=1)
+    while not family.game["over"]:
+        assert len(family.exchanges) < 200
+        words = {"roll": "roll the dice", "ride": "done"}.get(family.asking)
+        family.say(words) if words else family.keep_silent()
+    assert all(family.game["rides"].values())
+
+
+def test_a_near_miss_gets_a_short_question_that_has_nobody_roll_again(offline):
+    family = offline(players=1, die=Die.REAL)
+    assert family.send(Command(Intent.UNCLEAR)) == "Can you say that again?"
+    assert family.say("pig").endswith("?") and family.positions["pig"] == 1
