@@ -22,7 +22,7 @@ from training.surroundings import Recorded, Surroundings
 from training.synthesise import synthesise, training_jobs
 from training.train import train
 
-DETECTOR_STEPS, NETWORK_STEPS = 1500, 16_000
+DETECTOR_STEPS, NETWORK_STEPS = 1500, 20_000
 
 
 def main() -> None:

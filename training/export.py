@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from offline_voice.hearing.recogniser import LATTICE_BEAM
 from training import kaldi
 from training.features import BANDS, KALDI_OPTIONS
 from training.graph import BIGRAM_FILE, write_graph
@@ -16,7 +17,7 @@ DECODER_OPTIONS = [
     "--min-active=200",
     "--max-active=3000",
     "--beam=14.0",
-    "--lattice-beam=5.0",
+    f"--lattice-beam={LATTICE_BEAM}",
     "--acoustic-scale=1.0",
     f"--frame-subsampling-factor={SUBSAMPLING}",
     "--frames-per-chunk=51",

@@ -17,15 +17,15 @@ PEAK_RATE, WEIGHT_DECAY = 2.5e-3, 0.04
 HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))  # It doubles the pace.
 
 
-@torch.autocast("cpu", enabled=HAS_BFLOAT16)
 def _orthogonal(matrix: torch.Tensor) -> torch.Tensor:
     """Evens out a matrix's singular values, by Newton-Schulz iteration."""
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonal(matrix.T).T
     matrix = matrix / (matrix.norm() + 1e-9)
-    for _ in range(4):
-        gram = matrix @ matrix.T
-        matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.775 * gram) @ matrix
+    with torch.autocast("cpu", enabled=HAS_BFLOAT16):
+        for _ in range(4):
+            gram = matrix @ matrix.T
+            matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.775 * gram) @ matrix
     return matrix
 
 

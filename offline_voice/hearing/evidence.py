@@ -26,7 +26,10 @@ class Signs(NamedTuple):
     margin: float  # Its best score over that of the second hearing's best rival.
     awaited: float  # Its weight at this question.
     usual: float  # 1 for the plainest wordings.
-    length: float
+    loose: float  # 1 where it is no listed phrase.
+    spare: float  # Words that the phrase doesn't need.
+    length: float  # In letters,
+    seconds: float  # and in time.
     voice: float
     whole: float  # The share of the voice's energy that its words account for.
     clear: float  # Its level over the room's, other voices' and the game's own sound.
@@ -69,11 +72,11 @@ class Evidence:
     def signs(self, words: list[Word]) -> dict[str, float]:
         """Those that come from the sound alone."""
         span, level = _span(words), self.level(words)
-        energy = (
-            np.maximum(self.levels - self.behind * self.limits.over_voices, 0) ** 2 * self.voice
-        )
+        faintest = self.limits.faintest(level, self.behind)
+        energy = (self.levels > faintest) * self.levels**2 * self.voice
         clear = 1 / ((self.room + self.behind) / level + 1 / self.over_spill(words))
         return {
+            "seconds": math.log(words[-1].end - words[0].start + FRAME_SECONDS),
             "voice": float(np.mean(self._voice(span))),
             "whole": float(energy[span.start : span.stop + 4].sum() / (energy.sum() + 1e-20)),
             "clear": math.log(min(clear, 20)),
@@ -87,7 +90,7 @@ class Evidence:
     def _is_spoken(self, word: Word) -> bool:
         limits, loudest = self.limits, self.levels.max()
         near_the_room = min(loudest / 2, limits.audible * self.room)
-        faintest = max(limits.faint * loudest, limits.over_voices * self.behind, near_the_room)
+        faintest = max(limits.faintest(loudest, self.behind), near_the_room)
         return (
             self.level([word]) > faintest
             and max(self._voice(_span([word]))) > limits.voice

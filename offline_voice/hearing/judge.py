@@ -8,7 +8,7 @@ from offline_voice.hearing.evidence import Evidence, Signs
 from offline_voice.hearing.grammar import UNKNOWN, USUAL
 from offline_voice.hearing.heard import Heard, Why, nothing
 from offline_voice.hearing.limits import Limits
-from offline_voice.hearing.recogniser import Guess, Word
+from offline_voice.hearing.recogniser import Guess, Word, unlisted
 from offline_voice.sound.audio import FRAME_SECONDS
 from offline_voice.understanding.matcher import matcher
 from offline_voice.understanding.meaning import understand
@@ -49,7 +49,8 @@ class Judge:
     def is_awaited(self, guess: Guess, evidence: Evidence) -> bool:
         """Only the awaited words themselves: "go" and "ready" start many sentences."""
         command, _ = self._read(_text(evidence.spoken(guess)), first=True)
-        return command.intent in self._question.quick
+        question = self._question
+        return command.intent in (question.answers if question.holds else question.quick)
 
     def verdict(self, first: list[Guess], second: list[Guess], evidence: Evidence) -> Heard:
         """From the hearing with the question's grammar, and the one with every word."""
@@ -60,9 +61,9 @@ class Judge:
             return heard
         if not best:
             return nothing(Why.NO_WORDS)
-        unclear = _heard(best, Command(Intent.UNCLEAR, doubtful=True), evidence)
-        doubt = replace(heard, text=unclear.text, command=unclear.command) if heard else unclear
-        doubt = replace(doubt, nearly=heard and heard.command)
+        doubt = _heard(best, Command(Intent.UNCLEAR, doubtful=True), evidence)
+        if heard:
+            doubt = replace(heard, text=doubt.text, command=doubt.command, nearly=heard.command)
         if sum(_share(hearing, _FOR_A_CHILD) for hearing in hearings) > 1 - self._limits.harmless:
             return replace(doubt, dropped=Why.COACHING)
         return self._what_doubt_gets(doubt, best, evidence)
@@ -91,6 +92,7 @@ class Judge:
             words = evidence.spoken(guess)
             command, means = self._read(_text(words), first=first)
             found.setdefault(means, _Meaning(words, command, guess.score)).share += guess.share
+        found.setdefault(_NO_MEANING, _Meaning([], Command(Intent.NOTHING), unlisted(guesses)))
         return found
 
     def _reading(self, text: str, *, first: bool) -> tuple[Command, str]:
@@ -112,14 +114,19 @@ class Judge:
         means = max(meanings, key=lambda one: _share(first, one) + _share(second, one))
         readings = [hearing[means] for hearing in (first, second) if means in hearing]
         reading, score = max(readings, key=lambda one: one.share), max(r.score for r in readings)
-        rival = max((one.score for key, one in second.items() if key != means), default=-math.inf)
+        rival = max(one.score for key, one in second.items() if key != means)
         answer, text = self._question[reading.command.intent], _text(reading.words)
-        shares = _share(first, means), _share(second, means)
+        match = next(iter(self._phrases.matches(self._phrases.plain(text))), None)
         signs = Signs(
-            *(math.log(one + LEAST_SHARE) for share in shares for one in (share, 1 - share)),
+            first=math.log(LEAST_SHARE + _share(first, means)),
+            not_first=math.log(LEAST_SHARE + 1 - _share(first, means)),
+            second=math.log(LEAST_SHARE + _share(second, means)),
+            not_second=math.log(LEAST_SHARE + 1 - _share(second, means)),
             margin=max(-WIDEST_MARGIN, min(score - rival, WIDEST_MARGIN)),
             awaited=math.log(answer.chance / Chance.EXPECTED),
             usual=text in USUAL,
+            loose=not match or match.loose,
+            spare=match.cost if match else 0,
             length=math.log(min(len(text.replace(UNKNOWN, "")), 20)),
             **evidence.signs(reading.words),
         )
@@ -133,7 +140,8 @@ class Judge:
 
     def _is_a_try(self, words: list[Word], evidence: Evidence) -> bool:
         limits, level = self._limits, evidence.level(words)
-        near = level > max(limits.loud * evidence.room, evidence.quietest_player / limits.loud)
+        around = max(evidence.room, evidence.behind)
+        near = level > max(limits.loud * around, evidence.quietest_player / limits.loud)
         brief = words[-1].end - words[0].start <= limits.longest_try
         babble = not self._phrases.plain(_text(words))  # "Da da" comes out as articles.
         command, _ = self._read(_text(words), first=False)

@@ -1,5 +1,6 @@
 """Every limit by which the game decides that somebody has spoken to it."""
 
+import math
 from dataclasses import dataclass
 
 from skill import Cost
@@ -21,7 +22,6 @@ class Limits:
     audible: float = 2.5  # Over the room, or over other voices.
     loud: float = 4  # Over the room, for a try or a tractor noise.
     faint: float = 0.1  # Of an utterance's loudest frame. Anything less is a pause.
-    over_voices: float = 1.7  # So is anything less than this, over the talk behind it.
     over_spill: float = 2.2  # Over what may be left of the game's own sound,
     own_word_over_spill: float = 3.5  # and for a word that the game has just said.
 
@@ -39,6 +39,10 @@ class Limits:
 
     def of(self, cost: Cost) -> float:
         return {Cost.NOTHING: self.harmless, Cost.CHECK: self.check, Cost.MOVE: self.move}[cost]
+
+    def faintest(self, peak: float, behind: float) -> float:
+        """Of a voice with that peak. Over other talk, it is half-way between the two."""
+        return max(self.faint * peak, math.sqrt(peak * behind))
 
 
 LIMITS = Limits()

@@ -104,7 +104,7 @@ class Listener:
         if len(utterance.frames) <= in_frames(limits.longest):
             utterance.frames.append(frame)
         utterance.peak = max(utterance.peak, frame.level * voiced)
-        faintest = max(limits.faint * utterance.peak, limits.over_voices * utterance.behind)
+        faintest = limits.faintest(utterance.peak, utterance.behind)
         utterance.hush = utterance.hush + 1 if frame.level < faintest else 0
         utterance.pause = utterance.pause + 1 if utterance.hush or not voiced else 0
         if utterance.pause == in_frames(limits.answer_pause):
@@ -145,7 +145,7 @@ class Listener:
         """Any voice does after a pause, and a much nearer one in the middle of talk."""
         behind, before = self._voices.behind, self._utterance
         behind *= frame.level > behind * self.limits.audible
-        if before and behind <= before.behind * self.limits.over_voices:
+        if before and behind <= before.behind * self.limits.stirring:
             return False
         self._utterance = _Utterance(list(self._lead_in), self._after_a_gap, behind, frame.level)
         return True
@@ -167,8 +167,8 @@ class Listener:
         # A word already under way is the game's own, or half of somebody's.
         if utterance.follows_a_gap and any(w.start < 0.02 for w in evidence.spoken(first[0])):
             return nothing(Why.UNDER_WAY)
-        if early and not self._judge.is_awaited(first[0], evidence):
-            return nothing(Why.UNFINISHED)
+        if (early or self._question.holds) and not self._judge.is_awaited(first[0], evidence):
+            return nothing(Why.TABLE_TALK)
         return self._judge.verdict(first, self._second.guesses(sound), evidence)
 
     def _is_certain(self, verdict: Heard) -> bool:

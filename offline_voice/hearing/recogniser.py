@@ -13,6 +13,7 @@ from offline_voice.sound.audio import HEARING_RATE, Audio, frames
 from skill import Question
 
 GUESSES, REMEMBERED_GRAMMARS = 12, 16
+LATTICE_BEAM = 7  # A guess that scores this much less than the best is not listed.
 WORN_SECONDS = 20  # Of speech, after which a decoder's cache has grown too large.
 PEAK_LEVEL = 5000  # The loudest frame, on the 16-bit scale.
 
@@ -29,6 +30,11 @@ class Guess:
     words: list[Word]
     share: float  # Of the likelihood of all the guesses.
     score: float  # A log. It says something only beside another for the same sound.
+
+
+def unlisted(guesses: list[Guess]) -> float:
+    """The most that any other words can have scored."""
+    return guesses[-1].score if len(guesses) == GUESSES else guesses[0].score - LATTICE_BEAM
 
 
 def knows(model: vosk.Model, phrase: str) -> bool:

@@ -37,10 +37,10 @@ class Voices:
         """The level of talk that has filled much of the last few seconds, or nought."""
         newest, oldest = in_frames(self._limits.lead_in), in_frames(self._limits.recent)
         levels = sorted(filter(None, itertools.islice(self._levels, newest, oldest)))
-        return levels[len(levels) * 4 // 5] if len(levels) > oldest / 3 else 0
+        return levels[len(levels) * 4 // 5] if len(levels) > oldest / 4 else 0
 
     def frames_of_talk(self, like: float, before: int) -> int:
         """Since the last command, about as loud as that, and without the latest frames."""
-        faintest = like / self._limits.audible / self._limits.over_voices
+        faintest = like / self._limits.loud
         levels = itertools.islice(self._levels, before, max(self._since_a_command, before))
         return sum(level > faintest for level in levels)
