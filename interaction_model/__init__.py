@@ -42,7 +42,11 @@ def samples() -> dict[str, list[str]]:
 @cache
 def examples() -> dict[str, list[str]]:
     """Each intent's other sentences, as families put them."""
-    return {name: text.splitlines() for name, text in source("examples").items()}
+    found: dict[str, list[str]] = {}
+    for line in _lines("examples.tsv"):
+        name, text = line.split("\t")
+        found.setdefault(name, []).append(text)
+    return found
 
 
 def slots_in(sample: str) -> list[str]:
@@ -65,10 +69,14 @@ def slot_values(names: tuple[str, ...] = ()) -> dict[str, dict[str, str]]:
     return values
 
 
+def _lines(file: str) -> list[str]:
+    lines = (FOLDER / file).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if not line.startswith("#")]
+
+
 @cache
 def _word_list(name: str) -> list[str]:
-    lines = (FOLDER / f"{name}.txt").read_text(encoding="utf-8").splitlines()
-    return [word for line in lines if not line.startswith("#") for word in line.split()]
+    return " ".join(_lines(f"{name}.txt")).split()
 
 
 def first_names() -> list[str]:

@@ -96,11 +96,11 @@ class Judge:
         return found
 
     def _reading(self, text: str, *, first: bool) -> tuple[Command, str]:
-        command = understand(text, self._question, self._names, Via.HEARD)
-        answer = self._question[command.intent]
         # The first hearing makes a jumble of our own words out of anything.
         if first and all(match.loose for match in self._phrases.matches(self._phrases.plain(text))):
             return Command(Intent.NOTHING), _NO_MEANING
+        command = understand(text, self._question, self._names, Via.HEARD)
+        answer = self._question[command.intent]
         if answer.means is Intent.COACHING:
             return command, _FOR_A_CHILD
         enough = " " in text or not (answer.chance is Chance.RARE or self._question.holds)

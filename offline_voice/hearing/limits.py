@@ -13,7 +13,7 @@ class Limits:
     harmless: float = 0.25
     check: float = 0.5
     move: float = 0.8
-    beyond_doubt: float = 0.95  # It is taken without waiting for more, and may wake the game.
+    beyond_doubt: float = 0.95  # It may wake the game, and shows that somebody is playing.
 
     voice: float = 0.4  # The detector's chance of one.
 
@@ -32,7 +32,7 @@ class Limits:
     talk_pause: float = 0.7  # Ends anything else. After "roll the..." it is doubled.
     longest_try: float = 1.3
     longest: float = 6
-    recent: float = 5  # For the talk behind an answer, and for saying it again.
+    said_again: float = 8
     much_talk: float = 4  # With no command in it. Then a try says nothing of who is playing.
     own_word_memory: float = 1  # How far apart the game's word and the same word heard may be.
     give_up: float = 10 * 60

@@ -5,7 +5,6 @@ import math
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +17,7 @@ from offline_voice.hearing.grammar import as_spoken
 from offline_voice.hearing.heard import Heard, Why, explain, nothing
 from offline_voice.hearing.judge import Judge
 from offline_voice.hearing.limits import LIMITS, Limits
-from offline_voice.hearing.recogniser import Recogniser, knows
+from offline_voice.hearing.recogniser import knows, recogniser
 from offline_voice.hearing.voices import Voices
 from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, Audio, framed, in_frames, silence
 from offline_voice.sound.high_pass import ABOVE_THE_HUM, HighPass
@@ -52,8 +51,6 @@ class Listener:
         self.room, self.limits, self._model = Room(), limits, model
         self._without_hum = HighPass(ABOVE_THE_HUM)
         self._detector, self._voices = VoiceDetector(self.room), Voices(limits)
-        # One is quicker once it has been used, and a turn goes between two questions.
-        self._recogniser = lru_cache(3)(partial(Recogniser, model))
         self._lead_in: deque[_Frame] = deque(maxlen=in_frames(limits.lead_in))
         self._utterance: _Utterance | None = None
         self._after_a_gap = self._has_listened = False
@@ -68,7 +65,8 @@ class Listener:
 
     def expect(self, question: Question, names: tuple[str, ...] = ()) -> None:
         self._question, self._judge = question, Judge(question, names, self.limits)
-        self._second, self._first = self._recogniser(None, names), self._recogniser(question, names)
+        self._second = recogniser(self._model, None, names)
+        self._first = recogniser(self._model, question, names)
         self._first.get_ready()
         self._second.get_ready()
         self._utterance = None
@@ -172,7 +170,8 @@ class Listener:
         return self._judge.verdict(first, self._second.guesses(sound), evidence)
 
     def _is_certain(self, verdict: Heard) -> bool:
-        return verdict.chance >= self.limits.beyond_doubt
+        """Enough not to wait for what may follow."""
+        return verdict.is_understood and verdict.chance >= self.limits.move
 
     def _at_a_hush(self, utterance: _Utterance) -> Heard | None:
         """Takes a certain answer before the pause is certain."""
@@ -207,7 +206,7 @@ class Listener:
         if verdict.chance < self.limits.worth_asking_again or self._question.holds:
             return verdict
         (before, then), self._near_miss = self._near_miss, (verdict.means, self._now)
-        again = verdict.means == before and self._now - then < self.limits.recent
+        again = verdict.means == before and self._now - then < self.limits.said_again
         if not (again and verdict.nearly) or verdict.dropped is Why.COACHING:
             return verdict
         command = replace(verdict.nearly, doubtful=False)

@@ -86,3 +86,7 @@ class Recogniser:
             )
             for guess, likelihood in zip(found, odds, strict=True)
         ]
+
+
+# One is quicker once it has been used, and a turn goes between two questions.
+recogniser = lru_cache(3)(Recogniser)

@@ -6,7 +6,7 @@ from collections import deque
 from offline_voice.hearing.limits import Limits
 from offline_voice.sound.audio import in_frames
 
-MEMORY_SECONDS, REMEMBERED_COMMANDS = 40, 6
+MEMORY_SECONDS, RECENT_SECONDS, REMEMBERED_COMMANDS = 40, 5, 6
 
 
 class Voices:
@@ -35,7 +35,7 @@ class Voices:
     @property
     def behind(self) -> float:
         """The level of talk that has filled much of the last few seconds, or nought."""
-        newest, oldest = in_frames(self._limits.lead_in), in_frames(self._limits.recent)
+        newest, oldest = in_frames(self._limits.lead_in), in_frames(RECENT_SECONDS)
         levels = sorted(filter(None, itertools.islice(self._levels, newest, oldest)))
         return levels[len(levels) * 4 // 5] if len(levels) > oldest / 4 else 0
 
