@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from offline_voice.hearing.evidence import Signs
+from offline_voice.hearing.grammar import UNKNOWN
 from skill import Command, Intent
 
 log = logging.getLogger(__name__)
@@ -64,7 +65,7 @@ def nothing(why: Why) -> Heard:
 def explain(heard: Heard, objection: Why | None = None) -> Heard | None:
     """The last word on each utterance. Returns it if it is taken."""
     why = heard.dropped or objection
-    words = f'"{heard.text.replace("[unk]", "...")}"' if heard.text else "a sound"
+    words = f'"{heard.text.replace(UNKNOWN, "...")}"' if heard.text else "a sound"
     surely = f"{heard.chance:.0%} sure of {heard.means}, needs {heard.needed:.0%}"
     outcome = f"Dropped: {why}." if why else _TAKEN.get(heard.command.intent, "Taken.")
     log.info("Heard %s (%s). %s", words, surely if heard.needed else "0% sure of anything", outcome)

@@ -133,15 +133,17 @@ class Judge:
         limits, chance = self._limits, signs.chance
         # Where any try will do, a doubtful answer is at least that.
         a_try = self._question.takes(Intent.ATTEMPT) and evidence.talk <= limits.much_talk
-        command = replace(reading.command, doubtful=chance < limits.beyond_doubt and not a_try)
+        command = replace(
+            reading.command, doubtful=chance < limits.sure_of(answer.cost) and not a_try
+        )
         needed = limits.beyond_doubt if self._question.holds else limits.of(answer.cost)
         heard = _heard(reading.words, command, evidence)
         return replace(heard, means=means, chance=chance, needed=needed, signs=signs)
 
     def _is_a_try(self, words: list[Word], evidence: Evidence) -> bool:
         limits, level = self._limits, evidence.level(words)
-        around = max(evidence.room, evidence.behind)
-        near = level > max(limits.loud * around, evidence.quietest_player / limits.loud)
+        far = evidence.talk > limits.much_talk and level * limits.audible < evidence.quietest_player
+        near = level > limits.loud * max(evidence.room, evidence.behind) and not far
         brief = words[-1].end - words[0].start <= limits.longest_try
         babble = not self._phrases.plain(_text(words))  # "Da da" comes out as articles.
         command, _ = self._read(_text(words), first=False)

@@ -13,20 +13,21 @@ class Limits:
     harmless: float = 0.25
     check: float = 0.5
     move: float = 0.8
-    beyond_doubt: float = 0.95  # It may wake the game, and shows that somebody is playing.
+    beyond_doubt: float = 0.95  # For waking the game.
 
     voice: float = 0.4  # The detector's chance of one.
 
     # Ratios of levels
     stirring: float = 1.5  # Over the room, to be worth the detector's time.
     audible: float = 2.5  # Over the room, or over other voices.
-    loud: float = 4  # Over the room, for a try or a tractor noise.
+    loud: float = 4  # Over the room for a try or a tractor noise, and over talk that is no rival.
     faint: float = 0.1  # Of an utterance's loudest frame. Anything less is a pause.
     over_spill: float = 2.2  # Over what may be left of the game's own sound,
     own_word_over_spill: float = 3.5  # and for a word that the game has just said.
 
     # Seconds
     lead_in: float = 0.45  # The detector is late, and misses soft beginnings.
+    calm: float = 1  # After this long with nothing stirring, the detector rests.
     quick_pause: float = 0.1  # Ends a certain answer, where a mistake is harmless.
     answer_pause: float = 0.22  # Ends a certain answer anywhere.
     talk_pause: float = 0.7  # Ends anything else. After "roll the..." it is doubled.
@@ -39,6 +40,12 @@ class Limits:
 
     def of(self, cost: Cost) -> float:
         return {Cost.NOTHING: self.harmless, Cost.CHECK: self.check, Cost.MOVE: self.move}[cost]
+
+    def sure_of(self, cost: Cost) -> float:
+        """Above this, an answer also shows that somebody is playing."""
+        return min(
+            limit for limit in (self.check, self.move, self.beyond_doubt) if limit > self.of(cost)
+        )
 
     def faintest(self, peak: float, behind: float) -> float:
         """Of a voice with that peak. Over other talk, it is half-way between the two."""

@@ -55,7 +55,7 @@ class Listener:
         self._utterance: _Utterance | None = None
         self._after_a_gap = self._has_listened = False
         self._calm_for = self._now = 0.0
-        self._near_miss = ("", 0.0)  # The latest one's meaning, and its time.
+        self._near_miss: tuple[Heard, float] | None = None  # And its time.
 
     @property
     def hears_voice(self) -> bool:
@@ -135,7 +135,7 @@ class Listener:
         stirs = loudness > self.room.level * self.limits.stirring
         self._calm_for = 0 if stirs else self._calm_for + FRAME_SECONDS
         # What is left of the game's voice is a voice too, and a calm room isn't worth the asking.
-        if loudness < spill * self.limits.over_spill or self._calm_for > self.limits.longest_try:
+        if loudness < spill * self.limits.over_spill or self._calm_for > self.limits.calm:
             return _Frame(audio, loudness, 0, spill)
         return _Frame(audio, loudness, self._detector.chance(clear), spill)
 
@@ -203,16 +203,19 @@ class Listener:
 
     def _if_said_again(self, verdict: Heard) -> Heard:
         """A child who isn't understood says the same again, and two near misses make an answer."""
-        if verdict.chance < self.limits.worth_asking_again or self._question.holds:
+        if verdict.is_understood:
+            self._near_miss = None
+        if not verdict.nearly or verdict.dropped is Why.COACHING or self._question.holds:
             return verdict
-        (before, then), self._near_miss = self._near_miss, (verdict.means, self._now)
-        again = verdict.means == before and self._now - then < self.limits.said_again
-        if not (again and verdict.nearly) or verdict.dropped is Why.COACHING:
+        before, self._near_miss = self._near_miss, (verdict, self._now)
+        if not before or self._now - before[1] > self.limits.said_again:
             return verdict
-        command = replace(verdict.nearly, doubtful=False)
-        return replace(
-            verdict, command=command, needed=self.limits.worth_asking_again, dropped=None
-        )
+        least, most = sorted((before[0].chance, verdict.chance))
+        close = least >= self.limits.worth_asking_again and least + most >= self.limits.check
+        if before[0].means != verdict.means or not close:
+            return verdict
+        self._near_miss = None
+        return replace(verdict, command=verdict.nearly, needed=least, dropped=None)
 
 
 def answers(model: vosk.Model, question: Question, blocks: Iterable[Audio]) -> Iterator[Heard]:

@@ -15,6 +15,7 @@ FILLER, GLUE, ANOTHER_PHRASE = 1, 1.1, 1.5
 LONGEST_EXAMPLE = 4  # Words. A longer one is known by its likeness.
 _LEEWAY = source("leeway")
 _EXACT, _LEAD_INS = set(_LEEWAY["exact"]), set(_LEEWAY["lead_ins"])
+_DENIAL = plain(_LEEWAY["denial"])
 
 Slots = tuple[tuple[str, str], ...]
 
@@ -59,6 +60,16 @@ class Lookup:
 
     def is_in(self, words: Words) -> bool:
         return any(any(self.at(words, start)) for start in range(len(words)))
+
+    def named_in(self, words: Words) -> list[str]:
+        """The values in their order, without any that is denied: "not the pig"."""
+        named, at = [], 0
+        while at < len(words):
+            end, value = max(self.at(words, at), default=(at + 1, ""))
+            if value and words[:at][-1:] != _DENIAL:
+                named.append(value)
+            at = end
+        return named
 
     def begins_with(self, words: Words) -> bool:
         return any(wording[: len(words)] == words for wording in self._values)
@@ -129,6 +140,13 @@ class Matcher:
             for slot in path.node.slots
         )
 
+    def without_fillers(self, words: Words) -> Words:
+        spans = (
+            range(at, end) for at in range(len(words)) for end, _ in self.fillers.at(words, at)
+        )
+        fillers = {place for span in spans for place in span}
+        return tuple(word for place, word in enumerate(words) if place not in fillers)
+
     def _any_of(self, wordings: Iterable[str]) -> Lookup:
         return Lookup(dict.fromkeys(wordings, ""), self.plain)
 
@@ -173,7 +191,7 @@ def _may_end(path: _Path, intent: Intent) -> bool:
     exact = intent in _EXACT
     lead_ins = {Intent.WAIT} if exact and intent not in _LEAD_INS else _LEAD_INS
     follows = all(one == (intent, path.slots) or one[0] in lead_ins for one in path.before)
-    return follows and not (exact and path.glued)
+    return follows and not (path.glued and (exact or bool(path.before)))
 
 
 @lru_cache(8)

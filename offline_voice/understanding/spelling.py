@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from functools import cache
 from pathlib import Path
 
-from interaction_model import source
+from interaction_model import first_names, source
 
 Words = tuple[str, ...]
 
@@ -54,7 +54,15 @@ def _respelt(word: str) -> str:
     return "" if word in source("leeway")["articles"] else word
 
 
-def sound_alikes(words: Words) -> list[Words]:
+@cache
+def _stand_ins() -> dict[str, str]:
+    """Words that sound alike, and "he" for any first name."""
+    endings = itertools.product(first_names(), ("", "'s"))
+    anybody = {_respelt(tidy(name + end)[0]): _respelt(*tidy(f"he{end}")) for name, end in endings}
+    return anybody | _replacements("sound_alikes")
+
+
+def other_readings(words: Words) -> list[Words]:
     """The sentence again for each word that may stand for another."""
-    alike = _replacements("sound_alikes")
+    alike = _stand_ins()
     return [(*words[:at], alike[w], *words[at + 1 :]) for at, w in enumerate(words) if w in alike]

@@ -1,13 +1,13 @@
 """The ride, the end of the game, and the laps of honour."""
 
 from game_core import EndRide, Finish, Rules
-from skill import Role, Via, questions
+from skill import Intent, Role, Via, questions
 from skill.dialogue.conversation import HANDS_SECONDS, Conversation
 from skill.dialogue.reports import say_who_needs_a_ride
 from skill.dialogue.state import Over
 
 STRETCH_SECONDS, CALL_OUT_SECONDS = 3, 4
-LAP_SECONDS = 25  # With the words before it, no lap is driven sooner.
+LAP_SECONDS = 20  # With the words before it, no lap is driven sooner.
 
 
 def drive(chat: Conversation) -> None:
@@ -27,9 +27,11 @@ def tell_a_story(chat: Conversation) -> None:
 
 
 def done(chat: Conversation) -> None:
-    """Soon after "put the pig in the trailer" it is about the pig, and the ride is to come."""
-    since, heard = chat.now - chat.talk.walking_until, chat.command.via is Via.HEARD
-    if heard and not chat.play.driving and -HANDS_SECONDS < since < LAP_SECONDS * chat.family.pace:
+    """Between "put the pig in the trailer" and the time for a lap, it is about the pig."""
+    since = chat.now - chat.talk.walking_until
+    soon = -HANDS_SECONDS < since < LAP_SECONDS + HANDS_SECONDS * chat.family.pace
+    vague = chat.command.via is Via.HEARD and chat.as_given.intent is not Intent.BACK
+    if soon and vague and not chat.play.driving:
         drive(chat)
         return
     _end(chat)

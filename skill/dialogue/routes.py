@@ -134,6 +134,7 @@ def handle(chat: Conversation) -> Command:
     if not chat.question[understood.intent].aside:
         chat.talk.takes_back = None
     chat.talk.nudges = 0
+    chat.talk.roll_in_doubt &= given.doubtful
     if understood.intent not in _NOT_UNDERSTOOD:
         chat.talk.unclear_tries = 0
     if understood.intent not in _SETTLE_THE_TABLE:

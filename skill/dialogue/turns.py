@@ -25,6 +25,11 @@ def drop_own_roll(chat: Conversation) -> None:
 
 
 def roll(chat: Conversation) -> None:
+    moves_at_once = chat.own_question is questions.ROLL and not chat.family.clues
+    if moves_at_once and chat.command.doubtful and not chat.talk.roll_in_doubt:
+        chat.talk.roll_in_doubt = True
+        chat.ask("once_more")
+        return
     was_asked_for_a_face = chat.own_question is questions.FACE
     if not _clear_the_way(chat):
         return
@@ -93,9 +98,11 @@ def guess(chat: Conversation) -> None:
     """Nobody is wrong: any other try, or none, gets a second clue and then the answer."""
     figure, talk, child = chat.table.die, chat.talk, chat.table.turn
     right, silent = chat.command.figure is figure, chat.command.intent is Intent.SILENCE
-    talk.roll_in_doubt &= silent or chat.as_given.doubtful
-    if talk.roll_in_doubt and (talk.misses or not silent):  # A game that nobody plays stays put.
-        chat.nudge() if silent else chat.keep_quiet()
+    if talk.roll_in_doubt and not silent:  # A game that nobody plays stays where it is.
+        chat.keep_quiet()
+        return
+    if talk.roll_in_doubt and talk.misses:
+        chat.nudge()
         return
     if not talk.misses:
         chat.use_up(clue_key(chat))
@@ -132,7 +139,8 @@ def _take_face(chat: Conversation, face: Figure) -> None:
 def _roll(chat: Conversation, face: Figure | None) -> None:
     [event] = chat.act(Roll(face))
     assert isinstance(event, Rolled | Missed)
-    chat.rolled, chat.talk.misses, chat.talk.roll_in_doubt = event.face, 0, chat.as_given.doubtful
+    chat.rolled, chat.talk.misses = event.face, 0
+    chat.talk.roll_in_doubt = chat.command.doubtful and isinstance(event, Rolled)
     if isinstance(event, Missed):
         chat.missed = True
         chat.say("missed", figure=event.face)
@@ -142,7 +150,7 @@ def _move(chat: Conversation, cheer: str) -> None:
     first_round = chat.table.rolls <= chat.players
     [event] = chat.act(Move())
     assert isinstance(event, Moved | Boarded)
-    chat.talk.misses = 0
+    chat.talk.misses, chat.talk.roll_in_doubt = 0, False
     chat.say(cheer, figure=event.figure)
     key = "move_first" if first_round else "move"
     if isinstance(event, Boarded):

@@ -104,7 +104,8 @@ def test_at_a_clue_any_short_loud_try_is_an_attempt():
     clue = {"question": questions.CLUE}
     assert verdict({"cow": 1}, **clue) == "attempt"
     assert isinstance(verdict({"cow": 1}, levels=(3.5,) * 5, **clue), Why)
-    assert isinstance(verdict({"cow": 1}, quietest_player=300, **clue), Why)
+    assert isinstance(verdict({"cow": 1}, quietest_player=300, talk=10, **clue), Why)
+    assert verdict({"cow": 1}, quietest_player=300, **clue) == "attempt"
     assert verdict({"don't do that": 1}, **clue) is Why.COACHING
 
 

@@ -35,6 +35,21 @@ def test_anybody_who_follows_it_up_gets_the_ladder_of_clues_back(offline, words)
     assert family.positions[figure] == 1
 
 
+def test_so_does_any_other_sure_command(offline):
+    family, figure = after_a_roll(offline, doubtful=True)
+    family.say("whose turn is it")
+    family.keep_silent(), family.keep_silent()
+    assert family.positions[figure] == 1
+
+
+def test_with_no_clues_a_doubtful_roll_must_come_twice(offline):
+    family, roll = offline(players=1), Command(Intent.ROLL, doubtful=True)
+    family.type("no more clues")
+    for moves in (0, 1, 1, 2):
+        family.send(roll)
+        assert sum(family.positions.values()) == moves
+
+
 def test_a_shy_child_whose_parent_rolls_clearly_finishes(offline):
     family = offline(players=1)
     while not family.game["over"]:
