@@ -3,6 +3,7 @@ import psutil
 import pytest
 import soxr
 
+from offline_voice.hearing.limits import Limits
 from offline_voice.hearing.listener import Listener, answers
 from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, at_speed, decode, frames
 from offline_voice.speaking.recordings import FOLDER
@@ -97,6 +98,8 @@ def test_what_is_not_for_the_game_is_not_acted_on(model, speech, question, text)
         ("roll", "He says roll the dice.", "roll"),
         ("roll", "We need more time.", "more_time"),
         ("roll", "No more clues.", "no_clues"),
+        ("roll", "Can you give them a little longer to move, please?", "more_time"),
+        ("face", "Sorry, could you tell us whose turn it is?", "whose_turn"),
         ("driving", "We're back!", "done"),
         ("again", "All done.", "no"),
     ],
@@ -119,10 +122,18 @@ def hum(audio):
     return audio / 5 + 0.05 * np.sin(phase) + 0.02 * np.sin(3 * phase)
 
 
+def gate(audio):
+    """Exact zeros, and it opens 50 ms late."""
+    first, *_, last = np.flatnonzero(np.abs(audio) > 0.03)
+    return np.pad(audio[first + 800 : last + 3200], HEARING_RATE)
+
+
 MICROPHONES = {
     "offset": lambda audio: audio / 20 + 0.2,
     "hum": hum,
     "clipped": lambda audio: (15 * audio).clip(-1, 1),
+    "headset": lambda audio: soxr.resample(soxr.resample(audio, 16, 7), 7, 16),
+    "gate": gate,
 }
 ANSWERS = [
     ("face", "The sheep!", "figure:sheep"),
@@ -147,7 +158,7 @@ def test_high_slow_and_whispering_voices_are_heard(model, speech, question, text
 
 
 @pytest.mark.parametrize(("question", "text", "meant"), ANSWERS)
-@pytest.mark.parametrize("times", [3, 4])  # At four, the farmer needs the second hearing.
+@pytest.mark.parametrize("times", [3, 4])
 def test_a_drawn_out_answer_is_heard(model, speech, question, text, meant, times):
     assert means(model, question, at_speed(speech(text), 1 / times)) == meant
 
@@ -183,6 +194,42 @@ def test_it_waits_less_where_a_mistake_is_harmless(model, speech):
 def test_an_answer_after_table_talk_counts(model, speech):
     talk = speech("Has anyone seen my keys this morning?", "en-us")
     assert means(model, "face", talk, 1.2, speech("Sheep!")) == "figure:sheep"
+
+
+def television(speech, seconds):
+    news = "The council met on Tuesday to discuss the cost of repairing the old railway bridge"
+    return np.resize(speech(news, "en-us", rate=170), int(seconds * HEARING_RATE))
+
+
+@pytest.mark.parametrize("decibels", [20, 12])
+@pytest.mark.parametrize(("question", "text", "meant"), ANSWERS)
+def test_an_answer_is_heard_over_a_television(model, speech, decibels, question, text, meant):
+    answer = np.pad(speech(text), (6 * HEARING_RATE, 3 * HEARING_RATE))
+    behind = television(speech, len(answer) / HEARING_RATE + 1)[: len(answer)]
+    assert means(model, question, answer + behind * 10 ** (-decibels / 20)) == meant
+
+
+def test_the_televisions_own_words_are_not_a_players(model, speech):
+    far = np.concatenate([television(speech, 8), np.zeros(HEARING_RATE), speech("Tim!")]) / 8
+    audio = in_a_quiet_room(speech("The sheep!"), 1, far, 1, hiss=1e-4)
+    found = answers(model, questions.FACE, [audio])
+    assert [heard.command.means for heard in found] == ["figure:sheep"]
+
+
+@pytest.mark.parametrize(("question", "text", "meant"), ANSWERS[1:])
+def test_a_stutter_is_passed_over(model, speech, question, text, meant):
+    start = speech(text)[:2400] * np.minimum(np.arange(2400)[::-1] / 240, 1)
+    assert means(model, question, start, 0.12, start, 0.12, speech(text)) == meant
+
+
+@pytest.mark.parametrize(
+    ("second", "pause", "taken"), [("Piggy!", 2, True), ("Sheep!", 2, False), ("Pig!", 9, False)]
+)
+def test_the_same_near_miss_twice_is_an_answer(model, speech, second, pause, taken):
+    listener = Listener(model, Limits(move=1.1, beyond_doubt=1.2))  # So all is a near miss.
+    listener.expect(questions.FACE)
+    found = listener.hear_all([in_a_quiet_room(speech("The pig!"), pause, speech(second))])
+    assert [one.command.means for one in found] == ["unclear", "figure:pig" if taken else "unclear"]
 
 
 def test_after_much_talk_a_stray_word_must_come_twice(model, speech):
