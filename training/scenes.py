@@ -93,7 +93,8 @@ class Stage:
             end = sum(map(len, parts)) / RATE
             said.append(Said(clip, end - len(clip.audio) / RATE, end))
         speech = np.concatenate([*parts, np.zeros(2 * RATE, np.float32)])
-        return Scene(question, self._recorded(speech[: len(speech) // HOP * HOP], rng), said)
+        speech = speech[: len(speech) // HOP * HOP]
+        return Scene(question, self._recorded(speech, question, rng), said)
 
     def _answer(self, rng: Generator, question: Question) -> Clip:
         unusual = [clip for clip in self._unusual if clip.asking == question.name]
@@ -106,20 +107,30 @@ class Stage:
 
     def _other(self, rng: Generator) -> Clip:
         group = rng.choice(list(OTHERS), p=list(OTHERS.values()))
-        return _pick(rng, [clip for clip in self._clips if clip.group.startswith(group)])
+        clip = _pick(rng, [clip for clip in self._clips if clip.group.startswith(group)])
+        if group != "word" or rng.random() < 0.3:
+            return clip
+        # Most are cut from sentences. Alone, they would be as slow and as high as any answer.
+        audio = np.pad(clip.audio, RATE // 10)
+        audio = manners.raised(audio, rng) if rng.random() < 0.4 else audio
+        return clip._replace(audio=manners.drawn_out(audio, rng.uniform(1, 1.8)))
 
     def _in_a_room(self, audio: Audio, rng: Generator) -> Audio:
         echo = noise.at_a_distance(self._rooms[rng.integers(len(self._rooms))], rng.uniform(-6, 2))
         return np.asarray(fftconvolve(audio, echo)[: len(audio)], np.float32)
 
-    def _television(self, length: int, rng: Generator) -> Audio:
-        """It says the game's own words too."""
-        pause = rng.choice([1, RATE])
-        clips = (_pick(rng, self._clips).audio[: 4 * RATE] for _ in range(length // RATE))
-        talk = np.concatenate([np.pad(_at(clip, 0), (rng.integers(pause), 0)) for clip in clips])
+    def _television(self, length: int, rng: Generator, about: Question | None = None) -> Audio:
+        """A children's programme is slower, and says the very words that the game is waiting for."""
+        pause = 2 * RATE if about else rng.choice([1, RATE])
+        clips = (
+            self._answer(rng, about) if about and rng.random() < 0.25 else _pick(rng, self._clips)
+            for _ in range(length // RATE)
+        )
+        lines = (_at(clip.audio[: 4 * RATE], 0) for clip in clips)
+        talk = np.concatenate([np.pad(line, (rng.integers(pause), 0)) for line in lines])
         return _at(self._in_a_room(np.resize(talk, length), rng), rng.uniform(-22, -10))
 
-    def _recorded(self, speech: Audio, rng: Generator) -> Audio:
+    def _recorded(self, speech: Audio, question: Question, rng: Generator) -> Audio:
         audio = self._in_a_room(speech, rng) if rng.random() < 0.45 else speech
         kitchen = np.resize(np.roll(self._kitchen, rng.integers(len(self._kitchen))), len(audio))
         audio = audio + kitchen * np.float32(10 ** (rng.uniform(-40, -10) / 20))
@@ -131,4 +142,6 @@ class Stage:
             audio = microphones.gated(audio, speech, rng)
         elif fault < 0.32:
             audio = microphones.clipped(audio, rng)
+        elif fault > 0.88:
+            audio += self._television(len(audio), rng, about=question)
         return np.asarray(audio * 0.04, np.float32)

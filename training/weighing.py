@@ -22,7 +22,7 @@ from skill import Via
 from training.heldout import Clip
 from training.scenes import NAMES, Stage
 
-SCENES, SHRINKING = 240, 0.3
+SCENES, SHRINKING = 360, 0.3
 _stage, _model = cache(Stage), cache(models.load)
 
 

@@ -2,7 +2,6 @@
 
 import math
 import tomllib
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -21,20 +20,19 @@ class Signs(NamedTuple):
 
     first: float  # Its share of the first hearing's likelihood,
     not_first: float  # and the rest's.
-    second: float
+    second: float  # The same of the second, times its length: a long phrase can't be mistaken.
     not_second: float
     margin: float  # Its best score over that of the second hearing's best rival.
     awaited: float  # Its weight at this question.
     usual: float  # 1 for the plainest wordings.
     loose: float  # 1 where it is no listed phrase.
     spare: float  # Words that the phrase doesn't need.
-    length: float  # In letters,
-    seconds: float  # and in time.
+    length: float  # In letters.
     voice: float
     whole: float  # The share of the voice's energy that its words account for.
     clear: float  # Its level over the room's, other voices' and the game's own sound.
-    fainter: float  # Than any player has been.
-    talk: float  # Seconds of it, about as loud, since the last command.
+    talk: float  # Seconds of it, about as loud, since the last command,
+    far_talk: float  # times how much fainter that is than any player has been.
     bias: float = 1
 
     @property
@@ -51,7 +49,7 @@ class Evidence:
 
     levels: Audio
     spills: Audio
-    voice: Sequence[float]  # Each frame's chance of being one.
+    voice: Audio  # Each frame's chance of being one.
     limits: Limits
     room: float = 1
     behind: float = 0  # The level of the talk that it stands out from.
@@ -75,17 +73,17 @@ class Evidence:
         faintest = self.limits.faintest(level, self.behind)
         energy = (self.levels > faintest) * self.levels**2 * self.voice
         clear = 1 / ((self.room + self.behind) / level + 1 / self.over_spill(words))
+        fainter = self.quietest_player / level / self.limits.stirring
         return {
-            "seconds": math.log(words[-1].end - words[0].start + FRAME_SECONDS),
-            "voice": float(np.mean(self._voice(span))),
+            "voice": float(self._voice(span).mean()),
             "whole": float(energy[span.start : span.stop + 4].sum() / (energy.sum() + 1e-20)),
             "clear": math.log(min(clear, 20)),
-            "fainter": math.log(max(self.quietest_player / level, 1)),
             "talk": math.log1p(self.talk),
+            "far_talk": math.log1p(self.talk) * math.log(max(fainter, 1)),
         }
 
-    def _voice(self, span: slice) -> Sequence[float]:
-        return self.voice[span.start + 1 : span.stop + 2] or [0]  # The detector lags a little.
+    def _voice(self, span: slice) -> Audio:
+        return np.append(self.voice, self.voice[-1])[span.start + 1 : span.stop + 2]  # It lags.
 
     def _is_spoken(self, word: Word) -> bool:
         limits, loudest = self.limits, self.levels.max()
@@ -93,7 +91,7 @@ class Evidence:
         faintest = max(limits.faintest(loudest, self.behind), near_the_room)
         return (
             self.level([word]) > faintest
-            and max(self._voice(_span([word]))) > limits.voice
+            and self._voice(_span([word])).max(initial=0) > limits.voice
             and self.over_spill([word]) > limits.over_spill
         )
 

@@ -4,10 +4,13 @@ import logging
 import math
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
-from offline_voice.hearing.evidence import Signs
 from offline_voice.hearing.grammar import UNKNOWN
 from skill import Command, Intent
+
+if TYPE_CHECKING:
+    from offline_voice.hearing.evidence import Signs
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +48,7 @@ class Heard:
     means: str = ""  # The likeliest meaning,
     chance: float = 0  # the chance that somebody meant it,
     needed: float = 0  # and the chance that it needs.
-    signs: Signs | None = None
+    signs: "Signs | None" = None
     nearly: Command | None = None  # What it would be, if that were enough.
     dropped: Why | None = None
 

@@ -117,17 +117,18 @@ class Judge:
         rival = max(one.score for key, one in second.items() if key != means)
         answer, text = self._question[reading.command.intent], _text(reading.words)
         match = next(iter(self._phrases.matches(self._phrases.plain(text))), None)
+        length = math.log(min(len(text.replace(UNKNOWN, "")), 20))
         signs = Signs(
             first=math.log(LEAST_SHARE + _share(first, means)),
             not_first=math.log(LEAST_SHARE + 1 - _share(first, means)),
-            second=math.log(LEAST_SHARE + _share(second, means)),
+            second=math.log(LEAST_SHARE + _share(second, means)) * length,
             not_second=math.log(LEAST_SHARE + 1 - _share(second, means)),
             margin=max(-WIDEST_MARGIN, min(score - rival, WIDEST_MARGIN)),
             awaited=math.log(answer.chance / Chance.EXPECTED),
             usual=text in USUAL,
             loose=not match or match.loose,
             spare=match.cost if match else 0,
-            length=math.log(min(len(text.replace(UNKNOWN, "")), 20)),
+            length=length,
             **evidence.signs(reading.words),
         )
         limits, chance = self._limits, signs.chance

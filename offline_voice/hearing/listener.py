@@ -149,11 +149,10 @@ class Listener:
         return True
 
     def _evidence(self, utterance: _Utterance) -> tuple[Audio, Evidence]:
-        audio, levels, voice, spills = zip(*utterance.frames, strict=True)
+        audio, levels, voice, spills = map(np.array, zip(*utterance.frames, strict=True))
         talk = self._voices.frames_of_talk(utterance.peak, before=len(levels)) * FRAME_SECONDS
         around = (self.room.level, utterance.behind, self._voices.quietest_player, talk)
-        evidence = Evidence(np.array(levels), np.array(spills), voice, self.limits, *around)
-        return np.concatenate(audio), evidence
+        return audio.ravel(), Evidence(levels, spills, voice, self.limits, *around)
 
     def _verdict(self, utterance: _Utterance, *, early: bool = False) -> Heard:
         if len(utterance.frames) > in_frames(self.limits.longest):
