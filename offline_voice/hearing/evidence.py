@@ -13,6 +13,7 @@ from offline_voice.hearing.recogniser import Guess, Word
 from offline_voice.sound.audio import FRAME_SECONDS, Audio
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")  # From `training/weighing.py`.
+MOST_TALK = 12  # Seconds. The weights have seen no more.
 
 
 class Signs(NamedTuple):
@@ -60,6 +61,11 @@ class Evidence:
         """Without the words made out of a breath, a clink, a fainter voice or the game's own."""
         return [word for word in guess.words if self._is_spoken(word)]
 
+    def is_drawn_out(self, guess: Guess) -> bool:
+        letters = sum(len(word.text) for word in self.spoken(guess))
+        loud = self.levels > self.limits.faintest(self.levels.max(), self.behind)
+        return bool(loud.sum() * FRAME_SECONDS > self.limits.drawn_out * max(letters, 3))
+
     def level(self, words: list[Word]) -> float:
         return float(self.levels[_span(words)].max(initial=self.room))
 
@@ -73,13 +79,14 @@ class Evidence:
         faintest = self.limits.faintest(level, self.behind)
         energy = (self.levels > faintest) * self.levels**2 * self.voice
         clear = 1 / ((self.room + self.behind) / level + 1 / self.over_spill(words))
+        talk = math.log1p(min(self.talk, MOST_TALK))
         fainter = self.quietest_player / level / self.limits.stirring
         return {
             "voice": float(self._voice(span).mean()),
             "whole": float(energy[span.start : span.stop + 4].sum() / (energy.sum() + 1e-20)),
             "clear": math.log(min(clear, 20)),
-            "talk": math.log1p(self.talk),
-            "far_talk": math.log1p(self.talk) * math.log(max(fainter, 1)),
+            "talk": talk,
+            "far_talk": talk * math.log(max(fainter, 1)),
         }
 
     def _voice(self, span: slice) -> Audio:

@@ -71,7 +71,7 @@ class Judge:
     def _what_doubt_gets(self, doubt: Heard, words: list[Word], evidence: Evidence) -> Heard:
         question, limits = self._question, self._limits
         answer = question[doubt.nearly.intent if doubt.nearly else Intent.NOTHING]
-        near_miss = doubt.chance >= limits.worth_asking_again
+        near_miss = doubt.chance >= limits.harmless
         awaited = near_miss and answer.chance >= Chance.EXPECTED
         if question.takes(Intent.ATTEMPT):
             # A doubtful "done" must not start the ride.
@@ -134,10 +134,9 @@ class Judge:
         limits, chance = self._limits, signs.chance
         # Where any try will do, a doubtful answer is at least that.
         a_try = self._question.takes(Intent.ATTEMPT) and evidence.talk <= limits.much_talk
-        command = replace(
-            reading.command, doubtful=chance < limits.sure_of(answer.cost) and not a_try
-        )
-        needed = limits.beyond_doubt if self._question.holds else limits.of(answer.cost)
+        needed, sure = limits.of(answer.cost, evidence.talk)
+        command = replace(reading.command, doubtful=chance < sure and not a_try)
+        needed = limits.beyond_doubt if self._question.holds else needed
         heard = _heard(reading.words, command, evidence)
         return replace(heard, means=means, chance=chance, needed=needed, signs=signs)
 

@@ -9,11 +9,10 @@ from skill import Cost
 @dataclass(frozen=True)
 class Limits:
     # How likely it must be that somebody meant it, for each cost of a mistake
-    worth_asking_again: float = 0.15
-    harmless: float = 0.25
+    harmless: float = 0.25  # And so is asking for it again.
     check: float = 0.5
     move: float = 0.8
-    beyond_doubt: float = 0.95  # For waking the game.
+    beyond_doubt: float = 0.95  # For waking the game, and for a move amid much talk.
 
     voice: float = 0.4  # The detector's chance of one.
 
@@ -31,21 +30,23 @@ class Limits:
     quick_pause: float = 0.1  # Ends a certain answer, where a mistake is harmless.
     answer_pause: float = 0.22  # Ends a certain answer anywhere.
     talk_pause: float = 0.7  # Ends anything else. After "roll the..." it is doubled.
+    drawn_out: float = 0.11  # For each letter. Then a near miss is heard again,
+    hurried: float = 1.6  # so many times as fast.
     longest_try: float = 1.3
     longest: float = 6
     said_again: float = 8
-    much_talk: float = 4  # With no command in it. Then a try says nothing of who is playing.
+    much_talk: float = 7  # With no command in it. Then it may be that nobody is playing.
     own_word_memory: float = 1  # How far apart the game's word and the same word heard may be.
     give_up: float = 10 * 60
 
-    def of(self, cost: Cost) -> float:
-        return {Cost.NOTHING: self.harmless, Cost.CHECK: self.check, Cost.MOVE: self.move}[cost]
-
-    def sure_of(self, cost: Cost) -> float:
-        """Above this, an answer also shows that somebody is playing."""
-        return min(
-            limit for limit in (self.check, self.move, self.beyond_doubt) if limit > self.of(cost)
-        )
+    def of(self, cost: Cost, talk: float) -> tuple[float, float]:
+        """The chance that an answer needs, and the one that also shows that somebody is playing."""
+        move = self.beyond_doubt if talk > self.much_talk else self.move
+        return {
+            Cost.NOTHING: (self.harmless, move),
+            Cost.CHECK: (self.check, move),
+            Cost.MOVE: (move, self.beyond_doubt),
+        }[cost]
 
     def faintest(self, peak: float, behind: float) -> float:
         """Of a voice with that peak. Over other talk, it is half-way between the two."""

@@ -21,7 +21,7 @@ from offline_voice.hearing.recogniser import knows, recogniser
 from offline_voice.hearing.voices import Voices
 from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, Audio, framed, in_frames, silence
 from offline_voice.sound.high_pass import ABOVE_THE_HUM, HighPass
-from skill import Intent, Question
+from skill import Cost, Intent, Question
 
 _NO_SPEECH = (Why.FAINT, Why.NO_WORDS, Why.UNDER_WAY)
 
@@ -55,7 +55,7 @@ class Listener:
         self._utterance: _Utterance | None = None
         self._after_a_gap = self._has_listened = False
         self._calm_for = self._now = 0.0
-        self._near_miss: tuple[Heard, float] | None = None  # And its time.
+        self._before = nothing(Why.NO_WORDS), self._now  # The latest words, and their time.
 
     @property
     def hears_voice(self) -> bool:
@@ -166,7 +166,13 @@ class Listener:
             return nothing(Why.UNDER_WAY)
         if (early or self._question.holds) and not self._judge.is_awaited(first[0], evidence):
             return nothing(Why.TABLE_TALK)
-        return self._judge.verdict(first, self._second.guesses(sound), evidence)
+        verdict = self._judge.verdict(first, self._second.guesses(sound), evidence)
+        if early or not (verdict.nearly and evidence.is_drawn_out(first[0])):
+            return verdict
+        speed = self.limits.hurried
+        first, second = self._first.guesses(sound, speed), self._second.guesses(sound, speed)
+        again = self._judge.verdict(first, second, evidence)
+        return again if again.is_understood and again.means == verdict.means else verdict
 
     def _is_certain(self, verdict: Heard) -> bool:
         """Enough not to wait for what may follow."""
@@ -196,25 +202,30 @@ class Listener:
         verdict = self._if_said_again(utterance.verdict)
         if not verdict.dropped:
             self._lead_in.clear()
-        if verdict.is_understood and not verdict.command.doubtful:
+        command = verdict.command
+        moves = command.figure and self._question[command.intent].cost is Cost.MOVE
+        if verdict.is_understood and (moves or not command.doubtful):
             self._voices.note_a_command(utterance.peak, len(utterance.frames))
         return verdict.after((len(utterance.frames) - utterance.judged) * FRAME_SECONDS)
 
     def _if_said_again(self, verdict: Heard) -> Heard:
-        """A child who isn't understood says the same again, and two near misses make an answer."""
-        if verdict.is_understood:
-            self._near_miss = None
-        if not verdict.nearly or verdict.dropped is Why.COACHING or self._question.holds:
+        """A child who isn't understood says the same again, and the two chances add up."""
+        if verdict.dropped in _NO_SPEECH:
             return verdict
-        before, self._near_miss = self._near_miss, (verdict, self._now)
-        if not before or self._now - before[1] > self.limits.said_again:
+        (before, then), limits = self._before, self.limits
+        self._before = verdict, self._now
+        in_doubt = all(
+            (one.nearly or one.command.doubtful) and one.dropped is not Why.COACHING
+            for one in (before, verdict)
+        )
+        again = in_doubt and before.means == verdict.means and self._now - then < limits.said_again
+        least, most = sorted((before.chance, verdict.chance))
+        if not again or least < limits.harmless or least + most < min(verdict.needed, limits.move):
             return verdict
-        least, most = sorted((before[0].chance, verdict.chance))
-        close = least >= self.limits.worth_asking_again and least + most >= self.limits.check
-        if before[0].means != verdict.means or not close:
-            return verdict
-        self._near_miss = None
-        return replace(verdict, command=verdict.nearly, needed=least, dropped=None)
+        command, self._before = verdict.nearly or verdict.command, (nothing(Why.NO_WORDS), 0)
+        doubtful = self._question[command.intent].cost is Cost.MOVE  # The clue will tell.
+        command = replace(command, doubtful=doubtful)
+        return replace(verdict, command=command, needed=least, dropped=None)
 
 
 def answers(model: vosk.Model, question: Question, blocks: Iterable[Audio]) -> Iterator[Heard]:

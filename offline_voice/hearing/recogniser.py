@@ -9,13 +9,14 @@ import numpy as np
 import vosk
 
 from offline_voice.hearing.grammar import grammar, open_grammar
-from offline_voice.sound.audio import HEARING_RATE, Audio, frames
+from offline_voice.sound.audio import HEARING_RATE, Audio, at_speed, frames
 from skill import Question
 
 GUESSES, REMEMBERED_GRAMMARS = 12, 16
 LATTICE_BEAM = 7  # A guess that scores this much less than the best is not listed.
 WORN_SECONDS = 20  # Of speech, after which a decoder's cache has grown too large.
 PEAK_LEVEL = 5000  # The loudest frame, on the 16-bit scale.
+_TIMES = ("start", "end")
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,9 @@ class Recogniser:
             self._vosk.SetWords(True)
             self._vosk.SetMaxAlternatives(GUESSES)
 
-    def guesses(self, audio: Audio) -> list[Guess]:
-        """The likeliest first."""
+    def guesses(self, audio: Audio, speed: float = 1) -> list[Guess]:
+        """The likeliest first. Whatever the speed that it hears them at, the times are the real ones."""
+        audio = audio if speed == 1 else at_speed(audio, speed)
         self.get_ready(2 * WORN_SECONDS)
         before = self._seconds
         self._seconds += len(audio) / HEARING_RATE
@@ -78,7 +80,7 @@ class Recogniser:
         return [
             Guess(
                 [
-                    Word(word["word"], max(word["start"] - before, 0), word["end"] - before)
+                    Word(word["word"], *(max(word[at] - before, 0) * speed for at in _TIMES))
                     for word in guess.get("result", [])
                 ],
                 likelihood / sum(odds),

@@ -6,7 +6,7 @@ from collections import deque
 from offline_voice.hearing.limits import Limits
 from offline_voice.sound.audio import in_frames
 
-MEMORY_SECONDS, RECENT_SECONDS, REMEMBERED_COMMANDS = 40, 5, 6
+MEMORY_SECONDS, RECENT_SECONDS, REMEMBERED_COMMANDS = 90, 5, 6
 
 
 class Voices:

@@ -98,10 +98,11 @@ def guess(chat: Conversation) -> None:
     """Nobody is wrong: any other try, or none, gets a second clue and then the answer."""
     figure, talk, child = chat.table.die, chat.talk, chat.table.turn
     right, silent = chat.command.figure is figure, chat.command.intent is Intent.SILENCE
-    if talk.roll_in_doubt and not silent:  # A game that nobody plays stays where it is.
-        chat.keep_quiet()
+    prompt = chat.now - talk.rolled_at < questions.CLUE.seconds * chat.family.pace
+    if talk.roll_in_doubt and not (silent or (right and prompt)):
+        chat.ask("once_more") if right else chat.keep_quiet()  # It may be that nobody is playing.
         return
-    if talk.roll_in_doubt and talk.misses:
+    if talk.roll_in_doubt and silent and talk.misses:
         chat.nudge()
         return
     if not talk.misses:
@@ -139,7 +140,7 @@ def _take_face(chat: Conversation, face: Figure) -> None:
 def _roll(chat: Conversation, face: Figure | None) -> None:
     [event] = chat.act(Roll(face))
     assert isinstance(event, Rolled | Missed)
-    chat.rolled, chat.talk.misses = event.face, 0
+    chat.rolled, chat.talk.misses, chat.talk.rolled_at = event.face, 0, chat.now
     chat.talk.roll_in_doubt = chat.command.doubtful and isinstance(event, Rolled)
     if isinstance(event, Missed):
         chat.missed = True

@@ -130,10 +130,10 @@ def test_explain_gives_each_utterance_a_line_and_changes_no_result(tmp_path, spe
     )
     assert (plain.stdout, plain.stderr) == (explained.stdout, "")
     patterns = [
-        r"Dropped: it is nothing that the game listens for",
+        r"Dropped: it seems to be ",
         r'"where is the".*Dropped: it is at most the start',
-        r'"the sheep" \(\d+% sure of figure:sheep, needs 75%\)\. Taken',
-        r'"help" \(\d+% sure of help, needs 60%\)\. Taken',
+        r'"the sheep" \(\d+% sure of figure:sheep, needs 80%\)\. Taken',
+        r'"help" \(\d+% sure of help, needs 50%\)\. Taken',
     ]
     for pattern, line in zip(patterns, explained.stderr.splitlines(), strict=True):
         assert re.match(f"table.wav: Heard .*{pattern}", line), line

@@ -48,7 +48,7 @@ def test_guesses_with_one_meaning_add_up():
 def test_the_second_hearing_gives_another_word_somewhere_to_go():
     roll = {"question": questions.ROLL}
     assert verdict({"roll": 1}, {"roll": 1}, **roll) == "roll"
-    assert verdict({"roll": 1}, {"royal": 1}, **roll) != "roll"
+    assert verdict({"roll": 0.9, "[unk]": 0.1}, {"royal": 1}, **roll) != "roll"
     assert verdict({"sheep": 1}, {"stamp": 1}) != "figure:sheep"
 
 
@@ -59,8 +59,8 @@ def test_only_the_second_hearing_may_stray_from_the_phrases():
 
 
 def test_what_was_not_asked_for_needs_more_certainty():
-    assert verdict({"help": 0.55, "hello": 0.45}) != "help"
-    assert verdict({"two": 0.5, "do": 0.5}, question=questions.PLAYERS) == "number:2"
+    assert verdict({"stop": 0.2, "top": 0.8}, question=questions.CHECK) != "stop"
+    assert verdict({"three": 0.2, "tree": 0.8}, question=questions.PLAYERS) == "number:3"
     assert verdict({"race": 1}) != "rules:race"
     assert verdict({"let's race": 1}) == "rules:race"
 
@@ -69,7 +69,7 @@ def test_a_rare_wording_much_talk_and_a_far_voice_all_count_against_it():
     pig = {"pig": 0.8, "big": 0.2}
     assert chance({"tim": 0.8, "time": 0.2}) < chance(pig)
     assert chance(pig, talk=10) < chance(pig)
-    assert chance(pig, quietest_player=300) < chance(pig, quietest_player=30)
+    assert chance(pig, talk=3, quietest_player=300) < chance(pig, talk=3, quietest_player=30)
 
 
 def test_what_moves_a_figure_must_really_be_heard():
@@ -79,8 +79,13 @@ def test_what_moves_a_figure_must_really_be_heard():
 
 
 def test_only_a_near_miss_is_asked_about():
-    assert verdict({"big": 1}) is Why.TABLE_TALK
-    assert verdict({"pig": 0.3, "big": 0.7}, talk=15, quietest_player=300) is Why.TABLE_TALK
+    assert verdict({"plate": 1}) is Why.TABLE_TALK
+    assert verdict({"pig": 0.3, "dig": 0.7}, talk=15, quietest_player=300) is Why.TABLE_TALK
+
+
+def test_amid_much_talk_a_move_must_be_beyond_doubt():
+    needed = [judged({"pig": 1}, talk=talk).needed for talk in (3, 20)]
+    assert needed == [LIMITS.move, LIMITS.beyond_doubt]
 
 
 def test_words_made_out_of_noise_or_a_fainter_voice_do_not_count():

@@ -23,8 +23,17 @@ def test_nor_do_more_doubtful_sounds(offline):
     family, figure = after_a_roll(offline, doubtful=True)
     for command in [Command(Intent.ATTEMPT, doubtful=True)] * 3:
         assert family.send(command) == ""
-    assert family.send(Command(Intent.FIGURE, figure=figure, doubtful=True)) == ""
+    other = next(one for one in Figure if one is not figure)
+    assert family.send(Command(Intent.FIGURE, figure=other, doubtful=True)) == ""
     assert sum(family.positions.values()) == 0
+
+
+@pytest.mark.parametrize(("seconds", "moves"), [(0, 1), (30, 0)])
+def test_a_doubtful_right_answer_counts_if_it_is_prompt(offline, seconds, moves):
+    family, figure = after_a_roll(offline, doubtful=True)
+    family.now += seconds
+    reply = family.send(Command(Intent.FIGURE, figure=figure, doubtful=True))
+    assert family.positions[figure] == moves and (moves or reply == "Can you say that again?")
 
 
 @pytest.mark.parametrize("words", ["gaga", "roll", "don't know"])
