@@ -20,6 +20,7 @@ EXTRA = {
     "baa": ["B AA", "B AE"],
     "brum": ["B R AH M", "B R UH M"],
     "chugga": ["CH AH G AH"],
+    "hooray": ["HH AH R EY", "HH AO R EY"],
     "horsey": ["HH AO R S IY"],
     "peppa": ["P EH P AH"],
     "fahmuh": ["F AA M AH"],

@@ -120,7 +120,7 @@ class Stage:
         return np.asarray(fftconvolve(audio, echo)[: len(audio)], np.float32)
 
     def _television(self, length: int, rng: Generator, about: Question | None = None) -> Audio:
-        """A children's programme is slower, and says the very words that the game is waiting for."""
+        """A children's programme is slower, and says the very words that the game awaits."""
         pause = 2 * RATE if about else rng.choice([1, RATE])
         clips = (
             self._answer(rng, about) if about and rng.random() < 0.25 else _pick(rng, self._clips)

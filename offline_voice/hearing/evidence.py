@@ -19,10 +19,9 @@ MOST_TALK = 12  # Seconds. The weights have seen no more.
 class Signs(NamedTuple):
     """Of one meaning. Shares, ratios and lengths are logs."""
 
-    first: float  # Its share of the first hearing's likelihood,
-    not_first: float  # and the rest's.
-    second: float  # The same of the second, times its length: a long phrase can't be mistaken.
-    not_second: float
+    not_first: float  # The share of the first hearing's likelihood that other meanings have,
+    not_second: float  # and of the second's.
+    second: float  # Its own share of the second, times its length: a long phrase is unmistakable.
     margin: float  # Its best score over that of the second hearing's best rival.
     awaited: float  # Its weight at this question.
     usual: float  # 1 for the plainest wordings.

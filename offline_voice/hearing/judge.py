@@ -1,6 +1,7 @@
 """Whether an utterance was meant for the game."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -10,7 +11,7 @@ from offline_voice.hearing.heard import Heard, Why, nothing
 from offline_voice.hearing.limits import Limits
 from offline_voice.hearing.recogniser import Guess, Word, unlisted
 from offline_voice.sound.audio import FRAME_SECONDS
-from offline_voice.understanding.matcher import matcher
+from offline_voice.understanding.matcher import Match, matcher
 from offline_voice.understanding.meaning import understand
 from skill import Chance, Command, Cost, Intent, Question, Via
 
@@ -48,24 +49,29 @@ class Judge:
 
     def is_awaited(self, guess: Guess, evidence: Evidence) -> bool:
         """Only the awaited words themselves: "go" and "ready" start many sentences."""
-        command, _ = self._read(_text(evidence.spoken(guess)), first=True)
-        question = self._question
-        return command.intent in (question.answers if question.holds else question.quick)
+        text, question = _text(evidence.spoken(guess)), self._question
+        awaited = question.answers if question.holds else question.quick
+        return self._is_a_phrase(text) and self._read(text)[0].intent in awaited
 
     def verdict(self, first: list[Guess], second: list[Guess], evidence: Evidence) -> Heard:
         """From the hearing with the question's grammar, and the one with every word."""
-        hearings = self._meanings(first, evidence, first=True), self._meanings(second, evidence)
+        hearings = self._hearings(first, second, evidence)
         best = evidence.spoken(second[0]) or evidence.spoken(first[0])
         heard = self._likeliest(*hearings, evidence)
-        if heard and heard.chance >= heard.needed:
+        coaching, meant = (
+            sum(_share(hearing, means) for hearing in hearings)
+            for means in (_FOR_A_CHILD, heard.means if heard else _FOR_A_CHILD)
+        )
+        for_a_child = coaching >= max(meant, 1 - self._limits.harmless)
+        if heard and heard.chance >= heard.needed and not for_a_child:
             return heard
         if not best:
             return nothing(Why.NO_WORDS)
         doubt = _heard(best, Command(Intent.UNCLEAR, doubtful=True), evidence)
         if heard:
             doubt = replace(heard, text=doubt.text, command=doubt.command, nearly=heard.command)
-        if sum(_share(hearing, _FOR_A_CHILD) for hearing in hearings) > 1 - self._limits.harmless:
-            return replace(doubt, dropped=Why.COACHING)
+        if for_a_child:
+            return replace(doubt, chance=0, needed=0, nearly=None, dropped=Why.COACHING)
         return self._what_doubt_gets(doubt, best, evidence)
 
     def _what_doubt_gets(self, doubt: Heard, words: list[Word], evidence: Evidence) -> Heard:
@@ -85,27 +91,49 @@ class Judge:
             return replace(doubt, dropped=Why.UNFINISHED)
         return replace(doubt, dropped=Why.DOUBTFUL if near_miss else Why.TABLE_TALK)
 
-    def _meanings(self, guesses: list[Guess], evidence: Evidence, first: bool = False) -> _Hearing:
+    def _hearings(
+        self, first: list[Guess], second: list[Guess], evidence: Evidence
+    ) -> tuple[_Hearing, _Hearing]:
+        """The first makes a jumble of our own words out of anything. So of its guesses only phrases
+        count, and those that mean what the second makes of it."""
+        anything = self._meanings(second, evidence, lambda *_: True)
+        likeliest = max(anything, key=lambda means: anything[means].share)
+
+        def counts(text: str, means: str) -> bool:
+            return means == likeliest or self._is_a_phrase(text)
+
+        return self._meanings(first, evidence, counts), anything
+
+    def _meanings(
+        self, guesses: list[Guess], evidence: Evidence, counts: Callable[[str, str], bool]
+    ) -> _Hearing:
         """Guesses that mean the same add up."""
         found: _Hearing = {}
         for guess in guesses:
             words = evidence.spoken(guess)
-            command, means = self._read(_text(words), first=first)
+            command, means = self._read(text := _text(words))
+            means = means if counts(text, means) else _NO_MEANING
             found.setdefault(means, _Meaning(words, command, guess.score)).share += guess.share
         found.setdefault(_NO_MEANING, _Meaning([], Command(Intent.NOTHING), unlisted(guesses)))
         return found
 
-    def _reading(self, text: str, *, first: bool) -> tuple[Command, str]:
-        # The first hearing makes a jumble of our own words out of anything.
-        if first and all(match.loose for match in self._phrases.matches(self._phrases.plain(text))):
-            return Command(Intent.NOTHING), _NO_MEANING
+    def _match(self, text: str) -> Match | None:
+        return next(iter(self._phrases.matches(self._phrases.plain(text))), None)
+
+    def _is_a_phrase(self, text: str) -> bool:
+        return not all(match.loose for match in self._phrases.matches(self._phrases.plain(text)))
+
+    def _reading(self, text: str) -> tuple[Command, str]:
         command = understand(text, self._question, self._names, Via.HEARD)
         answer = self._question[command.intent]
         if answer.means is Intent.COACHING:
             return command, _FOR_A_CHILD
         enough = " " in text or not (answer.chance is Chance.RARE or self._question.holds)
-        listened_for = answer.chance and enough and answer.means is not Intent.NOTHING
-        return command, self._question.read(command).means if listened_for else _NO_MEANING
+        broken_off = text.endswith(" the") and not self._match(text)
+        listened_for = answer.chance and answer.means is not Intent.NOTHING
+        if not (listened_for and enough) or broken_off:
+            return command, _NO_MEANING
+        return command, self._question.read(command).means
 
     def _likeliest(self, first: _Hearing, second: _Hearing, evidence: Evidence) -> Heard | None:
         meanings = [one for one in first | second if one not in (_NO_MEANING, _FOR_A_CHILD)]
@@ -116,10 +144,9 @@ class Judge:
         reading, score = max(readings, key=lambda one: one.share), max(r.score for r in readings)
         rival = max(one.score for key, one in second.items() if key != means)
         answer, text = self._question[reading.command.intent], _text(reading.words)
-        match = next(iter(self._phrases.matches(self._phrases.plain(text))), None)
+        match = self._match(text)
         length = math.log(min(len(text.replace(UNKNOWN, "")), 20))
         signs = Signs(
-            first=math.log(LEAST_SHARE + _share(first, means)),
             not_first=math.log(LEAST_SHARE + 1 - _share(first, means)),
             second=math.log(LEAST_SHARE + _share(second, means)) * length,
             not_second=math.log(LEAST_SHARE + 1 - _share(second, means)),
@@ -127,7 +154,7 @@ class Judge:
             awaited=math.log(answer.chance / Chance.EXPECTED),
             usual=text in USUAL,
             loose=not match or match.loose,
-            spare=match.cost if match else 0,
+            spare=math.log1p(match.cost if match else 0),
             length=length,
             **evidence.signs(reading.words),
         )
@@ -146,7 +173,7 @@ class Judge:
         near = level > limits.loud * max(evidence.room, evidence.behind) and not far
         brief = words[-1].end - words[0].start <= limits.longest_try
         babble = not self._phrases.plain(_text(words))  # "Da da" comes out as articles.
-        command, _ = self._read(_text(words), first=False)
+        command, _ = self._read(_text(words))
         # A few words about a figure, that are no answer, are a grown-up's.
         talk = self._question[command.intent].means in _TALK or (command.figure and len(words) > 2)
         return near and brief and (babble or not talk)

@@ -41,7 +41,7 @@ class _Utterance:
     peak: float = 0
     pause: int = 0  # Frames with no voice, or a faint one.
     hush: int = 0  # Frames that are faint. They tell sooner, but less surely.
-    patience: float = math.inf
+    patience: float = math.inf  # For this pause, once it has been judged.
     verdict: Heard = field(default=nothing(Why.TOO_LONG))
     judged: int = 0  # How many frames it had then.
 
@@ -105,7 +105,10 @@ class Listener:
         faintest = limits.faintest(utterance.peak, utterance.behind)
         utterance.hush = utterance.hush + 1 if frame.level < faintest else 0
         utterance.pause = utterance.pause + 1 if utterance.hush or not voiced else 0
-        if utterance.pause == in_frames(limits.answer_pause):
+        utterance.patience = utterance.patience if utterance.pause else math.inf
+        # Consonants can be faint for as long as a pause, as in "the sheep fell".
+        needed = limits.answer_pause + voiced * limits.quick_pause
+        if utterance.pause >= in_frames(needed) and utterance.patience == math.inf:
             return self._at_a_pause(utterance)
         if utterance.pause * FRAME_SECONDS >= utterance.patience:
             return self._end(utterance)
@@ -214,10 +217,7 @@ class Listener:
             return verdict
         (before, then), limits = self._before, self.limits
         self._before = verdict, self._now
-        in_doubt = all(
-            (one.nearly or one.command.doubtful) and one.dropped is not Why.COACHING
-            for one in (before, verdict)
-        )
+        in_doubt = all(one.nearly or one.command.doubtful for one in (before, verdict))
         again = in_doubt and before.means == verdict.means and self._now - then < limits.said_again
         least, most = sorted((before.chance, verdict.chance))
         if not again or least < limits.harmless or least + most < min(verdict.needed, limits.move):

@@ -68,7 +68,7 @@ class Recogniser:
             self._vosk.SetMaxAlternatives(GUESSES)
 
     def guesses(self, audio: Audio, speed: float = 1) -> list[Guess]:
-        """The likeliest first. Whatever the speed that it hears them at, the times are the real ones."""
+        """The likeliest first. At any speed, the words keep their real times."""
         audio = audio if speed == 1 else at_speed(audio, speed)
         self.get_ready(2 * WORN_SECONDS)
         before = self._seconds

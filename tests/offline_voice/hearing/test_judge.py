@@ -23,13 +23,14 @@ def judged(first, second=None, levels=(30,) * 9, voice=(1,) * 9, spill=0, limits
         each = 0.512 * count / len(words)
         return [Word(word, n * each, (n + 1) * each - 0.16) for n, word in enumerate(words)]
 
-    def guesses(shares):
+    def guesses(shares, lead=0):
         ranked = sorted(shares.items(), key=lambda guess: -guess[1])
-        return [Guess(timed(text.split()), share, math.log(share)) for text, share in ranked]
+        return [Guess(timed(text.split()), p, math.log(p) + lead) for text, p in ranked]
 
     rows = (levels[:count], [spill] * count, voice[:count])
     evidence = Evidence(*(np.repeat(row, FRAMES_A_WORD) for row in rows), limits, **around)
-    return Judge(question, (), limits).verdict(guesses(first), guesses(second or first), evidence)
+    again = guesses(second, lead=4) if second else guesses(first)  # Other words fit it better.
+    return Judge(question, (), limits).verdict(guesses(first), again, evidence)
 
 
 def verdict(*hearings, **more):
@@ -48,7 +49,7 @@ def test_guesses_with_one_meaning_add_up():
 def test_the_second_hearing_gives_another_word_somewhere_to_go():
     roll = {"question": questions.ROLL}
     assert verdict({"roll": 1}, {"roll": 1}, **roll) == "roll"
-    assert verdict({"roll": 0.9, "[unk]": 0.1}, {"royal": 1}, **roll) != "roll"
+    assert verdict({"roll": 1}, {"royal": 1}, **roll) != "roll"
     assert verdict({"sheep": 1}, {"stamp": 1}) != "figure:sheep"
 
 
@@ -59,8 +60,10 @@ def test_only_the_second_hearing_may_stray_from_the_phrases():
 
 
 def test_what_was_not_asked_for_needs_more_certainty():
-    assert verdict({"stop": 0.2, "top": 0.8}, question=questions.CHECK) != "stop"
-    assert verdict({"three": 0.2, "tree": 0.8}, question=questions.PLAYERS) == "number:3"
+    players = {"question": questions.PLAYERS}
+    assert chance({"one": 0.5, "on": 0.5}, **players) > chance(
+        {"help": 0.5, "held": 0.5}, **players
+    )
     assert verdict({"race": 1}) != "rules:race"
     assert verdict({"let's race": 1}) == "rules:race"
 

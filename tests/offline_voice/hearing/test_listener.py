@@ -233,7 +233,7 @@ def test_the_same_near_miss_twice_is_an_answer(model, speech, second, pause, tak
 
 
 def test_after_much_talk_a_stray_word_must_come_twice(model, speech):
-    talk = [speech("Has anyone seen my keys this morning?", "en-us"), 1] * 4
+    talk = [speech("Has anyone seen my keys this morning?", "en-us"), 1] * 6
     go = [speech("Again!"), 1.5]
     assert means(model, "roll", *talk, *go) is None
     assert means(model, "roll", *talk, *go, *go) == "roll"

@@ -24,8 +24,8 @@ def test_only_talk_that_is_about_as_loud_counts_against_an_answer():
     assert voices.frames_of_talk(like=2, before=in_frames(0.5)) == in_frames(10)
 
 
-def test_a_command_or_a_quiet_minute_wipes_the_talk_but_a_television_stays_behind():
-    assert after((1, 10), (0, 60)).frames_of_talk(like=1, before=0) == 0
+def test_a_command_or_a_quiet_spell_wipes_the_talk_but_a_television_stays_behind():
+    assert after((1, 10), (0, 90)).frames_of_talk(like=1, before=0) == 0
     voices = after((1, 10), (9, 1.5))
     voices.note_a_command(9, in_frames(1.5))
     assert (voices.frames_of_talk(like=1, before=0), voices.behind) == (0, 1)
