@@ -35,7 +35,7 @@ class Limits:
     longest_try: float = 1.3
     longest: float = 6
     said_again: float = 8
-    much_talk: float = 7  # With no command in it. Then it may be that nobody is playing.
+    much_talk: float = 5  # With no command in it. Then it may be that nobody is playing.
     own_word_memory: float = 1  # How far apart the game's word and the same word heard may be.
     give_up: float = 10 * 60
 
