@@ -66,6 +66,10 @@ class Question:
     def takes(self, intent: Intent) -> bool:
         return intent in self.answers
 
+    def moves_a_figure(self, command: Command) -> bool:
+        """By naming it, as with the wooden die."""
+        return command.figure is not None and self[command.intent].cost is Cost.MOVE
+
     def read(self, command: Command) -> Command:
         """The command as it is meant here: "again!" rolls, drives, or says yes."""
         means = self[command.intent].means

@@ -13,7 +13,7 @@ from offline_voice.hearing.recogniser import Guess, Word, unlisted
 from offline_voice.sound.audio import FRAME_SECONDS
 from offline_voice.understanding.matcher import Match, matcher
 from offline_voice.understanding.meaning import understand
-from skill import Chance, Command, Cost, Intent, Question, Via
+from skill import Answer, Chance, Command, Cost, Intent, Question, Via
 
 _TALK = (Intent.TABLE_TALK, Intent.COACHING)
 _FOR_A_CHILD, _NO_MEANING = "coaching", ""
@@ -59,10 +59,10 @@ class Judge:
         best = evidence.spoken(second[0]) or evidence.spoken(first[0])
         heard = self._likeliest(*hearings, evidence)
         coaching, meant = (
-            sum(_share(hearing, means) for hearing in hearings)
+            sum(_share(hearing, means) for hearing in hearings) / 2
             for means in (_FOR_A_CHILD, heard.means if heard else _FOR_A_CHILD)
         )
-        for_a_child = coaching >= max(meant, 1 - self._limits.harmless)
+        for_a_child = coaching >= max(meant, self._limits.coaching)
         if heard and heard.chance >= heard.needed and not for_a_child:
             return heard
         if not best:
@@ -81,8 +81,7 @@ class Judge:
         awaited = near_miss and answer.chance >= Chance.EXPECTED
         if question.takes(Intent.ATTEMPT):
             # A doubtful "done" must not start the ride.
-            harmless = answer.cost is Cost.NOTHING or answer.means is question[Intent.ATTEMPT].means
-            if (harmless or not awaited) and self._is_a_try(words, evidence):
+            if (self._is_like_a_try(answer) or not awaited) and self._is_a_try(words, evidence):
                 a_try = Command(Intent.ATTEMPT, doubtful=evidence.talk > limits.much_talk)
                 return replace(doubt, command=a_try)
         elif awaited:
@@ -159,13 +158,17 @@ class Judge:
             **evidence.signs(reading.words),
         )
         limits, chance = self._limits, signs.chance
-        # Where any try will do, a doubtful answer is at least that.
-        a_try = self._question.takes(Intent.ATTEMPT) and evidence.talk <= limits.much_talk
+        a_try = self._is_like_a_try(answer) and evidence.talk <= limits.much_talk
         needed, sure = limits.of(answer.cost, evidence.talk)
         command = replace(reading.command, doubtful=chance < sure and not a_try)
         needed = limits.beyond_doubt if self._question.holds else needed
         heard = _heard(reading.words, command, evidence)
         return replace(heard, means=means, chance=chance, needed=needed, signs=signs)
+
+    def _is_like_a_try(self, answer: Answer) -> bool:
+        """Where any try will do, it does no harm to mistake one for this."""
+        a_try = self._question.answers.get(Intent.ATTEMPT)
+        return a_try is not None and (answer.cost is Cost.NOTHING or answer.means is a_try.means)
 
     def _is_a_try(self, words: list[Word], evidence: Evidence) -> bool:
         limits, level = self._limits, evidence.level(words)

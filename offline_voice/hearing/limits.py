@@ -9,11 +9,12 @@ from skill import Cost
 @dataclass(frozen=True)
 class Limits:
     # How likely it must be that somebody meant it, for each cost of a mistake
-    harmless: float = 0.25  # And so is asking for it again.
+    harmless: float = 0.25  # Also for being asked to say it again.
     check: float = 0.5
     move: float = 0.8
     beyond_doubt: float = 0.95  # For waking the game, and for a move amid much talk.
 
+    coaching: float = 0.375  # Its mean share of the two hearings.
     voice: float = 0.4  # The detector's chance of one.
 
     # Ratios of levels

@@ -21,7 +21,7 @@ from offline_voice.hearing.recogniser import knows, recogniser
 from offline_voice.hearing.voices import Voices
 from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, Audio, framed, in_frames, silence
 from offline_voice.sound.high_pass import ABOVE_THE_HUM, HighPass
-from skill import Cost, Intent, Question
+from skill import Intent, Question
 
 _NO_SPEECH = (Why.FAINT, Why.NO_WORDS, Why.UNDER_WAY)
 
@@ -55,7 +55,7 @@ class Listener:
         self._utterance: _Utterance | None = None
         self._after_a_gap = self._has_listened = False
         self._calm_for = self._now = 0.0
-        self._before = nothing(Why.NO_WORDS), self._now  # The latest words, and their time.
+        self._near_miss: tuple[str, float] | None = None  # Its meaning, and its time.
 
     @property
     def hears_voice(self) -> bool:
@@ -205,27 +205,25 @@ class Listener:
         verdict = self._if_said_again(utterance.verdict)
         if not verdict.dropped:
             self._lead_in.clear()
-        command = verdict.command
-        moves = command.figure and self._question[command.intent].cost is Cost.MOVE
-        if verdict.is_understood and (moves or not command.doubtful):
+        # A doubtful roll leaves it open whether anybody is playing, until the clue is answered.
+        in_doubt = verdict.command.doubtful and not self._question.moves_a_figure(verdict.command)
+        if verdict.is_understood and not in_doubt:
             self._voices.note_a_command(utterance.peak, len(utterance.frames))
         return verdict.after((len(utterance.frames) - utterance.judged) * FRAME_SECONDS)
 
     def _if_said_again(self, verdict: Heard) -> Heard:
-        """A child who isn't understood says the same again, and the two chances add up."""
-        if verdict.dropped in _NO_SPEECH:
+        """A child who isn't understood says the same again, and two halves make an answer."""
+        if verdict.dropped in (*_NO_SPEECH, Why.COACHING):
             return verdict
-        (before, then), limits = self._before, self.limits
-        self._before = verdict, self._now
-        in_doubt = all(one.nearly or one.command.doubtful for one in (before, verdict))
-        again = in_doubt and before.means == verdict.means and self._now - then < limits.said_again
-        least, most = sorted((before.chance, verdict.chance))
-        if not again or least < limits.harmless or least + most < min(verdict.needed, limits.move):
+        before, then = self._near_miss or (None, 0)
+        self._near_miss = None
+        if not verdict.nearly or verdict.chance < verdict.needed / 2:
             return verdict
-        command, self._before = verdict.nearly or verdict.command, (nothing(Why.NO_WORDS), 0)
-        doubtful = self._question[command.intent].cost is Cost.MOVE  # The clue will tell.
-        command = replace(command, doubtful=doubtful)
-        return replace(verdict, command=command, needed=least, dropped=None)
+        again = before == verdict.means and self._now - then < self.limits.said_again
+        if not (again and verdict.nearly.figure):  # Once a figure has moved, its name is an echo.
+            self._near_miss = verdict.means, self._now
+        taken = replace(verdict, command=verdict.nearly, needed=verdict.needed / 2, dropped=None)
+        return taken if again else verdict
 
 
 def answers(model: vosk.Model, question: Question, blocks: Iterable[Audio]) -> Iterator[Heard]:

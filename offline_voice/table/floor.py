@@ -135,7 +135,7 @@ class Floor:
         around = self._said_during(heard, self._limits.own_word_memory)
         if interrupting.is_the_games_own(heard, around, self._limits.own_word_over_spill):
             return Why.OWN_VOICE
-        if interrupting.would_move(heard.command, self._reply) and self._is_time_for_hands(heard):
+        if self._reply.question.moves_a_figure(heard.command) and self._is_time_for_hands(heard):
             return Why.ECHO
         during = self._said_during(heard)
         if during or self.state is State.INTERRUPTIBLE:  # Or its sound is on the way.

@@ -16,10 +16,6 @@ def is_the_games_own(heard: Heard, around: list[Part], over_spill: float) -> boo
     )
 
 
-def would_move(command: Command, reply: Reply) -> bool:
-    return command.figure is not None and reply.question[command.intent].cost is Cost.MOVE
-
-
 def objection(command: Command, reply: Reply, during: list[Part]) -> Why | None:
     answer = reply.question[command.intent]
     named = {part.cue.figure for part in reply.parts if part.cue.role is not Role.QUESTION}

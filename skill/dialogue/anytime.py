@@ -63,6 +63,9 @@ def wait(chat: Conversation) -> None:
 
 
 def pause(chat: Conversation) -> None:
+    if chat.command.doubtful:  # If nobody asked for it, the children must still be heard.
+        wait(chat)
+        return
     chat.say("pause")
     chat.talk.over = Over(questions.RESTING if chat.options.on_echo else questions.PAUSED)
 

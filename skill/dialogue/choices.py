@@ -27,7 +27,7 @@ def choose_clues(chat: Conversation) -> None:
     chat.say("clues" if chat.family.clues else "no_clues")
     if not chat.family.clues:
         chat.talk.takes_back = Intent.CLUES
-        if chat.own_question is questions.CLUE:
+        if chat.own_question is questions.CLUE and not chat.talk.roll_in_doubt:
             turns.name_the_figure(chat)
 
 

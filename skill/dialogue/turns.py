@@ -25,10 +25,9 @@ def drop_own_roll(chat: Conversation) -> None:
 
 
 def roll(chat: Conversation) -> None:
-    moves_at_once = chat.own_question is questions.ROLL and not chat.family.clues
-    if moves_at_once and chat.command.doubtful and not chat.talk.roll_in_doubt:
-        chat.talk.roll_in_doubt = True
-        chat.ask("once_more")
+    moves_at_once = chat.family.die is Die.VOICE and not chat.family.clues
+    if moves_at_once and chat.as_given.doubtful and not _follows_it_up(chat):
+        _ask_once_more(chat)
         return
     was_asked_for_a_face = chat.own_question is questions.FACE
     if not _clear_the_way(chat):
@@ -98,12 +97,7 @@ def guess(chat: Conversation) -> None:
     """Nobody is wrong: any other try, or none, gets a second clue and then the answer."""
     figure, talk, child = chat.table.die, chat.talk, chat.table.turn
     right, silent = chat.command.figure is figure, chat.command.intent is Intent.SILENCE
-    prompt = chat.now - talk.rolled_at < questions.CLUE.seconds * chat.family.pace
-    if talk.roll_in_doubt and not (silent or (right and prompt)):
-        chat.ask("once_more") if right else chat.keep_quiet()  # It may be that nobody is playing.
-        return
-    if talk.roll_in_doubt and silent and talk.misses:
-        chat.nudge()
+    if talk.roll_in_doubt and _stays_in_doubt(chat, right=right, silent=silent):
         return
     if not talk.misses:
         chat.use_up(clue_key(chat))
@@ -118,6 +112,32 @@ def guess(chat: Conversation) -> None:
         talk.misses, chat.guessed_wrong = 1, True
         tried = chat.command.intent in (Intent.FIGURE, Intent.ATTEMPT)
         chat.say("try_again" if tried else "another_clue")
+
+
+def _stays_in_doubt(chat: Conversation, *, right: bool, silent: bool) -> bool:
+    """It may be that nobody is playing. Then only a prompt, right answer moves the figure."""
+    if right and _follows_it_up(chat):
+        return False
+    if right:
+        _ask_once_more(chat)
+    elif not silent:
+        chat.keep_quiet()
+    elif chat.talk.misses:
+        chat.nudge()
+    else:
+        chat.talk.doubted_at = chat.now  # For the second clue.
+        return False
+    return True
+
+
+def _follows_it_up(chat: Conversation) -> bool:
+    patience = questions.CLUE.seconds * max(chat.family.pace, 1)
+    return chat.talk.roll_in_doubt and chat.now - chat.talk.doubted_at < patience
+
+
+def _ask_once_more(chat: Conversation) -> None:
+    chat.talk.roll_in_doubt, chat.talk.doubted_at = True, chat.now
+    chat.ask("once_more")
 
 
 def _clear_the_way(chat: Conversation) -> bool:
@@ -140,8 +160,8 @@ def _take_face(chat: Conversation, face: Figure) -> None:
 def _roll(chat: Conversation, face: Figure | None) -> None:
     [event] = chat.act(Roll(face))
     assert isinstance(event, Rolled | Missed)
-    chat.rolled, chat.talk.misses, chat.talk.rolled_at = event.face, 0, chat.now
-    chat.talk.roll_in_doubt = chat.command.doubtful and isinstance(event, Rolled)
+    chat.rolled, chat.talk.misses, chat.talk.doubted_at = event.face, 0, chat.now
+    chat.talk.roll_in_doubt = chat.as_given.doubtful and isinstance(event, Rolled)
     if isinstance(event, Missed):
         chat.missed = True
         chat.say("missed", figure=event.face)

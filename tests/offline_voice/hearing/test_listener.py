@@ -232,6 +232,13 @@ def test_the_same_near_miss_twice_is_an_answer(model, speech, second, pause, tak
     assert [one.command.means for one in found] == ["unclear", "figure:pig" if taken else "unclear"]
 
 
+def test_coaching_may_come_between_the_two_and_a_third_is_no_second_move(model, speech):
+    listener, pig = Listener(model, Limits(move=1.1, beyond_doubt=1.2)), speech("The pig!")
+    listener.expect(questions.FACE)
+    found = listener.hear_all([in_a_quiet_room(pig, 1, speech("Good boy!"), 1, pig, 1, pig)])
+    assert [one.command.means for one in found] == ["unclear", "figure:pig", "unclear"]
+
+
 def test_after_much_talk_a_stray_word_must_come_twice(model, speech):
     talk = [speech("Has anyone seen my keys this morning?", "en-us"), 1] * 6
     go = [speech("Again!"), 1.5]

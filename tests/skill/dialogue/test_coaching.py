@@ -19,6 +19,7 @@ COACHING = [
     *("Don't throw it", "Give the pig back", "Are you ready?", "Sit down", "Drive carefully, Tom"),
     *("Pass it to Mia", "Clever you", "Mia, wait", "Don't rush", "Thank you", "You got the piggy"),
     *("Try harder, darling", "Do you need more time?", "That's enough now, sit down"),
+    *("Hands off the sheep", "Fingers out, piggy is asleep"),
     *("Mia had the last ride", "You can drive after this one", "Just say what you see"),
 ]
 

@@ -72,3 +72,36 @@ def test_a_near_miss_gets_a_short_question_that_has_nobody_roll_again(offline):
     family = offline(players=1, die=Die.REAL)
     assert family.send(Command(Intent.UNCLEAR)) == "Can you say that again?"
     assert family.say("pig").endswith("?") and family.positions["pig"] == 1
+
+
+def test_a_doubtful_pause_only_waits_and_the_next_roll_counts(offline):
+    family = offline(players=1)
+    assert family.send(Command(Intent.PAUSE, doubtful=True)) == "Okay, I'll wait."
+    family.say("my turn")
+    assert family.asking == "figure"
+
+
+def test_with_no_clues_two_stray_rolls_far_apart_or_one_in_a_ride_move_nothing(offline):
+    family, roll = offline(players=1), Command(Intent.ROLL, doubtful=True)
+    family.type("no more clues")
+    for typed in ((), (), ("the pig is in the trailer", "drive")):
+        family.wait(60), family.type(*typed)
+        before = family.game
+        assert (family.send(roll), family.game) == ("Can you say that again?", before)
+
+
+def test_a_late_right_answer_counts_when_it_is_said_again(offline):
+    family, figure = after_a_roll(offline, doubtful=True)
+    family.now += 30
+    for moves in (0, 1):
+        family.send(Command(Intent.FIGURE, figure=figure, doubtful=True))
+        assert family.positions[figure] == moves
+
+
+@pytest.mark.parametrize("before", [("pause",), ()])
+def test_no_other_doubtful_command_leads_to_a_move(offline, before):
+    family = offline(players=1)
+    family.type(*before)
+    for intent in (Intent.ROLL, Intent.SILENCE, Intent.SILENCE, Intent.NO_CLUES):
+        family.send(Command(intent, doubtful=intent is not Intent.SILENCE))
+    assert family.game["die"] and sum(family.positions.values()) == 0
