@@ -16,7 +16,8 @@ from benchmarks.interrupting import responses
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener, answers
 from offline_voice.sound.audio import HEARING_RATE, Audio
-from skill import Die, Intent, questions
+from offline_voice.understanding.meaning import understand
+from skill import Cost, Die, Intent, Via, questions
 from skill.saves.sqlite import SqliteStore
 from tests.support.family import Family
 from tests.support.simulated_room import Room, Setting
@@ -53,7 +54,16 @@ def _leave_alone(table: Table) -> Counter[str]:
 
 
 def _sounds(*sets: Path) -> list[clips.Clip]:
-    return [clip for folder in sets for clip in clips.read(folder) if clip.means == "nothing"]
+    """Without those whose very words start a turn: "pig! pig!" is table talk only at a roll."""
+    others = [clip for folder in sets for clip in clips.read(folder) if clip.means == "nothing"]
+    return [clip for clip in others if not _starts_a_turn(clip.text)]
+
+
+def _starts_a_turn(text: str) -> bool:
+    return any(
+        question[understand(text, question, (), Via.HEARD).intent].cost is Cost.MOVE
+        for question in (questions.ROLL, questions.FACE)
+    )
 
 
 def per_hour(die: Die, speech: Path, wild: Path, model: Path, hours: float) -> dict[str, float]:

@@ -11,7 +11,7 @@ class Limits:
     # How likely it must be that somebody meant it, for each cost of a mistake
     harmless: float = 0.25  # Also for being asked to say it again.
     check: float = 0.5
-    move: float = 0.8
+    move: float = 0.85
     beyond_doubt: float = 0.95  # For waking the game, and for a move amid much talk.
 
     coaching: float = 0.375  # Its mean share of the two hearings.

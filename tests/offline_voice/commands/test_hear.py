@@ -132,7 +132,7 @@ def test_explain_gives_each_utterance_a_line_and_changes_no_result(tmp_path, spe
     patterns = [
         r"Dropped: it seems to be ",
         r'"where is the".*Dropped: it is at most the start',
-        r'"the sheep" \(\d+% sure of figure:sheep, needs 80%\)\. Taken',
+        r'"the sheep" \(\d+% sure of figure:sheep, needs 85%\)\. Taken',
         r'"help" \(\d+% sure of help, needs 50%\)\. Taken',
     ]
     for pattern, line in zip(patterns, explained.stderr.splitlines(), strict=True):
