@@ -13,6 +13,7 @@ from offline_voice.hearing.recogniser import Guess, Word
 from offline_voice.sound.audio import FRAME_SECONDS, Audio
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")  # From `training/weighing.py`.
+LETTER_SECONDS = 0.075  # At a usual pace.
 MOST_TALK = 12  # Seconds. The weights have seen no more.
 
 
@@ -60,10 +61,10 @@ class Evidence:
         """Without the words made out of a breath, a clink, a fainter voice or the game's own."""
         return [word for word in guess.words if self._is_spoken(word)]
 
-    def is_drawn_out(self, guess: Guess) -> bool:
+    def slowness(self, guess: Guess) -> float:
         letters = sum(len(word.text) for word in self.spoken(guess))
         loud = self.levels > self.limits.faintest(self.levels.max(), self.behind)
-        return bool(loud.sum() * FRAME_SECONDS > self.limits.drawn_out * max(letters, 3))
+        return float(loud.sum() * FRAME_SECONDS / (LETTER_SECONDS * max(letters, 3)))
 
     def level(self, words: list[Word]) -> float:
         return float(self.levels[_span(words)].max(initial=self.room))

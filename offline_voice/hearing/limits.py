@@ -15,6 +15,7 @@ class Limits:
     beyond_doubt: float = 0.95  # For waking the game, and for a move amid much talk.
 
     coaching: float = 0.375  # Its mean share of the two hearings.
+    drawn_out: float = 1.5  # Times as slow as usual. Then what is missed is heard again, faster.
     voice: float = 0.4  # The detector's chance of one.
 
     # Ratios of levels
@@ -31,8 +32,6 @@ class Limits:
     quick_pause: float = 0.1  # Ends a certain answer, where a mistake is harmless.
     answer_pause: float = 0.22  # Ends a certain answer anywhere.
     talk_pause: float = 0.7  # Ends anything else. After "roll the..." it is doubled.
-    drawn_out: float = 0.11  # For each letter. Then a near miss is heard again,
-    hurried: float = 1.6  # so many times as fast.
     longest_try: float = 1.3
     longest: float = 6
     said_again: float = 8

@@ -170,9 +170,10 @@ class Listener:
         if (early or self._question.holds) and not self._judge.is_awaited(first[0], evidence):
             return nothing(Why.TABLE_TALK)
         verdict = self._judge.verdict(first, self._second.guesses(sound), evidence)
-        if early or not (verdict.nearly and evidence.is_drawn_out(first[0])):
+        missed, slowness = verdict.means and not verdict.is_understood, evidence.slowness(first[0])
+        if early or not missed or slowness < self.limits.drawn_out:
             return verdict
-        speed = self.limits.hurried
+        speed = min(slowness, 2 * self.limits.drawn_out)
         first, second = self._first.guesses(sound, speed), self._second.guesses(sound, speed)
         again = self._judge.verdict(first, second, evidence)
         return again if again.is_understood and again.means == verdict.means else verdict

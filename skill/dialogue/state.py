@@ -93,7 +93,7 @@ class Talk:
     over: Over | None = None
     misses: int = 0
     roll_in_doubt: bool = False  # And nobody has shown since that they are playing.
-    doubted_at: float = 0
+    doubted_at: int = 0
     unclear_tries: int = 0
     nudges: int = 0
     roll_turned_aside: bool = False
