@@ -46,6 +46,7 @@ class Judge:
         self._question, self._names, self._limits = question, names, limits
         self._phrases = matcher(names)
         self._read = lru_cache(256)(self._reading)
+        self._matches = lru_cache(256)(self._matching)
 
     def is_awaited(self, guess: Guess, evidence: Evidence) -> bool:
         """Only the awaited words themselves: "go" and "ready" start many sentences."""
@@ -116,11 +117,11 @@ class Judge:
         found.setdefault(_NO_MEANING, _Meaning([], Command(Intent.NOTHING), unlisted(guesses)))
         return found
 
-    def _match(self, text: str) -> Match | None:
-        return next(iter(self._phrases.matches(self._phrases.plain(text))), None)
+    def _matching(self, text: str) -> list[Match]:
+        return self._phrases.matches(self._phrases.plain(text))
 
     def _is_a_phrase(self, text: str) -> bool:
-        return not all(match.loose for match in self._phrases.matches(self._phrases.plain(text)))
+        return not all(match.loose for match in self._matches(text))
 
     def _reading(self, text: str) -> tuple[Command, str]:
         command = understand(text, self._question, self._names, Via.HEARD)
@@ -128,7 +129,7 @@ class Judge:
         if answer.means is Intent.COACHING:
             return command, _FOR_A_CHILD
         enough = " " in text or not (answer.chance is Chance.RARE or self._question.holds)
-        broken_off = text.endswith(" the") and not self._match(text)
+        broken_off = text.endswith(" the") and not self._matches(text)
         listened_for = answer.chance and answer.means is not Intent.NOTHING
         if not (listened_for and enough) or broken_off:
             return command, _NO_MEANING
@@ -143,7 +144,7 @@ class Judge:
         reading, score = max(readings, key=lambda one: one.share), max(r.score for r in readings)
         rival = max(one.score for key, one in second.items() if key != means)
         answer, text = self._question[reading.command.intent], _text(reading.words)
-        match = self._match(text)
+        match = next(iter(self._matches(text)), None)
         length = math.log(min(len(text.replace(UNKNOWN, "")), 20))
         signs = Signs(
             not_first=math.log(LEAST_SHARE + 1 - _share(first, means)),

@@ -170,8 +170,8 @@ class Listener:
         if (early or self._question.holds) and not self._judge.is_awaited(first[0], evidence):
             return nothing(Why.TABLE_TALK)
         verdict = self._judge.verdict(first, self._second.guesses(sound), evidence)
-        missed, slowness = verdict.means and not verdict.is_understood, evidence.slowness(first[0])
-        if early or not missed or slowness < self.limits.drawn_out:
+        missed = verdict.means and not (early or verdict.is_understood)
+        if not missed or (slowness := evidence.slowness(first[0])) < self.limits.drawn_out:
             return verdict
         speed = min(slowness, 2 * self.limits.drawn_out)
         first, second = self._first.guesses(sound, speed), self._second.guesses(sound, speed)

@@ -130,7 +130,7 @@ def test_explain_gives_each_utterance_a_line_and_changes_no_result(tmp_path, spe
     )
     assert (plain.stdout, plain.stderr) == (explained.stdout, "")
     patterns = [
-        r"Dropped: it seems to be ",
+        r"Dropped: it seems to be (said to a child|nothing that the game listens for)",
         r'"where is the".*Dropped: it is at most the start',
         r'"the sheep" \(\d+% sure of figure:sheep, needs 85%\)\. Taken',
         r'"help" \(\d+% sure of help, needs 50%\)\. Taken',
