@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from offline_voice.home import COMMAND
-from skill import Die, Rules, UserError, questions
+from skill import TEACHABLE, Die, Rules, UserError, questions
 
 QUESTIONS = [*dict.fromkeys(filter(None, (each.asking for each in questions.BY_NAME.values())))]
 RULES, DICE = [*map(str, Rules)], [*map(str, Die)]
@@ -56,7 +56,16 @@ def _parser() -> argparse.ArgumentParser:
         "--die", type=_word, choices=DICE, help="voice: a figure is a guess at a clue"
     )
     hear.add_argument("files", nargs="+", metavar="FILE", help="WAV, FLAC, MP3 or Ogg")
-    for listens in (play, hear):
+
+    teach = command("teach", "learn a child's own words, in a lesson or from recordings")
+    teach.set_defaults(**vars(play.parse_args([])))  # A lesson is a sitting of the game.
+    teach.add_argument("--players", metavar="N|NAMES", help="who has a lesson")
+    either = teach.add_mutually_exclusive_group()
+    either.add_argument("what", nargs="?", type=_word, choices=TEACHABLE, help="what it means")
+    teach.add_argument("files", nargs="*", metavar="FILE", help="at least three tries in all")
+    either.add_argument("--list", action="store_true", help="show what is known")
+    either.add_argument("--drop", type=_word, metavar="WHICH", help="a number, a meaning, or all")
+    for listens in (play, hear, teach):
         listens.add_argument("--model", type=Path, metavar="DIR", help="another Vosk model")
         listens.add_argument("--explain", action="store_true", help="say why speech counts or not")
         listens.add_argument("--json", action="store_true", help="print JSON lines")
@@ -89,8 +98,16 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+    options, rest = _parser().parse_known_args(arguments)
+    if "files" in options and not any(one.startswith("-") for one in rest):
+        options.files += rest  # argparse gives up on those that follow an option.
+        return options
+    return _parser().parse_args(arguments) if rest else options
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
+    options = _parse(arguments)
     for stream in (sys.stdin, sys.stdout):  # A name must not crash an ASCII terminal.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -4,7 +4,7 @@ These are the names by which a front end and the dialogue speak to each other.
 """
 
 from game_core import MAX_PLAYERS, Figure, Rules
-from skill.command import Command, Intent, Via, from_slots
+from skill.command import TEACHABLE, Command, Intent, Outcome, Via, from_slots
 from skill.options import Die, Options
 from skill.question import Answer, Chance, Cost, Early, Question
 from skill.reply import Reply, Scene

@@ -71,6 +71,7 @@ class Intent(StrEnum):
     PAUSE = "AMAZON.PauseIntent"
     RESUME = "AMAZON.ResumeIntent"
     START_OVER = "AMAZON.StartOverIntent"
+    TEACH = "TeachIntent"
     FORGET = "ForgetIntent"
     STOP = "AMAZON.StopIntent"
     CANCEL = "AMAZON.CancelIntent"
@@ -88,6 +89,7 @@ class Intent(StrEnum):
     SILENCE = "Event.Silence"
     LONG_SILENCE = "Event.LongSilence"
     TRACTOR_NOISE = "Event.TractorNoise"
+    OWN_WORD = "Event.OwnWord"
     AT_LIMIT = "Event.AtLimit"
 
     @property
@@ -99,6 +101,22 @@ class Via(StrEnum):
     HEARD = auto()
     TYPED = auto()
     TAPPED = auto()
+
+
+TEACHABLE = ("pig", "sheep", "farmer", "roll", "drive")
+
+
+class Outcome(StrEnum):
+    """Of a try in a lesson."""
+
+    GOOD = auto()
+    UNLIKE = auto()  # The tries before it.
+    REFUSED = auto()  # The word is too like another.
+    GIVEN_UP = auto()
+    UNSAVED = auto()
+    LEARNT = auto()
+    WORKS = auto()  # When it is tried out.
+    MISSED = auto()
 
 
 @dataclass(frozen=True)
@@ -113,6 +131,8 @@ class Command:
     names: tuple[str, ...] = ()
     brief: bool = False  # So few words, or so loose a fit, that they may have been for a child.
     doubtful: bool = False  # It may have been the room, with nobody playing.
+    own_word: bool = False  # It is one that the family has taught.
+    outcome: Outcome | None = None
     in_the_tune: bool = False  # It has cut the time for hands short.
 
     @property

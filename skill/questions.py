@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from skill.command import Intent, tap
-from skill.question import Answer, Chance, Cost, Early, Question
+from skill.question import Answer, Chance, Cost, Early, Question, lying_over
 
 _SOURCE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 _KINDS: dict[str, Any] = {"means": Intent, "chance": Chance, "cost": Cost, "early": Early}
@@ -42,4 +42,9 @@ def _question(name: str, record: dict[str, Any]) -> Question:
 
 BY_NAME = {name: _question(name, record) for name, record in _SOURCE["questions"].items()}
 PLAYERS, LAST_TIME, CHOOSE, STARTER, ROLL, FACE, CLUE, DRIVE, DRIVING, AGAIN, *_ = BY_NAME.values()
-*_, HANDS, CHECK, GO_ON, GUIDE, WHO, PAUSED, RESTING = BY_NAME.values()
+*_, HANDS, CHECK, GO_ON, GUIDE, WHO, WORD, PAUSED, RESTING = BY_NAME.values()
+
+
+def teaching(word: str) -> Question:
+    """A lesson also listens for what the child's word would be mistaken for in play."""
+    return lying_over(WORD, {"roll": ROLL, "drive": DRIVE}.get(word, FACE))

@@ -45,6 +45,7 @@ class Reply:
     hands: float = 0  # Seconds for moving a figure or driving.
     then: Command | None = None  # Follows by itself, soon after the reply has been spoken.
     wants_a_noise: bool = False  # A child is to have their go in the contest.
+    lesson: tuple[str, str] | None = None  # The plain word, and who is to say their own for it.
     understood: Command = field(default=Command(Intent.NOTHING))
     scene: Scene = field(default=Scene())
     forget: bool = False  # The save is to be deleted.

@@ -2,6 +2,7 @@
 
 import csv
 import zlib
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,7 +26,11 @@ def _is_held_out(person: str) -> bool:
 @dataclass(frozen=True)
 class Sound:
     audio: Audio
-    is_vocal: bool
+    kind: str
+
+    @property
+    def is_vocal(self) -> bool:
+        return self.kind in VOCAL
 
 
 @dataclass(frozen=True)
@@ -63,10 +68,19 @@ def real_speech(shared: Path) -> list[Recording]:
     ]
 
 
+def repeated_words(recordings: list[Recording]) -> dict[str, dict[str, list[Recording]]]:
+    """By speaker and word, for the people who said most of ten commands at least four times."""
+    takes: dict[str, dict[str, list[Recording]]] = defaultdict(lambda: defaultdict(list))
+    for recording in recordings:
+        if recording.group == "command":
+            takes[recording.speaker][recording.words[0]].append(recording)
+    return {who: said for who, said in takes.items() if sum(len(t) > 3 for t in said.values()) > 5}
+
+
 def household(shared: Path, held_out: bool) -> list[Sound]:
     folder = shared / "speech" / "train" / "household"
     return [
-        Sound(read(folder / row["file"]), row["kind"] in VOCAL)
+        Sound(read(folder / row["file"]), row["kind"])
         for row in _manifest(folder)
         if _is_held_out(row["author"]) == held_out
     ]

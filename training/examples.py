@@ -28,10 +28,10 @@ STUTTERS, TALK_BEHIND = (
     0.2,
 )  # The detector gets neither: it can't look ahead, or tell who plays.
 AMONG_EVENTS = 0.22  # The share of examples in which cries, coughs and clatter take turns too.
-_IS_VOWEL = np.array([sound in lexicon.VOWELS for sound in kaldi.SOUNDS])
+IS_VOWEL = np.array([sound in lexicon.VOWELS for sound in kaldi.SOUNDS])
 
 
-def _gap(frames: int) -> Piece:
+def gap(frames: int) -> Piece:
     return Piece.wordless(np.zeros(frames * HOP, np.float32))
 
 
@@ -39,6 +39,12 @@ def _smooth_noise(rng: Generator, rows: int, columns: int) -> torch.Tensor:
     knots = torch.tensor(rng.normal(size=(1, 1, rows, columns)), dtype=torch.float32)
     size = (FRAMES, BANDS)
     return torch.nn.functional.interpolate(knots, size, mode="bilinear", align_corners=True)[0, 0]
+
+
+def any_warp(pool: tuple[str, str], rng: Generator) -> float:
+    source, manner = pool
+    highest = WARP_WHEN_HIGH if manner in ("raised", "shouted") else SOURCES[source][1]
+    return rng.uniform(0.9, highest)
 
 
 class Examples:
@@ -68,7 +74,7 @@ class Examples:
                 continue
             piece = piece.stuttered(rng) if rng.random() < stutters else piece
             louder = piece.audio * np.float32(10 ** rng.uniform(-0.15, 0.15))
-            parts.append(_gap(rng.integers(longest_gap) + 15 * ("words" in pool[0])))
+            parts.append(gap(rng.integers(longest_gap) + 15 * ("words" in pool[0])))
             parts.append(Piece(louder, piece.sounds, piece.starts))
         return Piece.joined(parts).cut(0, frames)
 
@@ -77,17 +83,14 @@ class Examples:
         slower = rng.uniform(1.3, 2.5) if rng.random() < 0.18 else rng.uniform(0.87, 1.3)
         vowels = rng.uniform(1.2, 2.2) if rng.random() < 0.15 else 1
         speech = self.speech(rng, pool, int(FRAMES / slower) + 5, int(45 / slower), STUTTERS)
-        ends = np.cumsum(slower * np.where(_IS_VOWEL[speech.sounds], vowels, 1))
+        ends = np.cumsum(slower * np.where(IS_VOWEL[speech.sounds], vowels, 1))
         places = np.interp(np.arange(FRAMES), [0, *ends], np.arange(len(speech) + 1) * HOP)
         return speech, places.astype(np.int64)
 
-    def _example(self, rng: Generator) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        source, manner = pool = self.pool(rng)
-        speech, places = self._paced(rng, pool)
+    def as_heard(self, speech: Piece, places: Frames, warp: float, rng: Generator) -> torch.Tensor:
         # The recogniser sets the level, so a voice well below it is somebody else's.
         audio = self.surroundings.around(speech.audio, rng, TALK_BEHIND) * 10 ** rng.uniform(3, 3.7)
-        highest = WARP_WHEN_HIGH if manner in ("raised", "shouted") else SOURCES[source][1]
-        features = log_mel(audio, places, warp=round(rng.uniform(0.9, highest), 2))
+        features = log_mel(audio, places, round(warp, 2))
 
         features += 0.7 * _smooth_noise(rng, 1, 7)  # The microphone's colour.
         if rng.random() < 0.1:  # The echo canceller turns some pitches down for a moment.
@@ -96,7 +99,12 @@ class Examples:
             features = microphones.pumped(features, rng)
         hidden = rng.integers(BANDS)
         features[:, hidden : hidden + rng.integers(6)] = features.mean(1, keepdim=True)
+        return features
 
+    def _example(self, rng: Generator) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        pool = self.pool(rng)
+        speech, places = self._paced(rng, pool)
+        features = self.as_heard(speech, places, any_warp(pool, rng), rng)
         centres = (places[::SUBSAMPLING] + WINDOW // 2) // HOP
         sounds = speech.sounds[centres]
         begun = np.diff(np.cumsum(speech.starts)[centres], prepend=0) > 0

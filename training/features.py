@@ -6,10 +6,11 @@ import numpy as np
 import numpy.typing as npt
 import torch
 
+from offline_voice.hearing.taught.ear import BANDS, HERTZ, HIGHEST_HZ, LOWEST_HZ, WINDOW, mel_bands
 from offline_voice.sound import high_pass
 from training.corpus import Audio
 
-BANDS, WINDOW, HOP, LOWEST_HZ, HIGHEST_HZ = 40, 400, 160, 20, 7600
+HOP = 160
 KALDI_OPTIONS = [
     "--sample-frequency=16000",
     f"--num-mel-bins={BANDS}",
@@ -23,13 +24,9 @@ _POVEY_WINDOW = torch.hann_window(WINDOW, periodic=False) ** 0.85
 @cache
 def _filters(warp: float) -> torch.Tensor:
     knee = 4800 / max(warp, 1)
-    hertz = np.interp(np.arange(257) * 16_000 / 512, (0, knee, 8000), (0, knee * warp, 8000))
-    edges = np.linspace(np.log1p(LOWEST_HZ / 700), np.log1p(HIGHEST_HZ / 700), BANDS + 2)
-    triangles = [
-        np.interp(np.log1p(hertz / 700), edges[band : band + 3], (0, 1, 0)) for band in range(BANDS)
-    ]
+    hertz = np.interp(HERTZ, (0, knee, 8000), (0, knee * warp, 8000))
     filtered = np.abs(high_pass.response(hertz, high_pass.BELOW_ANY_VOICE)) ** 2
-    return torch.tensor(np.transpose(triangles * filtered), dtype=torch.float32)
+    return torch.tensor(mel_bands(hertz) * filtered[:, None], dtype=torch.float32)
 
 
 def log_mel(audio: Audio, places: npt.NDArray[np.int64], warp: float) -> torch.Tensor:

@@ -26,6 +26,8 @@ class Piece:
     audio: Audio
     sounds: Frames
     starts: Frames
+    word: str = ""  # If it is one alone,
+    speaker: str = ""  # and whose.
 
     @classmethod
     def wordless(cls, audio: Audio) -> "Piece":
@@ -105,6 +107,7 @@ def pools(aligned: list[Aligned]) -> Pools:
             # Children answer in single words, which corpora lack.
             for word, start, end in utterance.word_spans():
                 alone = _alone(piece, start - skipped, end - skipped, rng)
+                alone = replace(alone, word=word, speaker=utterance.recording.speaker)
                 copies = 3 if (word in game_words and len(word) > 2) or word == "no" else 1
                 found[f"{group} words", manner] += [alone] * copies * (end - start >= 18)
     return found

@@ -32,7 +32,7 @@ def _repitched(audio: Audio, rng: Generator) -> Audio:
     return np.asarray(soxr.resample(audio, rng.uniform(0.72, 1.35), 1))
 
 
-def _event(sound: Sound, rng: Generator) -> Piece:
+def event(sound: Sound, rng: Generator) -> Piece:
     """A stretch that sounds, about as loud as speech."""
     audio = _repitched(sound.audio, rng)[:: rng.choice([1, 1, 1, -1])]
     loud = np.flatnonzero(np.abs(audio) > np.abs(audio).max() / 5)
@@ -47,7 +47,7 @@ class Surroundings:
     def __init__(self, recorded: Recorded, pools: Pools) -> None:
         rng = np.random.default_rng(0)
         self.events = [
-            _event(sound, rng)
+            event(sound, rng)
             for sound in recorded.sounds
             for _ in range(VOCAL_COPIES if sound.is_vocal else OTHER_COPIES)
         ]
@@ -55,15 +55,16 @@ class Surroundings:
         echoes = [noise.room(rng) for _ in range(120)]
         echoes += [noise.at_a_distance(room, rng.uniform(-8, 4)) for room in real]
         self._rooms = [scipy.fft.rfft(echo, FFT_SIZE) for echo in echoes]
-        things = [_event(sound, rng).audio for sound in recorded.sounds if not sound.is_vocal]
+        things = [event(sound, rng).audio for sound in recorded.sounds if not sound.is_vocal]
         self._kitchen = np.concatenate(
             [noise.kitchen(rng, 4 * RATE, recorded.background, things) for _ in range(900)]
         )
         self._hiss = rng.standard_normal(60 * RATE, np.float32)
         talk = [piece.audio for piece in pools["adult", "plain"] + pools["child", "plain"]]
         self._crowd = np.concatenate([noise.crowd(rng, 5 * RATE, talk) for _ in range(300)])
-        self._game = np.concatenate([piece.audio for piece in pools["kokoro", "plain"][:200]])
-        talk += [piece.audio for piece in pools["kokoro", "plain"]]
+        synthetic = [piece.audio for piece in pools["kokoro", "plain"]]
+        self._game = np.concatenate((synthetic or talk)[:200])
+        talk += synthetic
         shows = [noise.television(rng, 5 * RATE, talk, echoes) for _ in range(500)]
         self._television = np.concatenate(shows)
 

@@ -30,7 +30,7 @@ def _orthogonal(matrix: torch.Tensor) -> torch.Tensor:
 
 
 @torch.no_grad()
-def _muon_step(momenta: dict[torch.Tensor, torch.Tensor], rate: float) -> None:
+def muon_step(momenta: dict[torch.Tensor, torch.Tensor], rate: float) -> None:
     """Muon learns more per step than Adam. PyTorch's own needs bfloat16, which CPUs may lack."""
     for weights, momentum in momenta.items():
         assert weights.grad is not None
@@ -65,7 +65,7 @@ def _work(rank: int, examples: Examples, bigram: torch.Tensor, steps: int, work:
         torch.autograd.backward(cost)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
         adam.step()
-        _muon_step(momenta, rate)
+        muon_step(momenta, rate)
         recent.append(cost.item())
         if step % 250 == 0 and rank == 0:
             minutes = (time.monotonic() - began) / 60

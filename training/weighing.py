@@ -15,6 +15,7 @@ from offline_voice.hearing import models
 from offline_voice.hearing.evidence import WEIGHTS_FILE, Signs
 from offline_voice.hearing.heard import Heard
 from offline_voice.hearing.listener import Listener
+from offline_voice.hearing.taught.known import OwnSigns
 from offline_voice.sound.audio import FRAME_SECONDS, frames
 from offline_voice.sound.high_pass import HighPass
 from offline_voice.understanding.meaning import understand
@@ -23,6 +24,7 @@ from training.heldout import Clip
 from training.scenes import NAMES, Stage
 
 SCENES, SHRINKING = 360, 0.3
+Numbers = npt.NDArray[np.float64]
 _stage, _model = cache(Stage), cache(models.load)
 
 
@@ -49,30 +51,31 @@ def cases(seed: int, work: Path, model: Path) -> list[Case]:
     return found
 
 
-def fit(found: list[Case]) -> Signs:
-    """Logistic regression."""
-    signs = np.array([case.heard.signs for case in found], float)
-    meant = np.array([case.was_meant for case in found])
+def regression(signs: Numbers, meant: npt.NDArray[np.bool_]) -> Numbers:
+    """Logistic. The last sign is the bias."""
 
-    def cost(weights: npt.NDArray[np.float64]) -> tuple[float, npt.NDArray[np.float64]]:
+    def cost(weights: Numbers) -> tuple[float, Numbers]:
         odds, shrunk = signs @ weights, SHRINKING * np.append(weights[:-1], 0)
         surprise = np.logaddexp(0, odds) - meant * odds
         slope = signs.T @ (scipy.special.expit(odds) - meant)
         return surprise.sum() + shrunk @ weights / 2, slope + shrunk
 
-    return Signs(*scipy.optimize.minimize(cost, np.zeros(signs.shape[1]), jac=True).x)
+    return np.asarray(scipy.optimize.minimize(cost, np.zeros(signs.shape[1]), jac=True).x)
 
 
-def write(weights: Signs) -> None:
+def write(weights: Signs | OwnSigns, path: Path, by: str) -> None:
     lines = [f"{name} = {weight:.3f}\n" for name, weight in weights._asdict().items()]
-    WEIGHTS_FILE.write_text("".join(["# Written by training/weighing.py.\n", *lines]), "utf-8")
+    path.write_text("".join([f"# Written by {by.replace('.', '/')}.py.\n", *lines]), "utf-8")
 
 
 def weigh(work: Path, model: Path) -> None:
     _stage(work)  # Once, before the workers fork.
     with ProcessPoolExecutor() as pool:
         scenes = pool.map(partial(cases, work=work, model=model), range(SCENES))
-    write(fit([case for scene in scenes for case in scene]))
+    found = [case for scene in scenes for case in scene]
+    signs = np.array([case.heard.signs for case in found], float)
+    weights = regression(signs, np.array([case.was_meant for case in found]))
+    write(Signs(*weights), WEIGHTS_FILE, __spec__.name)
 
 
 def main() -> None:

@@ -18,11 +18,10 @@ from offline_voice.home.settings import Settings
 from offline_voice.screens.views import JsonLines, Notes, PlainText, Terminal, View
 from offline_voice.table.events import End, Inputs, Said
 from offline_voice.table.host import Afterwards, Host
-from offline_voice.table.household import Household, save_file
+from offline_voice.table.household import Household, saves
 from offline_voice.understanding import players
 from offline_voice.understanding.meaning import understand
 from skill import MAX_PLAYERS, Die, Options, Rules, UserError, Via, local_words, questions
-from skill.saves.sqlite import FamilyFile
 
 if TYPE_CHECKING:
     from offline_voice.table.floor import Floor
@@ -47,6 +46,8 @@ def run(options: Namespace) -> int:
         floor, can_hear = None, False
         if not options.text:
             floor, can_hear = _open_the_floor(stack, options, chosen, inputs, notes)
+        if options.command == "teach" and not can_hear:
+            raise UserError(f"A lesson needs one. To use recordings: {COMMAND} teach pig FILE...")
         if options.board:
             from offline_voice.screens.board.server import serve
 
@@ -55,6 +56,7 @@ def run(options: Namespace) -> int:
             words=local_words(tapping=options.board and not can_hear),
             on_screen=options.board,
             can_hear_noises=can_hear,
+            only_a_lesson=options.command == "teach",
             fresh=options.new,
             players=count,
             names=names,
@@ -63,12 +65,12 @@ def run(options: Namespace) -> int:
         )
         if options.seed is not None:
             skill_options = replace(skill_options, seed=options.seed)
-        saves = stack.enter_context(closing(FamilyFile(save_file())))
+        store = stack.enter_context(closing(saves()))
         keyboard_only = options.text or not (can_hear or options.board or options.wait)
         threading.Thread(target=_read_keyboard, args=(inputs, keyboard_only), daemon=True).start()
         for ending in (signal.SIGINT, signal.SIGTERM):  # It waits, and never lands in mid-move.
             signal.signal(ending, lambda *_: inputs.put(End.BY_SIGNAL))
-        household = Household(saves, skill_options)
+        household = Household(store, skill_options)
         Host(household, [notes, *views], floor, chosen, afterwards).run(inputs)
     return 0
 
@@ -104,10 +106,11 @@ def _open_the_floor(
     """And whether there is a microphone."""
     from offline_voice.hearing import models
     from offline_voice.hearing.listener import Listener
+    from offline_voice.hearing.taught.known import on_this_computer
     from offline_voice.speaking.mouth import Mouth
     from offline_voice.table.floor import Floor
 
-    listener = Listener(models.load(options.model or models.chosen(chosen.model)))
+    listener = Listener(models.in_use(options.model), taught=on_this_computer)
     notes.can_hear_name = listener.knows
     mouth = stack.enter_context(closing(Mouth(chosen)))
     sound = stack.enter_context(closing(mouth.connect(inputs.put)))

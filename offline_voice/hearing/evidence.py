@@ -2,6 +2,7 @@
 
 import math
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,10 @@ from offline_voice.sound.audio import FRAME_SECONDS, Audio
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")  # From `training/weighing.py`.
 LETTER_SECONDS = 0.075  # At a usual pace.
 MOST_TALK = 12  # Seconds. The weights have seen no more.
+
+
+def chance_from(signs: Sequence[float], weights: Sequence[float]) -> float:
+    return (1 + math.tanh(np.dot(signs, weights) / 2)) / 2
 
 
 class Signs(NamedTuple):
@@ -38,10 +43,10 @@ class Signs(NamedTuple):
 
     @property
     def chance(self) -> float:
-        return 1 / (1 + math.exp(-np.dot(self, _WEIGHTS)))
+        return chance_from(self, WEIGHTS)
 
 
-_WEIGHTS = Signs(**tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8")))
+WEIGHTS = Signs(**tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8")))
 
 
 @dataclass(frozen=True)

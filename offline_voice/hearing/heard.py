@@ -11,6 +11,8 @@ from skill import Command, Intent
 
 if TYPE_CHECKING:
     from offline_voice.hearing.evidence import Signs
+    from offline_voice.hearing.taught.ear import Shape
+    from offline_voice.hearing.taught.known import OwnSigns
 
 log = logging.getLogger(__name__)
 
@@ -29,10 +31,12 @@ class Why(StrEnum):
     OWN_VOICE = "it may have been the game's own voice"
     ECHO = "it passes for an echo, since a figure was being named or moved"
     TOO_EARLY = "it came over the game's voice, where it passes for joining in"
+    NO_TRY = "it is no short word, so it can't be learnt"
     TRACTOR_NOISE = "it counts as part of a tractor noise"
 
 
 _TAKEN = {
+    Intent.OWN_WORD: "Taken as a try at the word that is being taught.",
     Intent.ATTEMPT: "Taken as a try: here, anything short and loud is one.",
     Intent.UNCLEAR: "Taken as a near miss, so the game asks again.",
 }
@@ -48,7 +52,9 @@ class Heard:
     means: str = ""  # The likeliest meaning,
     chance: float = 0  # the chance that somebody meant it,
     needed: float = 0  # and the chance that it needs.
-    signs: "Signs | None" = None
+    signs: "Signs | OwnSigns | None" = None
+    taught: str = ""  # Which of the family's own words it is.
+    shape: "Shape | None" = None  # Of a try in a lesson.
     nearly: Command | None = None  # What it would be, if that were enough.
     dropped: Why | None = None
 
@@ -70,8 +76,9 @@ def explain(heard: Heard, objection: Why | None = None) -> Heard | None:
     why = heard.dropped or objection
     words = f'"{heard.text.replace(UNKNOWN, "...")}"' if heard.text else "a sound"
     surely = f"{heard.chance:.0%} sure of {heard.means}, needs {heard.needed:.0%}"
+    surely = surely if heard.needed else "0% sure of anything"
     outcome = f"Dropped: {why}." if why else _TAKEN.get(heard.command.intent, "Taken.")
-    log.info("Heard %s (%s). %s", words, surely if heard.needed else "0% sure of anything", outcome)
+    log.info("Heard %s (%s). %s", heard.taught or words, surely, outcome)
     return None if why else heard
 
 

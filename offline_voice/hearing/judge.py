@@ -10,6 +10,7 @@ from offline_voice.hearing.grammar import UNKNOWN, USUAL
 from offline_voice.hearing.heard import Heard, Why, nothing
 from offline_voice.hearing.limits import Limits
 from offline_voice.hearing.recogniser import Guess, Word, unlisted
+from offline_voice.hearing.taught.known import OwnWord
 from offline_voice.sound.audio import FRAME_SECONDS
 from offline_voice.understanding.matcher import Match, matcher
 from offline_voice.understanding.meaning import understand
@@ -54,8 +55,18 @@ class Judge:
         awaited = question.answers if question.holds else question.quick
         return self._is_a_phrase(text) and self._read(text)[0].intent in awaited
 
-    def verdict(self, first: list[Guess], second: list[Guess], evidence: Evidence) -> Heard:
-        """From the hearing with the question's grammar, and the one with every word."""
+    def listens_for(self, text: str) -> bool:
+        return self._read(text)[1] != _NO_MEANING
+
+    def verdict(
+        self,
+        first: list[Guess],
+        second: list[Guess],
+        evidence: Evidence,
+        own: OwnWord | None = None,
+    ) -> Heard:
+        """From the hearing with the question's grammar, the one with every word, and the nearest
+        taught word."""
         hearings = self._hearings(first, second, evidence)
         best = evidence.spoken(second[0]) or evidence.spoken(first[0])
         heard = self._likeliest(*hearings, evidence)
@@ -64,6 +75,12 @@ class Judge:
             for means in (_FOR_A_CHILD, heard.means if heard else _FOR_A_CHILD)
         )
         for_a_child = coaching >= max(meant, self._limits.coaching)
+        if own and own.chance > max(self._limits.harmless, heard.chance if heard else 0):
+            command, means = self._read(own.word.text)
+            heard = _heard([own.word], replace(command, own_word=True), evidence)
+            heard = replace(heard, means=means, signs=own.signs, taught=own.label)
+            heard = self._weighed(heard, own.chance, evidence)
+            best, for_a_child = best or [own.word], for_a_child and own.chance < self._limits.move
         if heard and heard.chance >= heard.needed and not for_a_child:
             return heard
         if not best:
@@ -158,13 +175,16 @@ class Judge:
             length=length,
             **evidence.signs(reading.words),
         )
-        limits, chance = self._limits, signs.chance
+        heard = replace(_heard(reading.words, reading.command, evidence), means=means, signs=signs)
+        return self._weighed(heard, signs.chance, evidence)
+
+    def _weighed(self, heard: Heard, chance: float, evidence: Evidence) -> Heard:
+        limits, answer = self._limits, self._question[heard.command.intent]
         a_try = self._is_like_a_try(answer) and evidence.talk <= limits.much_talk
         needed, sure = limits.of(answer.cost, evidence.talk)
-        command = replace(reading.command, doubtful=chance < sure and not a_try)
+        command = replace(heard.command, doubtful=chance < sure and not a_try)
         needed = limits.beyond_doubt if self._question.holds else needed
-        heard = _heard(reading.words, command, evidence)
-        return replace(heard, means=means, chance=chance, needed=needed, signs=signs)
+        return replace(heard, command=command, chance=chance, needed=needed)
 
     def _is_like_a_try(self, answer: Answer) -> bool:
         """Where any try will do, it does no harm to mistake one for this."""

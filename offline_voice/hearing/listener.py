@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -18,12 +18,16 @@ from offline_voice.hearing.heard import Heard, Why, explain, nothing
 from offline_voice.hearing.judge import Judge
 from offline_voice.hearing.limits import LIMITS, Limits
 from offline_voice.hearing.recogniser import knows, recogniser
+from offline_voice.hearing.taught import ear
+from offline_voice.hearing.taught.known import Known, OwnWord, nearest
+from offline_voice.hearing.taught.lesson import as_a_try
 from offline_voice.hearing.voices import Voices
 from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, Audio, framed, in_frames, silence
 from offline_voice.sound.high_pass import ABOVE_THE_HUM, HighPass
 from skill import Intent, Question
 
 _NO_SPEECH = (Why.FAINT, Why.NO_WORDS, Why.UNDER_WAY)
+Taught = Callable[[], Sequence[Known]]
 
 
 class _Frame(NamedTuple):
@@ -47,8 +51,8 @@ class _Utterance:
 
 
 class Listener:
-    def __init__(self, model: vosk.Model, limits: Limits = LIMITS) -> None:
-        self.room, self.limits, self._model = Room(), limits, model
+    def __init__(self, model: vosk.Model, limits: Limits = LIMITS, taught: Taught = tuple) -> None:
+        self.room, self.limits, self._model, self._taught = Room(), limits, model, taught
         self._without_hum = HighPass(ABOVE_THE_HUM)
         self._detector, self._voices = VoiceDetector(self.room), Voices(limits)
         self._lead_in: deque[_Frame] = deque(maxlen=in_frames(limits.lead_in))
@@ -63,7 +67,10 @@ class Listener:
         faintest = self._voices.quietest_player / self.limits.audible
         return self._utterance is not None and self._utterance.peak > faintest
 
-    def expect(self, question: Question, names: tuple[str, ...] = ()) -> None:
+    def expect(self, question: Question, names: tuple[str, ...] = (), teaching: str = "") -> None:
+        """`teaching` is the plain word, if the child is to say their own for it."""
+        self._teaching = teaching
+        self._taught()
         self._question, self._judge = question, Judge(question, names, self.limits)
         self._second = recogniser(self._model, None, names)
         self._first = recogniser(self._model, question, names)
@@ -167,9 +174,11 @@ class Listener:
         # A word already under way is the game's own, or half of somebody's.
         if utterance.follows_a_gap and any(w.start < 0.02 for w in evidence.spoken(first[0])):
             return nothing(Why.UNDER_WAY)
-        if (early or self._question.holds) and not self._judge.is_awaited(first[0], evidence):
+        own = self._own_word(sound, evidence, utterance.follows_a_gap)
+        awaited = (own and own.chance >= self.limits.move) or not (early or self._question.holds)
+        if not (awaited or self._judge.is_awaited(first[0], evidence)):
             return nothing(Why.TABLE_TALK)
-        verdict = self._judge.verdict(first, self._second.guesses(sound), evidence)
+        verdict = self._judge.verdict(first, self._second.guesses(sound), evidence, own)
         missed = verdict.means and not (early or verdict.is_understood)
         if not missed or (slowness := evidence.slowness(first[0])) < self.limits.drawn_out:
             return verdict
@@ -177,6 +186,14 @@ class Listener:
         first, second = self._first.guesses(sound, speed), self._second.guesses(sound, speed)
         again = self._judge.verdict(first, second, evidence)
         return again if again.is_understood and again.means == verdict.means else verdict
+
+    def _own_word(self, sound: Audio, evidence: Evidence, follows_a_gap: bool) -> OwnWord | None:
+        known = () if self._teaching or self._question.holds else self._taught()
+        found = ear.find_word(sound) if known else None
+        if not found or (follows_a_gap and not found.start):
+            return None
+        own = nearest(found, known, evidence)
+        return own if self._judge.listens_for(own.word.text) else None
 
     def _is_certain(self, verdict: Heard) -> bool:
         """Enough not to wait for what may follow."""
@@ -210,7 +227,10 @@ class Listener:
         in_doubt = verdict.command.doubtful and not self._question.moves_a_figure(verdict.command)
         if verdict.is_understood and not in_doubt:
             self._voices.note_a_command(utterance.peak, len(utterance.frames))
-        return verdict.after((len(utterance.frames) - utterance.judged) * FRAME_SECONDS)
+        verdict = verdict.after((len(utterance.frames) - utterance.judged) * FRAME_SECONDS)
+        if self._teaching:
+            return as_a_try(verdict, self._evidence(utterance)[0], self._teaching)
+        return verdict
 
     def _if_said_again(self, verdict: Heard) -> Heard:
         """A child who isn't understood says the same again, and two halves make an answer."""
@@ -227,8 +247,10 @@ class Listener:
         return taken if again else verdict
 
 
-def answers(model: vosk.Model, question: Question, blocks: Iterable[Audio]) -> Iterator[Heard]:
+def answers(
+    model: vosk.Model, question: Question, blocks: Iterable[Audio], taught: Taught = tuple
+) -> Iterator[Heard]:
     """The things in a recording that the game would act on."""
-    listener = Listener(model)
+    listener = Listener(model, taught=taught)
     listener.expect(question)
     return (one for one in listener.hear_all(blocks) if one.command.intent is not Intent.UNCLEAR)

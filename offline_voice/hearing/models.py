@@ -8,7 +8,7 @@ from pathlib import Path
 
 import vosk
 
-from offline_voice.home import COMMAND, data_folder
+from offline_voice.home import COMMAND, data_folder, settings
 from skill import UserError
 
 BUILT_IN = Path(__file__).parents[1] / "farm-en"
@@ -52,6 +52,10 @@ def load(folder: Path) -> vosk.Model:
         raise UserError(
             f"The model in {folder} is damaged. Delete it and fetch it again."
         ) from error
+
+
+def in_use(given: Path | None) -> vosk.Model:
+    return load(given or chosen(settings.load().model))
 
 
 def install(url: str, sha256: str) -> Path:

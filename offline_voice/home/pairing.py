@@ -2,38 +2,26 @@
 
 import contextlib
 import ipaddress
-import os
 import re
 import secrets
-from pathlib import Path
 
 import ifaddr
 
-from offline_voice.home import data_folder
+from offline_voice.home import data_folder, files
+from skill import UserError
 
-SECRET_BYTES = 16
-
-
-def _path() -> Path:
-    return data_folder() / "pairing"
+FILE, SECRET_BYTES = "pairing", 16
 
 
 def secret() -> str:
     """If the disk won't keep it, it holds for this run."""
+    path, new = data_folder() / FILE, secrets.token_hex(SECRET_BYTES)
     with contextlib.suppress(OSError, ValueError):
-        if re.fullmatch(f"[0-9a-f]{{{2 * SECRET_BYTES}}}", kept := _path().read_text("ascii")):
+        if re.fullmatch(f"[0-9a-f]{{{len(new)}}}", kept := path.read_text("ascii").strip()):
             return kept
-    new = secrets.token_hex(SECRET_BYTES)
-    with contextlib.suppress(OSError):
-        _path().parent.mkdir(parents=True, exist_ok=True)
-        with open(_path(), "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-            file.write(new)
+    with contextlib.suppress(UserError):
+        files.write(path, new)
     return new
-
-
-def unpair() -> None:
-    with contextlib.suppress(OSError):
-        _path().unlink()
 
 
 def addresses() -> list[str]:

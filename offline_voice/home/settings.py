@@ -2,13 +2,11 @@
 
 import json
 import logging
-import os
-import tempfile
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from offline_voice.home import data_folder
+from offline_voice.home import data_folder, files
 from skill import Intent, UserError
 
 FORMAT = 1
@@ -88,16 +86,5 @@ def load() -> Settings:
 def change(**values: Any) -> None:
     """Leaves the rest of the file as it is."""
     Settings(**values)
-    text = json.dumps({"format": FORMAT, **asdict(Settings()), **_stored(), **values}, indent=1)
-    try:
-        data_folder().mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=data_folder()) as folder:
-            with open(draft := Path(folder, "draft"), "w", encoding="utf-8") as file:
-                print(text, file=file, flush=True)
-                os.fsync(file.fileno())
-            draft.replace(_path())
-    except OSError as error:
-        raise UserError(
-            f"Cannot save settings in {data_folder()}: {error.strerror}. "
-            "Free some space there, or set TRACTOR_HOME to another folder."
-        ) from error
+    stored = {"format": FORMAT, **asdict(Settings()), **_stored(), **values}
+    files.write(_path(), json.dumps(stored, indent=1))

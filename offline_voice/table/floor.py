@@ -9,6 +9,7 @@ from offline_voice.hearing.contest import NoiseTurn
 from offline_voice.hearing.detector import Room
 from offline_voice.hearing.heard import Heard, Why, explain
 from offline_voice.hearing.listener import Listener
+from offline_voice.hearing.taught.lesson import Lesson
 from offline_voice.screens.views import Sounding
 from offline_voice.sound.audio import FRAME_SECONDS, SPEAKING_RATE, Frame
 from offline_voice.sound.echo.residue import Cleaned
@@ -37,6 +38,7 @@ class Floor:
         self._said: deque[tuple[int, Part]] = deque(maxlen=REMEMBERED_FRAMES)  # With each's place.
         self._deep_room = Room()  # Unlike the listener, the contest hears as low as a hum.
         self._waiting: Heard | None = None
+        self._lesson: Lesson | None = None
         self._silent_for = self._unanswered_for = 0.0
 
     @property
@@ -58,7 +60,10 @@ class Floor:
         self._silent_for = 0.0
         if reply.understood.intent is not Intent.SILENCE and (self._gave_time or not doubtful):
             self._unanswered_for = 0.0
-        self._listener.expect(reply.question, reply.scene.names)
+        if reply.lesson != (self._lesson and self._lesson.subject):
+            self._lesson = reply.lesson and Lesson(*reply.lesson)
+        teaching = reply.lesson[0] if reply.lesson else ""
+        self._listener.expect(reply.question, reply.scene.names, teaching)
 
     def finish_speaking(self) -> None:
         while self.mouth.has_more_to_say:
@@ -125,6 +130,8 @@ class Floor:
         heard = self._listener.hear(*cleaned)
         if not (heard and explain(heard, self._objection(heard))):
             return None
+        if self._lesson and heard.shape is not None:
+            return Heard("...", replace(heard.command, outcome=self._lesson.take(heard)))
         done = self._reply.question[heard.command.intent].means is Intent.DONE
         if done and self._gave_time and (self._said_during(heard) or self.mouth.has_more_to_say):
             self.mouth.end_the_tune()  # It means the figure, and not a ride that is still to come.

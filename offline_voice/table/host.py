@@ -9,7 +9,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from offline_voice.hearing import heard
-from offline_voice.home import pairing, settings
+from offline_voice.home import settings
 from offline_voice.home.settings import Settings
 from offline_voice.screens.views import Exchange, Sounding, View
 from offline_voice.table.events import End, Inputs, Said, Tapped
@@ -108,8 +108,6 @@ class Host:
             command = self._adjusted(command)
         self.reply = reply = self._household.send(command)
         self._spoke_at = self._clock()
-        if reply.forget:
-            pairing.unpair()
         if self._floor and (reply.parts or self._floor.due):  # Typed coaching interrupts nothing.
             self._floor.say(reply)
         self._show_sounding()

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from offline_voice.home import data_folder
+from offline_voice.home import data_folder, pairing, words
 from skill import Command, Cue, Options, Reply, questions
 from skill.saves.keeper import Keeper, Session
+from skill.saves.sqlite import FamilyFile
 from skill.saves.store import Store
 
 HOUSEHOLD = "this computer"
@@ -19,6 +20,10 @@ log = logging.getLogger(__name__)
 
 def save_file() -> Path:
     return data_folder() / "game.sqlite3"
+
+
+def saves() -> FamilyFile:
+    return FamilyFile(save_file(), belongings=(pairing.FILE, words.PATTERN))
 
 
 class Household:

@@ -6,7 +6,7 @@ from typing import TypedDict, Unpack
 
 import game_core
 from game_core import Action, Event, Figure, Game, Rules, Table
-from skill import Command, Cue, Options, Role, questions
+from skill import Command, Cue, Options, Role, Via, questions
 from skill.dialogue.state import ALL_ON_START, Over, State
 
 HANDS_SECONDS, SAYING_SECONDS = 4, 1.5  # The second is about as long as an instruction.
@@ -164,6 +164,11 @@ class Conversation(State):
             cue = self.cue(key, **values)
             self.talk.over = Over(questions.CHECK, self.talk.over, cue=cue, command=self.command)
         return self.confirmed
+
+    def may_act(self, check: str, **values: Unpack[Values]) -> bool:
+        """What was heard may have been misheard, or said to a child, so it needs a yes."""
+        sure = self.command.via is not Via.HEARD and not self.command.brief
+        return sure or self.agreed(check, **values)
 
     def uncover(self) -> None:
         """Goes back to the question beneath."""

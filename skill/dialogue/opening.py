@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from skill import Intent, questions
-from skill.dialogue import reports, setup, turns
+from skill.dialogue import reports, setup, teaching, turns
 from skill.dialogue.conversation import Conversation
 from skill.dialogue.state import Over
 
@@ -15,6 +15,12 @@ SEEDS_A_SITTING = 100
 def launch(chat: Conversation) -> None:
     """An Echo that is opened again in the same sitting only repeats its question."""
     if chat.talk.opened:
+        return
+    if chat.options.only_a_lesson:
+        open_without_greeting(chat)
+        if chat.options.players and not chat.play.game:
+            setup.seat(chat, chat.options.players, chat.options.names)
+        teaching.begin(chat)
         return
     if _take_up(chat):
         chat.talk.over = Over(questions.GO_ON)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from game_core import Figure
-from skill import Cue, questions
+from skill import TEACHABLE, Cue, questions
 from skill.dialogue.conversation import Conversation
 
 STREAK_FOR_A_RIDDLE = 5  # Whoever answered, so it must be long.
@@ -41,6 +41,8 @@ def question(chat: Conversation) -> list[Cue]:
             return [chat.cue(f"guide_{chat.over.count}{'_in_play' * in_play}")]
         case questions.WHO:
             return _pick_a_child(chat, "ask_who_left" if too_many(chat) else "ask_who_is_back")
+        case questions.WORD:
+            return _own_word(chat)
         case questions.RESTING:
             return []
         case other:
@@ -75,6 +77,23 @@ def clue_key(chat: Conversation) -> str:
 
 def free_figures(chat: Conversation) -> list[Figure]:
     return [figure for figure in Figure if figure not in chat.setup.picks]
+
+
+def pupils(chat: Conversation) -> list[int]:
+    return chat.present or [*range(chat.family.players or 1)]
+
+
+def lesson(chat: Conversation) -> tuple[str, int]:
+    """The plain word, and the child."""
+    pupil, word = divmod(chat.over.count, len(TEACHABLE))
+    return TEACHABLE[word], pupils(chat)[pupil]
+
+
+def _own_word(chat: Conversation) -> list[Cue]:
+    word, child = lesson(chat)
+    named = not chat.over.cue and (len(pupils(chat)) > 1 or bool(chat.play.names))
+    asked = chat.over.cue or Cue(f"ask_word_{word}")
+    return [*[Cue("name", child=child)] * named, Cue(f"call_{word}"), asked]
 
 
 def _turn(chat: Conversation, key: str) -> Cue:

@@ -1,19 +1,10 @@
 """When the table and the game disagree, the table is right."""
 
-from typing import Unpack
-
 from game_core import TARGET, Action, CorrectRoll, GiveTurn, Place, Skip, Undo, is_legal
-from skill import Via
 from skill.dialogue import rides, setup, turns
-from skill.dialogue.conversation import Conversation, Values
+from skill.dialogue.conversation import Conversation
 from skill.dialogue.reports import in_play
 from skill.dialogue.state import Setup
-
-
-def may_repair(chat: Conversation, check: str, **values: Unpack[Values]) -> bool:
-    """What was heard may have been misheard, or said to a child, so it needs a yes."""
-    sure = chat.command.via is not Via.HEARD and not chat.command.brief
-    return sure or chat.agreed(check, **values)
 
 
 def repair(chat: Conversation, action: Action) -> None:
@@ -72,7 +63,7 @@ def correct_roll(chat: Conversation) -> None:
         chat.say("nothing_to_correct")
     elif face is chat.table.reported:
         chat.say("answer", figure=face)
-    elif may_repair(chat, "check_face", figure=face):
+    elif chat.may_act("check_face", figure=face):
         repair(chat, CorrectRoll(face))
         chat.say("answer", figure=face)
 
@@ -87,7 +78,7 @@ def place(chat: Conversation) -> None:
         chat.stand("stands", figure)
     elif piece == TARGET and not is_legal(chat.game, Place(figure, piece)):
         chat.say("cannot_board", figure=figure)
-    elif may_repair(chat, "check_place", figure=figure, place=piece):
+    elif chat.may_act("check_place", figure=figure, place=piece):
         repair(chat, Place(figure, piece))
         chat.say("okay")
         chat.stand("stands", figure)
@@ -100,7 +91,7 @@ def give_turn(chat: Conversation) -> None:
         chat.say("ride_first", figure=chat.table.passenger)
     elif child == chat.table.turn:
         chat.say("okay")
-    elif may_repair(chat, "check_turn", child=child):
+    elif chat.may_act("check_turn", child=child):
         repair(chat, GiveTurn(child))
         chat.say("turn_given", child=child)
 
@@ -110,7 +101,7 @@ def skip(chat: Conversation) -> None:
         return
     if child not in chat.present:
         chat.say("sits_out", child=child)
-    elif may_repair(chat, "check_skip", child=child):
+    elif chat.may_act("check_skip", child=child):
         repair(chat, Skip(child))
         chat.say("skipped", child=child)
 

@@ -38,6 +38,10 @@ def respond(
     cues = [] if silent else [*chat.said, *(replace(cue, role=Role.QUESTION) for cue in asked)]
     hands = sum(cue.seconds + STORY_SECONDS * (cue.role is Role.MUSIC) for cue in cues)
     open_ = _listened_for(talk.over, chat.own_question)
+    lesson = None
+    if question is questions.WORD:
+        word, child = prompts.lesson(chat)
+        lesson, open_ = (word, words.children(names)[child]), questions.teaching(word)
     walking = any(cue.role is Role.HANDS for cue in talk.said)
     return chat.state, Reply(
         parts=words.render(cues, names),
@@ -47,6 +51,7 @@ def respond(
         hands=hands or THROW_SECONDS * (chat.missed and question is questions.FACE),
         then=Command(Intent.DONE, Via.TAPPED) if riding else None,
         wants_a_noise=options.can_hear_noises and question is questions.STARTER,
+        lesson=lesson,
         understood=understood,
         scene=scene(chat),
         forget=chat.forgetting,

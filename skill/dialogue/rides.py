@@ -12,6 +12,8 @@ LAP_SECONDS = 20  # With the words before it, no lap is driven sooner.
 
 def drive(chat: Conversation) -> None:
     chat.play.driving = True
+    if chat.as_given.own_word:
+        chat.say("usual_drive")
     tell_a_story(chat)
 
 

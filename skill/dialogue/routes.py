@@ -13,6 +13,7 @@ from skill.dialogue import (
     rides,
     seats,
     setup,
+    teaching,
     turns,
 )
 from skill.dialogue.conversation import Conversation
@@ -69,6 +70,13 @@ ANSWERS: dict[Question, Routes] = {
         Intent.DRIVER: seats.name_who,
         Intent.NO: _decline,
     },
+    questions.WORD: {
+        Intent.OWN_WORD: teaching.judge_a_try,
+        Intent.SKIP: teaching.skip,
+        Intent.DONE: teaching.finish,
+        Intent.STOP: teaching.stop,
+        Intent.SILENCE: teaching.wait_in_vain,
+    },
     questions.PAUSED: {Intent.RESUME: anytime.resume},
     questions.RESTING: {Intent.RESUME: opening.wake},
 }
@@ -106,6 +114,7 @@ ANYTIME: Routes = {
     **dict.fromkeys((Intent.LAST_RIDE, Intent.PLAY_ON), choices.choose_the_end),
     Intent.START_OVER: setup.start_again,
     Intent.SET_UP: anytime.start_guide,
+    Intent.TEACH: teaching.start,
     Intent.PAUSE: anytime.pause,
     Intent.FORGET: anytime.forget,
     Intent.STOP: anytime.stop,

@@ -4,7 +4,7 @@ from game_core import MAX_PLAYERS, ComeBack, Join, SitOut, apply
 from skill import questions
 from skill.dialogue import anytime, prompts, setup
 from skill.dialogue.conversation import Conversation
-from skill.dialogue.repairs import may_repair, repair, seated_child
+from skill.dialogue.repairs import repair, seated_child
 from skill.dialogue.state import Over
 
 
@@ -22,7 +22,7 @@ def set_players(chat: Conversation) -> None:
         chat.say(f"players_{wanted}")
     elif not chat.playing:
         _count_for_a_new_game(chat, wanted, names)
-    elif wanted <= chat.players or may_repair(chat, "check_join"):
+    elif wanted <= chat.players or chat.may_act("check_join"):
         chat.talk.over = Over(questions.WHO, chat.talk.over, count=wanted)
         _fill_seats(chat)
 
@@ -50,7 +50,7 @@ def sit_out(chat: Conversation) -> None:
         anytime.wait(chat)
     elif chat.play.game:
         _leave(chat, child, sure=False)
-    elif may_repair(chat, "check_out", child=child):
+    elif chat.may_act("check_out", child=child):
         chat.setup.away, chat.setup.noise_scores = (*chat.setup.away, child), ()
         chat.say("sits_out", child=child)
         setup.advance(chat)
@@ -60,7 +60,7 @@ def come_back(chat: Conversation) -> None:
     child = seated_child(chat)
     if child in chat.present:
         chat.say("already_playing", child=child)
-    elif child is not None and may_repair(chat, "check_back", child=child):
+    elif child is not None and chat.may_act("check_back", child=child):
         _return(chat, child)
 
 
@@ -71,7 +71,7 @@ def join(chat: Conversation) -> None:
         chat.say("too_many")
     elif chat.play.game is None:
         _count_for_a_new_game(chat, chat.players + 1, ())
-    elif may_repair(chat, "check_join"):
+    elif chat.may_act("check_join"):
         _seat_newcomer(chat)
 
 
@@ -100,7 +100,7 @@ def _leave(chat: Conversation, child: int, *, sure: bool) -> None:
     if chat.playing and apply(chat.game, action)[0].over:
         sure = chat.agreed("check_ending")
     elif not sure:
-        sure = may_repair(chat, "check_out", child=child)
+        sure = chat.may_act("check_out", child=child)
     if sure:
         chat.say("sits_out", child=child)
         repair(chat, action)

@@ -80,9 +80,9 @@ class Over:
 
     question: Question
     beneath: "Over | None" = None
-    count: int = 0  # The guide's step, or how many children are wanted.
-    cue: Cue | None = None  # A check's words,
-    command: Command | None = None  # and what its yes sets off.
+    count: int = 0  # The step of the guide or the lesson, or how many children are wanted.
+    cue: Cue | None = None  # The words that ask it,
+    command: Command | None = None  # and what a check's yes sets off.
 
 
 @dataclass
@@ -96,6 +96,7 @@ class Talk:
     doubted_at: int = 0
     unclear_tries: int = 0
     nudges: int = 0
+    silences: int = 0  # In a row, in a lesson.
     roll_turned_aside: bool = False
     last_ride: bool = False
     takes_back: Intent | None = None  # What "undo" means, straight after some choices.

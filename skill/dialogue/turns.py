@@ -33,6 +33,8 @@ def roll(chat: Conversation) -> None:
     if not _clear_the_way(chat):
         return
     if chat.family.die is not Die.REAL:
+        if chat.as_given.own_word:
+            chat.say("usual_roll")
         chat.say("rolling")
         _roll(chat, None)
         if chat.table.die and not chat.family.clues:

@@ -208,6 +208,11 @@ class SqliteStore:
 class FamilyFile(SqliteStore):
     """The offline game's file. It holds one household, so it is set aside or deleted whole."""
 
+    def __init__(self, path: Path, belongings: Iterable[str] = ()) -> None:
+        """`belongings` are the patterns of the files beside it that are forgotten with it."""
+        super().__init__(path)
+        self._belongings = belongings
+
     def set_aside(self, key: str) -> None:
         with self._lock, self._faults_by_cause():
             self._set_files_aside()
@@ -216,7 +221,8 @@ class FamilyFile(SqliteStore):
         """Needs no free space, and no other program's consent."""
         with self._lock, self._faults_by_cause():
             self._disconnect()
-            for file in (*self._files_aside(), *self._files()):
+            others = (file for one in self._belongings for file in self._path.parent.glob(one))
+            for file in (*others, *self._files_aside(), *self._files()):
                 file.unlink()
 
     def peek(self, key: str) -> str | None:

@@ -253,3 +253,23 @@ def test_a_cheap_stereo_microphone_is_heard_and_an_unknown_name_is_pointed_out(s
     # Until somebody speaks, this room is as silent as a muted microphone.
     [advice] = [line for line in game.stderr.splitlines() if MUTED not in line]
     assert "Xqzzy" in advice and "blue" in advice
+
+
+def test_a_made_up_word_is_taught_and_after_a_restart_finishes_a_turn(start, room, speech):
+    def call_out(game, words, rate):
+        game.await_listening()
+        room.say(in_a_quiet_room(speech(words, rate=rate))[4000:])
+        return game.reply()
+
+    lesson = start("teach", "--json", "--players", "Mia")
+    assert lesson.reply()["say"].endswith("Mia! What do you call the pig?")
+    said = [call_out(lesson, "Kuku", rate)["say"] for rate in (130, 150, 170, 140)]
+    assert "Now I know your word" in said[-1], said
+    assert lesson.type("we're finished")["asking"] is None
+    assert lesson.process.wait() == 0
+
+    game = start(*ONE_CHILD, "--die", "real", "--explain")
+    game.reply()
+    reply = call_out(game, "Kuku", 160)
+    assert (reply["means"], reply["game"]["positions"]["pig"]) == ("figure:pig", 1)
+    assert "Heard Mia's word for pig" in game.stderr

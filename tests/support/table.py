@@ -1,6 +1,7 @@
 """The game's real loop in a simulated room, through fake devices and as fast as it will go."""
 
 from offline_voice.hearing.listener import Listener
+from offline_voice.hearing.taught.known import on_this_computer
 from offline_voice.home.settings import Settings
 from offline_voice.sound.audio import FRAME_SECONDS
 from offline_voice.speaking.mouth import Mouth
@@ -24,7 +25,8 @@ class Table:
         self.family, self.room, self.mouth = family, room, Mouth(Settings(volume=100))
         self.sound = self.mouth.connect(self._deliver, (FakeDevice, FakeDevice))
         self.canceller = self.sound.canceller = canceller or self.sound.canceller
-        self.floor = Floor(listener or Listener(model), self.mouth, self.sound)
+        listener = listener or Listener(model, taught=on_this_computer)
+        self.floor = Floor(listener, self.mouth, self.sound)
         self.now = 0.0
         self.sounded = []  # The part in each block of the latest reply that has begun to sound.
         self._sounding_reply = 0

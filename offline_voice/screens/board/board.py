@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
+from offline_voice.home import words
 from offline_voice.screens.views import Exchange, Sounding, View
 from offline_voice.table.events import Inputs, Tapped
 from skill import Command, Line, Reply, Role
@@ -14,10 +15,14 @@ POLL_SECONDS = 5  # A page that has gone holds one of the server's threads for t
 _NO_QUESTION = {"asked": "", "offers": [], "throwing": False}
 
 
+def _words() -> list[tuple[str, str]]:
+    return [(path.name, words.label(path)) for path in words.paths()]
+
+
 def _picture(exchange: Exchange) -> dict[str, Any]:
     reply = exchange.reply
     lines = [part for part in reply.parts if isinstance(part, Line)]
-    words = {
+    said = {
         "remarks": " ".join(line.text for line in lines if line.cue.role is not Role.QUESTION),
         "asked": " ".join(line.text for line in lines if line.cue.role is Role.QUESTION),
     }
@@ -27,7 +32,8 @@ def _picture(exchange: Exchange) -> dict[str, Any]:
         "hands": reply.hands,
         "heard": exchange.heard,
         "volume": exchange.volume,
-        **(words if lines else {}),  # After coaching, the question stays.
+        "words": _words(),
+        **(said if lines else {}),  # After coaching, the question stays.
     }
 
 
@@ -72,6 +78,13 @@ class Board(View):
             command = self._reply.scene.offers[choice] if isinstance(choice, str) else choice
             self._inputs.put(Tapped(command, answers=self._reply))
             return True
+
+    def drop_word(self, file: object) -> None:
+        for path in words.paths():
+            if path.name == file:
+                words.drop(path)
+        with self._changed:
+            self._publish(words=_words())
 
     def _publish(self, **news: Any) -> None:
         """While a figure is being moved, the turn stays with its child and nothing is offered."""

@@ -98,6 +98,9 @@ def create_app(board: Board, door: Door) -> Flask:
     def tapped() -> ResponseReturnValue:
         try:
             body = request.get_json()
+            if isinstance(body, dict) and "drop" in body:
+                board.drop_word(body["drop"])
+                return "", 204
             choice = _choice(body)
         except (LookupError, RecursionError) as error:
             raise BadRequest from error

@@ -29,7 +29,7 @@ class Ear:
     def __init__(self, limits):
         self.limits = limits
 
-    def expect(self, question, names):
+    def expect(self, question, names, teaching):
         self.expected = (question, names)
 
     def start_afresh(self):

@@ -1,6 +1,6 @@
 // The grown-ups' menu: it shows how things stand, and can put them right.
 
-import { all, one } from "./page.js";
+import { WORDS, all, one } from "./page.js";
 import { noteClick } from "./touch.js";
 
 const menu = one("#menu");
@@ -18,10 +18,23 @@ function drawSeats({ children, names, away, game }) {
   one("#save-names").parentElement.hidden = !children.length;
 }
 
+function drawWords({ words }) {
+  const row = one("#words");
+  if (row.dataset.words === JSON.stringify(words)) return;
+  row.dataset.words = JSON.stringify(words);
+  row.hidden = !words.length;
+  row.replaceChildren(row.firstChild, ...words.map(([file, word]) => {
+    const button = Object.assign(document.createElement("button"), { textContent: WORDS.menu.drop.replace("{word}", () => word) });
+    button.dataset.drop = file;
+    return button;
+  }));
+}
+
 export function drawMenu(state, live) {
   const { game, children, away, checking, offers, backdrop } = state;
   const chosen = { ...state, ...game?.positions, playing: children.length - away.length };
   drawSeats(state);
+  drawWords(state);
   for (const button of all("#menu [data-choice]")) {
     const [name, value] = button.dataset.choice.split("=");
     button.ariaPressed = String(chosen[name]) === value;
@@ -45,7 +58,9 @@ export function watchMenu(send) {
     const button = event.target.closest("button");
     const command = button?.ariaDisabled !== "true" && button?.dataset.tap;
     // A check's answers appear where the finger may still be tapping.
-    const usable = !(noteClick(event).repeated && button?.closest("#check")) && command;
+    const stray = noteClick(event).repeated && button?.closest("#check, #words");
+    const usable = !stray && command;
+    if (!stray && button?.dataset.drop) send({ drop: button.dataset.drop });
     if (usable) send({ command });
     if (event.target === menu || button?.id === "close" || (usable && "closes" in button.dataset)) menu.close();
   });

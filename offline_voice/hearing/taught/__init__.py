@@ -1,0 +1,1 @@
+"""A child's own words, learnt from three examples."""

@@ -1,0 +1,108 @@
+"""The taught words, and the chance that an utterance is one of them."""
+
+import base64
+import itertools
+import logging
+import math
+import tomllib
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from offline_voice.hearing.evidence import Evidence, chance_from
+from offline_voice.hearing.recogniser import Word
+from offline_voice.hearing.taught import ear
+from offline_voice.home import COMMAND, words
+from offline_voice.home.words import TaughtWord
+from skill import TEACHABLE, UserError
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.toml")  # From `training/own_words.py`.
+SCALE, SPREAD_SHARE, WIDEST_LEAD = 127, 0.4, 0.1
+
+log = logging.getLogger(__name__)
+
+
+class Known:
+    def __init__(self, means: str, label: str, examples: Sequence[ear.Shape]) -> None:
+        self.means, self.label, self.examples = means, label, examples
+        pairs = (ear.distances(one, examples[:n]) for n, one in enumerate(examples) if n)
+        self.spread = float(np.concatenate([*pairs]).mean())
+
+    def stored(self, child: str) -> TaughtWord:
+        numbers = ((SCALE * one).round().astype(np.int8).tobytes() for one in self.examples)
+        texts = [base64.b64encode(one).decode() for one in numbers]
+        return TaughtWord(self.means, child, ear.fingerprint(), texts)
+
+
+def _read(path: Path) -> Known:
+    word = words.read(path)
+    if word.ear != ear.fingerprint() or word.means not in TEACHABLE:
+        raise UserError(f"{path} is from another release. Upgrade, or teach that word again.")
+    try:
+        numbers = (np.frombuffer(base64.b64decode(one), np.int8) for one in word.examples)
+        shapes = [np.divide(one, SCALE, dtype=np.float32).reshape(-1, ear.WIDTH) for one in numbers]
+        return Known(word.means, str(word), shapes)
+    except (ValueError, TypeError, IndexError) as error:
+        raise UserError(f"{path} is damaged. See `{COMMAND} teach --list`.") from error
+
+
+@lru_cache(1)
+def _read_all(paths: tuple[Path, ...]) -> list[Known]:
+    found = []
+    for path in paths:
+        try:
+            found.append(_read(path))
+            ear.layers()  # Now, and not once a child has spoken.
+        except UserError as error:
+            log.warning("%s", error)
+    return found
+
+
+def on_this_computer() -> list[Known]:
+    return _read_all(words.paths())
+
+
+def distances(heard: ear.Shape, known: Sequence[Known]) -> list[float]:
+    """To each word. One that the child says in many ways gets more leeway."""
+    each = iter(ear.distances(heard, [one for word in known for one in word.examples]))
+    means = (np.mean([*itertools.islice(each, len(word.examples))]) for word in known)
+    return [float(d) - SPREAD_SHARE * word.spread for d, word in zip(means, known, strict=True)]
+
+
+class OwnSigns(NamedTuple):
+    distance: float
+    lead: float  # Over the nearest taught word that means something else.
+    blur: float  # How unsure the ear is of where the word lies, as it is in echo and noise.
+    length: float
+    voice: float  # These are as for a plain word.
+    whole: float
+    clear: float
+    talk: float
+    far_talk: float
+    bias: float = 1
+
+
+_WEIGHTS = OwnSigns(**tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8")))
+
+
+class OwnWord(NamedTuple):
+    word: Word  # The plain one, in the place of the child's.
+    label: str
+    signs: OwnSigns
+
+    @property
+    def chance(self) -> float:
+        return chance_from(self.signs, _WEIGHTS)
+
+
+def nearest(found: ear.Found, known: Sequence[Known], evidence: Evidence) -> OwnWord:
+    ranked = sorted(zip(distances(found.shape, known), known, strict=True), key=lambda one: one[0])
+    (distance, best), weights = ranked[0], found.shape[:, -1]
+    rival = next((far for far, other in ranked if other.means != best.means), math.inf)
+    word = Word(best.means, found.start, found.end)
+    lead, length = min(rival - distance, WIDEST_LEAD), math.log(weights.sum())
+    signs = OwnSigns(distance, lead, found.blur, length, **evidence.signs([word]))
+    return OwnWord(word, best.label, signs)

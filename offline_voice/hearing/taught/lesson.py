@@ -1,0 +1,101 @@
+"""Learning one word from a child's tries."""
+
+import itertools
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from offline_voice.hearing.heard import Heard, Why, nothing
+from offline_voice.hearing.limits import LIMITS
+from offline_voice.hearing.taught import ear, known
+from offline_voice.hearing.taught.known import Known
+from offline_voice.home import words
+from offline_voice.sound.audio import HEARING_RATE, Audio
+from skill import Command, Intent, Outcome, UserError, questions
+
+EXAMPLES, MOST_EXAMPLES, MOST_TRIES = 3, 6, 6
+ALIKE, SAME_WORD = 0.48, 0.2  # Distances between two tries, and from a try to a word.
+SHORTEST = 0.12  # Seconds.
+_NO_TRY = (Why.FAINT, Why.UNDER_WAY, Why.TOO_LONG, Why.COACHING)
+
+log = logging.getLogger(__name__)
+
+
+class RefusedError(UserError):
+    """The word is too like one that means something else."""
+
+
+def as_a_try(verdict: Heard, sound: Audio, word: str) -> Heard:
+    """Any short word is one, unless it is plainly a grown-up's."""
+    request = questions.WORD.takes(verdict.command.intent) or not verdict.command.brief
+    sure = verdict.chance >= LIMITS.move and _means_another(verdict, word)
+    if verdict.dropped in _NO_TRY or (request and sure):
+        return verdict
+    found, length = ear.find_word(sound), len(sound) / HEARING_RATE
+    if not found or found.shape[:, -1].sum() * ear.STEP_SECONDS < SHORTEST:
+        return nothing(Why.NO_TRY)
+    a_try = replace(verdict, command=Command(Intent.OWN_WORD), dropped=None, shape=found.shape)
+    return replace(a_try, began_ago=length - found.start, ended_ago=length - found.end)
+
+
+def _means_another(heard: Heard, word: str) -> bool:
+    return heard.chance >= LIMITS.check and heard.means.removeprefix("figure:") != word
+
+
+def _shapes(tries: Sequence[Heard]) -> list[ear.Shape]:
+    return [one.shape for one in tries if one.shape is not None]
+
+
+def agreeing(tries: Sequence[Heard]) -> list[Heard]:
+    """The most that are all like one another, and of those the closest."""
+    shapes = _shapes(tries)
+    apart = np.array([ear.distances(one, shapes) for one in shapes])
+    for count in range(min(len(tries), MOST_EXAMPLES), 0, -1):
+        groups = itertools.combinations(range(len(tries)), count)
+        widest, group = min((apart[np.ix_(one, one)].max(), one) for one in groups)
+        if widest < ALIKE:
+            return [tries[place] for place in group]
+    return []
+
+
+def learn(word: str, child: str, tries: Sequence[Heard]) -> Known:
+    """Keeps it, or raises `UserError`."""
+    plain = [f'"{one.text}"' for one in tries if _means_another(one, word)]
+    if 2 * len(plain) > len(tries):
+        raise RefusedError(f"That sounds too like {plain[0]}. Teach a different word.")
+    for other in known.on_this_computer():
+        apart = np.mean([known.distances(shape, [other]) for shape in _shapes(tries)])
+        if other.means != word and apart < SAME_WORD:
+            raise RefusedError(f"That sounds too like {other.label}. Teach a different word.")
+    learnt = Known(word, "", _shapes(tries))
+    words.add(learnt.stored(child))
+    return learnt
+
+
+class Lesson:
+    def __init__(self, word: str, child: str) -> None:
+        self.subject = word, child
+        self._tries: list[Heard] = []
+        self._count = 0
+        self._learnt: Known | None = None
+
+    def take(self, a_try: Heard) -> Outcome:
+        if self._learnt:
+            [distance] = known.distances(_shapes([a_try])[0], [self._learnt])
+            return Outcome.WORKS if distance < SAME_WORD else Outcome.MISSED
+        before, self._count = len(agreeing(self._tries)), self._count + 1
+        self._tries.append(a_try)
+        alike = agreeing(self._tries)
+        outcome = Outcome.GOOD if len(alike) > before else Outcome.UNLIKE
+        try:
+            if len(alike) == EXAMPLES:
+                self._learnt = learn(*self.subject, alike)
+                return Outcome.LEARNT
+        except RefusedError:
+            self._tries, outcome = [], Outcome.REFUSED
+        except UserError as error:
+            log.warning("%s", error)
+            return Outcome.UNSAVED
+        return outcome if self._count < MOST_TRIES else Outcome.GIVEN_UP
