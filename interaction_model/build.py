@@ -3,22 +3,18 @@
 import json
 from typing import Any
 
-from interaction_model import (
-    FOLDER,
-    LOCALES,
-    examples,
-    expand,
-    samples,
-    slot_type,
-    slots_in,
-    source,
-)
+from interaction_model import FOLDER, examples, expand, samples, slot_type, slots_in, source
 
-COMMITTED = LOCALES[:2]  # Hosts paste these by hand. `tractor bundle` writes all five.
+COMMITTED = FOLDER / "en-US.json"  # Hosts paste it by hand. `tractor bundle` writes each locale's.
+DIGITS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
+
+
+def _allowed(phrases: list[str]) -> list[str]:
+    return [phrase for phrase in phrases if source("phrases")["not_for_alexa"] not in phrase]
 
 
 def _intent(name: str) -> dict[str, Any]:
-    phrases = [*samples()[name], *examples().get(name, ())]
+    phrases = _allowed([*samples()[name], *examples().get(name, ())])
     slots = sorted(set(slots_in(" ".join(phrases))))
     return {
         "name": name,
@@ -28,7 +24,10 @@ def _intent(name: str) -> dict[str, Any]:
 
 
 def _slot_value(value_id: str, templates: list[str]) -> dict[str, Any]:
-    name, *synonyms = expand(*templates)
+    """Alexa writes a number in digits before it looks it up."""
+    wordings = _allowed(expand(*templates))
+    in_digits = (" ".join(DIGITS.get(word, word) for word in one.split()) for one in wordings)
+    name, *synonyms = dict.fromkeys([*wordings, *in_digits])
     return {"id": value_id, "name": {"value": name, "synonyms": synonyms}}
 
 
@@ -45,5 +44,4 @@ def render() -> str:
 
 
 if __name__ == "__main__":
-    for locale in COMMITTED:
-        (FOLDER / f"{locale}.json").write_text(render(), encoding="utf-8")
+    COMMITTED.write_text(render(), encoding="utf-8")

@@ -72,6 +72,7 @@ class Intent(StrEnum):
     RESUME = "AMAZON.ResumeIntent"
     START_OVER = "AMAZON.StartOverIntent"
     TEACH = "TeachIntent"
+    OPEN = "OpenIntent"
     FORGET = "ForgetIntent"
     STOP = "AMAZON.StopIntent"
     CANCEL = "AMAZON.CancelIntent"
@@ -83,6 +84,7 @@ class Intent(StrEnum):
     LAUNCH = "Event.Launch"
     REST = "Event.Rest"
     RESENT = "Event.Resent"
+    HANDS_FREE = "Event.HandsFree"
     ATTEMPT = "Event.Attempt"
     UNCLEAR = "Event.Unclear"
     TABLE_TALK = "Event.TableTalk"
@@ -103,6 +105,7 @@ class Via(StrEnum):
     TAPPED = auto()
 
 
+UNKNOWN_CHILD = -1
 TEACHABLE = ("pig", "sheep", "farmer", "roll", "drive")
 
 
@@ -137,7 +140,7 @@ class Command:
 
     @property
     def named_child(self) -> int:
-        """By name, colour or number. -1 if there is none."""
+        """By name, colour or number, or else `UNKNOWN_CHILD`."""
         return (self.number or 0) - 1 if self.child is None else self.child
 
     @property

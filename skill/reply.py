@@ -8,7 +8,7 @@ from game_core import Figure, Rules
 from skill.command import Command, Intent
 from skill.options import Die
 from skill.question import Question
-from skill.words import Line, Part
+from skill.words import Line, Part, Role
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,14 @@ class Scene:
     last_ride: bool = False
     throwing: bool = False  # The wooden die is awaited.
     rolled: Figure | None = None  # The face that has just come up.
+    face: Figure | None = None  # The one that lies on the grass.
     missed: bool = False  # That face moves nothing.
     guessed: Figure | None = None  # A wrong guess at the clue.
     checking: bool = False  # Only a grown-up is offered the yes.
+    stood: tuple[int, ...] = ()  # Each figure's piece before this reply.
+    passenger: Figure | None = None
+    parade: tuple[Figure, ...] = ()  # At the party, each child's own first.
+    crowned: tuple[int, ...] = ()
     game: dict[str, Any] | None = None  # As `tractor play --json` gives it.
 
 
@@ -53,6 +58,17 @@ class Reply:
     @property
     def text(self) -> str:
         return " ".join(part.text for part in self.parts if isinstance(part, Line))
+
+    @property
+    def picture(self) -> dict[str, Any]:
+        """For a screen, as plain values."""
+        lines = [part for part in self.parts if isinstance(part, Line)]
+        said = {
+            "remarks": " ".join(line.text for line in lines if line.cue.role is not Role.QUESTION),
+            "asked": " ".join(line.text for line in lines if line.cue.role is Role.QUESTION),
+        }
+        drawn = vars(self.scene) | {"offers": [*self.scene.offers], "hands": self.hands}
+        return drawn | (said if lines else {})  # After coaching, the question stays.
 
     @property
     def is_goodbye(self) -> bool:

@@ -11,6 +11,7 @@ from pathlib import Path
 from game_core import MAX_PLAYERS, Figure
 
 DEFAULT_LOCALE = "en-US"
+LETTERS_A_SECOND, CLIP_SECONDS = 12, 3
 _FOLDER = Path(__file__).with_name("locales")
 _BRITISH = ("en-GB", "en-AU", "en-IN")
 # A wording is cut into sounds, Farmer Tim's words, names, and sentences.
@@ -59,6 +60,16 @@ class Sound:
 
 
 Part = Line | Sound
+
+
+def seconds_of(parts: Sequence[Part]) -> float:
+    """About as long as an Echo takes over them."""
+    return sum(
+        len(part.text) / LETTERS_A_SECOND
+        if isinstance(part, Line)
+        else max(part.cue.seconds, CLIP_SECONDS)
+        for part in parts
+    )
 
 
 class Words:

@@ -1,4 +1,5 @@
 import contextlib
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -9,6 +10,8 @@ from tests.support.command import Tractor
 from tests.support.family import Family
 from tests.support.room import Room
 from tests.support.speech import Talkers
+
+NO_NETWORK = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -65,3 +68,13 @@ def room(monkeypatch):
     with Room() as room:
         monkeypatch.setenv("PULSE_SERVER", room.address)
         yield room
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium")
+    assert chromium, "these tests need chromium on PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=NO_NETWORK)

@@ -17,7 +17,6 @@ from offline_voice.hearing.models import BUILT_IN
 from offline_voice.hearing.taught.ear import REACH
 from training.align import align
 from training.corpus import real_speech, repeated_words
-from training.examples import Examples
 from training.kaldi import SOUNDS
 from training.network import SUBSAMPLING, WIDTH, Layer
 from training.pieces import pools
@@ -25,7 +24,8 @@ from training.surroundings import Recorded, Surroundings, event
 from training.train import HAS_BFLOAT16, muon_step
 from training.word_pairs import LONGEST, SLOT, SLOTS, WordPairs
 
-STEPS, SPEAKERS, PEAK_RATE, DIRECTIONS = 7000, 5, 1.2e-3, 63
+SPEAKERS, DIRECTIONS = 5, 63
+ROUNDS = [(7000, 1.2e-3, 0), (5000, 9e-4, 0.65)]  # Steps, peak rate, and share at a table.
 SAME_WORD, SHARPNESS = 0.45, 25  # The distance below which two takes should lie.
 LEEWAY = torch.tensor([-0.05, 0, 0.05])  # On that, for each `Twin`.
 STEPS_A_SLOT = SLOT // SUBSAMPLING
@@ -135,17 +135,17 @@ def _loss(ear: Ear, batch: list[torch.Tensor]) -> torch.Tensor:
     return present + (named + alike) / 2
 
 
-def train(pairs: WordPairs, steps: int, path: Path) -> None:
+def train(ear: Ear, pairs: WordPairs, steps: int, peak_rate: float, at_a_table: float) -> None:
     torch.set_flush_denormal(True)
-    rng, ear, recent = np.random.default_rng(0), Ear(), []
+    rng, recent = np.random.default_rng(steps), []
     momenta: dict[torch.Tensor, torch.Tensor] = {
         one: torch.zeros_like(one) for one in ear.blocks.parameters() if one.ndim == 2
     }
     adam = torch.optim.Adam([one for one in ear.parameters() if one not in momenta])
     for step in range(1, steps + 1):
-        rate = PEAK_RATE * min(1, 0.01 + 1.4 * (1 - step / steps))
+        rate = peak_rate * min(1, 0.01 + 1.4 * (1 - step / steps))
         adam.param_groups[0]["lr"] = rate
-        cost = _loss(ear, pairs.batch(rng, SPEAKERS))
+        cost = _loss(ear, pairs.batch(rng, SPEAKERS, at_a_table))
         ear.zero_grad()
         torch.autograd.backward(cost)
         nn.utils.clip_grad_norm_(ear.parameters(), 2.0)
@@ -154,7 +154,6 @@ def train(pairs: WordPairs, steps: int, path: Path) -> None:
         recent.append(cost.item())
         if step % 100 == 0:
             print(f"step {step}: loss {np.mean(recent[-100:]):.3f}", flush=True)
-            ear.save(path)
 
 
 def word_pairs(shared: Path, work: Path) -> WordPairs:
@@ -167,7 +166,7 @@ def word_pairs(shared: Path, work: Path) -> WordPairs:
     # A cry or a hum may be all the word that a child has, so they are left out.
     copies = [(one, 12 if "sneeze" in one.kind else not one.is_vocal) for one in recorded.sounds]
     no_words = [event(one, rng).cut(0, LONGEST) for one, count in copies for _ in range(count)]
-    return WordPairs(pieces, Examples(pieces, Surroundings(recorded, pieces)), no_words)
+    return WordPairs(pieces, Surroundings(recorded, pieces), no_words)
 
 
 def main() -> None:
@@ -178,7 +177,10 @@ def main() -> None:
     options = parser.parse_args()
     torch.set_num_threads(1)
     torch.manual_seed(0)
-    train(word_pairs(options.shared, options.work), STEPS, options.file)
+    ear, pairs = Ear(), word_pairs(options.shared, options.work)
+    for round_ in ROUNDS:
+        train(ear, pairs, *round_)
+    ear.save(options.file)
 
 
 if __name__ == "__main__":

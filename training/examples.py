@@ -5,6 +5,7 @@ import torch
 from numpy.random import Generator
 
 from training import kaldi, lexicon, microphones
+from training.corpus import Audio
 from training.features import BANDS, HOP, WINDOW, log_mel
 from training.network import SUBSAMPLING
 from training.pieces import Frames, Piece, Pools
@@ -47,6 +48,19 @@ def any_warp(pool: tuple[str, str], rng: Generator) -> float:
     return rng.uniform(0.9, highest)
 
 
+def as_heard(audio: Audio, places: Frames, warp: float, rng: Generator) -> torch.Tensor:
+    # The recogniser sets the level, so a voice well below it is somebody else's.
+    features = log_mel(audio * 10 ** rng.uniform(3, 3.7), places, round(warp, 2))
+    features += 0.7 * _smooth_noise(rng, 1, 7)  # The microphone's colour.
+    if rng.random() < 0.1:  # The echo canceller turns some pitches down for a moment.
+        features -= (2 * _smooth_noise(rng, 20, 8)).clamp(0, 3)
+    if rng.random() < 0.1:
+        features = microphones.pumped(features, rng)
+    hidden = rng.integers(BANDS)
+    features[:, hidden : hidden + rng.integers(6)] = features.mean(1, keepdim=True)
+    return features
+
+
 class Examples:
     def __init__(self, pools: Pools, surroundings: Surroundings) -> None:
         self._pools, self.surroundings = pools, surroundings
@@ -87,24 +101,11 @@ class Examples:
         places = np.interp(np.arange(FRAMES), [0, *ends], np.arange(len(speech) + 1) * HOP)
         return speech, places.astype(np.int64)
 
-    def as_heard(self, speech: Piece, places: Frames, warp: float, rng: Generator) -> torch.Tensor:
-        # The recogniser sets the level, so a voice well below it is somebody else's.
-        audio = self.surroundings.around(speech.audio, rng, TALK_BEHIND) * 10 ** rng.uniform(3, 3.7)
-        features = log_mel(audio, places, round(warp, 2))
-
-        features += 0.7 * _smooth_noise(rng, 1, 7)  # The microphone's colour.
-        if rng.random() < 0.1:  # The echo canceller turns some pitches down for a moment.
-            features -= (2 * _smooth_noise(rng, 20, 8)).clamp(0, 3)
-        if rng.random() < 0.1:
-            features = microphones.pumped(features, rng)
-        hidden = rng.integers(BANDS)
-        features[:, hidden : hidden + rng.integers(6)] = features.mean(1, keepdim=True)
-        return features
-
     def _example(self, rng: Generator) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         pool = self.pool(rng)
         speech, places = self._paced(rng, pool)
-        features = self.as_heard(speech, places, any_warp(pool, rng), rng)
+        audio = self.surroundings.around(speech.audio, rng, TALK_BEHIND)
+        features = as_heard(audio, places, any_warp(pool, rng), rng)
         centres = (places[::SUBSAMPLING] + WINDOW // 2) // HOP
         sounds = speech.sounds[centres]
         begun = np.diff(np.cumsum(speech.starts)[centres], prepend=0) > 0

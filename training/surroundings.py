@@ -68,6 +68,16 @@ class Surroundings:
         shows = [noise.television(rng, 5 * RATE, talk, echoes) for _ in range(500)]
         self._television = np.concatenate(shows)
 
+    def _echoed(self, audio: Audio, rng: Generator) -> Audio:
+        echo = self._rooms[rng.integers(len(self._rooms))]
+        return np.asarray(scipy.fft.irfft(scipy.fft.rfft(audio, FFT_SIZE) * echo)[: len(audio)])
+
+    def at_a_table(self, speech: Audio, rng: Generator, *, across: bool) -> Audio:
+        """With nothing but the room and the kitchen, or else close by and in quiet."""
+        gain = np.float32(10 ** (rng.uniform(*(-28, -12) if across else (-45, -28)) / 20))
+        audio = self._echoed(speech, rng) if across else speech
+        return np.asarray(audio + gain * noise.excerpt(rng, self._kitchen, len(speech)), np.float32)
+
     def around(self, speech: Audio, rng: Generator, talk_behind: float = 0) -> Audio:
         """Up to 3.5 seconds of speech at unit level, as the microphone delivers it."""
 
@@ -79,8 +89,7 @@ class Surroundings:
         if rng.random() < 0.1:  # What the echo canceller leaves of the game's voice.
             audio += of(self._game, -30, -14)
         if rng.random() < 0.5:
-            echo = self._rooms[rng.integers(len(self._rooms))]
-            audio = scipy.fft.irfft(scipy.fft.rfft(audio, FFT_SIZE) * echo)[: len(speech)]
+            audio = self._echoed(audio, rng)
         if rng.random() < talk_behind:
             audio += of(self._television, -25, -9) + of(self._kitchen, -45, -18)
         elif (chance := rng.random()) < 0.3:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from enum import IntEnum
 from functools import partial
@@ -12,10 +12,12 @@ import numpy as np
 import torch
 from numpy.random import Generator
 
-from training.examples import FRAMES, IS_VOWEL, Examples, any_warp, gap
+from training.corpus import Audio
+from training.examples import FRAMES, IS_VOWEL, TALK_BEHIND, any_warp, as_heard, gap
 from training.features import HOP, WINDOW
 from training.network import SUBSAMPLING
 from training.pieces import Frames, Piece, Pools
+from training.surroundings import Surroundings
 
 SLOTS, SLOT = 3, 99  # The words in an example, and the frames for each.
 SHORTEST, LONGEST = 28, 80  # Frames of a word as it was cut.
@@ -29,6 +31,7 @@ SHARES = (
 )
 ANOTHER_SPEAKER = 0.4  # The chance of that, for a word that its speaker said only once.
 Pool, Pair = tuple[str, str], tuple[Piece, Piece]
+Room = Callable[[Audio, Generator], Audio]
 
 
 class Twin(IntEnum):
@@ -59,8 +62,8 @@ def _crossed(start: Piece, end: Piece, *, after_the_vowel: bool) -> Piece:
 
 
 class WordPairs:
-    def __init__(self, pools: Pools, examples: Examples, no_words: list[Piece]) -> None:
-        self._examples, self._no_words = examples, no_words
+    def __init__(self, pools: Pools, surroundings: Surroundings, no_words: list[Piece]) -> None:
+        self._surroundings, self._no_words = surroundings, no_words
         self._takes: dict[tuple[Pool, str], list[Piece]] = defaultdict(list)
         self._words: dict[Pool, dict[str, list[Piece]]] = defaultdict(dict)
         for (source, manner), pieces in pools.items():
@@ -78,8 +81,14 @@ class WordPairs:
             return (piece, _any(others, rng)), Twin.ANOTHER_SPEAKER
         return (piece, piece), Twin.SAME_RECORDING
 
+    def _rooms(self, *, at_a_table: bool) -> list[Room]:
+        """For a word and its twin: as in a lesson and then in play, or else anywhere."""
+        if at_a_table:
+            return [partial(self._surroundings.at_a_table, across=one) for one in (False, True)]
+        return [partial(self._surroundings.around, talk_behind=TALK_BEHIND)] * 2
+
     def _row(
-        self, pieces: list[Piece], slower: float, warp: float, rng: Generator
+        self, pieces: list[Piece], slower: float, warp: float, room: Room, rng: Generator
     ) -> tuple[torch.Tensor, Frames]:
         """The features of a few words, each in its slot, and the sound at each step."""
         parts, places = [], []
@@ -95,7 +104,7 @@ class WordPairs:
             parts += [gap(before), replace(piece, audio=louder), gap(after)]
         speech = Piece.joined(parts)
         at = np.pad(np.concatenate(places), (0, FRAMES - SLOTS * SLOT), "edge").astype(np.int64)
-        features = self._examples.as_heard(speech, at, warp, rng)
+        features = as_heard(room(speech.audio, rng), at, warp, rng)
         return features, speech.sounds[(at[::SUBSAMPLING] + WINDOW // 2) // HOP]
 
     def _words_of_a_speaker(self, pool: Pool, rng: Generator) -> Iterator[tuple[Pair, Twin]]:
@@ -111,7 +120,7 @@ class WordPairs:
             made_up = rng.random() < CROSSED and max(len(one), len(twin)) <= LONGEST
             yield ((one, twin) if made_up else second), kind
 
-    def batch(self, rng: Generator, speakers: int) -> list[torch.Tensor]:
+    def batch(self, rng: Generator, speakers: int, at_a_table: float) -> list[torch.Tensor]:
         """Features and sounds, with each row's twin after it. Then for each pair of words: a
         number that equal words share, or -1 for no word, its `Twin`, and whether it is reversed."""
         rows, words, numbers = [], [], dict[tuple[Any, ...], int]()
@@ -130,7 +139,9 @@ class WordPairs:
                         pair, number = (_any(self._no_words, rng), _any(self._no_words, rng)), -1
                     pairs.append(map(_backwards, pair) if backwards and number >= 0 else pair)
                     words.append((number, kind, backwards))
-                for take in zip(*pairs, strict=True):
-                    rows.append(self._row(list(take), slower, warp * rng.uniform(0.96, 1.04), rng))
+                rooms = self._rooms(at_a_table=rng.random() < at_a_table)
+                for take, room in zip(zip(*pairs, strict=True), rooms, strict=True):
+                    nearly = warp * rng.uniform(0.96, 1.04)
+                    rows.append(self._row(list(take), slower, nearly, room, rng))
         features, sounds = zip(*rows, strict=True)
         return [torch.stack(features), torch.tensor(np.array(sounds)), *torch.tensor(words).T]

@@ -1,19 +1,24 @@
 """Between Alexa's JSON and the SDK's objects, for requests that may be malformed."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 from ask_sdk_core.exceptions import SerializationException
 from ask_sdk_core.skill import CustomSkill
 from ask_sdk_model import IntentRequest, Request, RequestEnvelope, Slot
+from ask_sdk_model.interfaces.alexa.presentation.apl import UserEvent
 
-from skill.command import SLOTS, Command, Intent, from_slots
+from skill.alexa.screen import EVENTS
+from skill.command import SLOTS, UNKNOWN_CHILD, Command, Intent, from_slots
 
 SKILL_DISABLED = "AlexaSkillEvent.SkillDisabled"
-_ANSWERED = ("LaunchRequest", "IntentRequest", SKILL_DISABLED)
+SCREEN = "Alexa.Presentation.APL"
+_ANSWERED = ("LaunchRequest", "IntentRequest", f"{SCREEN}.UserEvent", SKILL_DISABLED)
 _INTENTS = {intent.value: intent for intent in Intent if not intent.is_event}
 # Test clients send a slot's words with no id.
 _IDS = {"one": "1", "two": "2", "three": "3", "red": "1", "blue": "2", "green": "3"}
+_SPARE_WORDS = ("the", "a", "tim", "driver")
 
 
 class BadRequestError(ValueError):
@@ -45,11 +50,13 @@ def invoke(skill: CustomSkill, event: Any) -> dict[str, Any]:
     if not isinstance(user, str):
         raise BadRequestError("the request names no user")
     attributes = dig(event, "session", "attributes")
-    fields = ("type", "requestId", "timestamp", "locale", "intent")
+    fields = ("type", "requestId", "timestamp", "locale", "intent", "token", "arguments")
+    has_a_screen = dig(event, "context", "System", "device", "supportedInterfaces", SCREEN)
+    device: Any = {"supportedInterfaces": {} if has_a_screen is None else {SCREEN: {}}}
     essentials = {
         "session": {"attributes": attributes if isinstance(attributes, dict) else {}},
-        "context": {"System": {"user": {"userId": user}}},
-        "request": {key: event["request"].get(key) for key in fields},
+        "context": {"System": {"user": {"userId": user}, "device": device}},
+        "request": {key: value for key, value in event["request"].items() if key in fields},
     }
     try:
         envelope = skill.serializer.deserialize(json.dumps(essentials), RequestEnvelope)
@@ -59,20 +66,29 @@ def invoke(skill: CustomSkill, event: Any) -> dict[str, Any]:
 
 
 def to_command(request: Request) -> Command:
+    if isinstance(request, UserEvent):
+        return EVENTS.get(str(*(request.arguments or ())[:1]), Command(Intent.COACHING))
     if not isinstance(request, IntentRequest):
         return Command(Intent.LAUNCH)
     if request.intent is None or request.intent.name not in _INTENTS:
         return Command(Intent.NOTHING)
-    slots = {name: _id(name, slot) for name, slot in (request.intent.slots or {}).items() if slot}
-    return from_slots(_INTENTS[request.intent.name], slots)
+    intent, slots = _INTENTS[request.intent.name], request.intent.slots or {}
+    ids = {name: _id(name, slot) for name, slot in slots.items() if slot and name in SLOTS}
+    unlisted = {name for name in ids if not ids[name] and slots[name].value not in (None, "", "?")}
+    if unlisted == {"driver"} and intent is not Intent.DRIVER:  # A name, as in "Emma is out".
+        return replace(from_slots(intent, ids), child=UNKNOWN_CHILD)
+    if any("tractor ride" in str(slots[name].value).lower() for name in unlisted):
+        return Command(Intent.OPEN)
+    return Command(Intent.NOTHING) if unlisted else from_slots(intent, ids)
 
 
 def _id(name: str, slot: Slot) -> str:
-    """The id that Alexa resolved the slot to, or else one among the words it heard."""
-    for authority in (slot.resolutions and slot.resolutions.resolutions_per_authority) or []:
-        for match in authority.values or []:
-            if match.value and match.value.id:
-                return match.value.id
-    words = (slot.value or "").lower().split()
-    candidates = ["-".join(words), *(_IDS.get(word, word) for word in words)]
-    return next((word for word in candidates if word in SLOTS.get(name, ())), "")
+    """Empty for words that the slot doesn't list: Alexa puts any stray talk there."""
+    authorities = (slot.resolutions and slot.resolutions.resolutions_per_authority) or []
+    for match in (match for authority in authorities for match in authority.values or []):
+        if match.value and match.value.id:
+            return match.value.id
+    said = "-".join(word for word in str(slot.value).lower().split() if word not in _SPARE_WORDS)
+    is_a_count = name in ("number", "extra") and said.isdecimal()
+    whole = _IDS.get(said, said) if is_a_count or not authorities else ""
+    return whole if whole in SLOTS[name] else ""

@@ -10,12 +10,19 @@ from typing import Any
 from ask_sdk_core.handler_input import HandlerInput
 from ask_sdk_core.skill import CustomSkill
 from ask_sdk_core.skill_builder import SkillBuilder
-from ask_sdk_core.utils import get_locale, get_request_type, get_user_id, is_request_type
+from ask_sdk_core.utils import (
+    get_locale,
+    get_request_type,
+    get_supported_interfaces,
+    get_user_id,
+    is_request_type,
+)
 from ask_sdk_model import Response
 
 from skill import Intent, Options
+from skill.alexa import screen
 from skill.alexa.envelope import SKILL_DISABLED, to_command
-from skill.alexa.ssml import to_ssml
+from skill.alexa.ssml import Speech
 from skill.saves import form
 from skill.saves.keeper import Keeper, Session, key_of
 from skill.saves.store import Store
@@ -43,25 +50,28 @@ def build_skill(store: Store, seed: int | None = None) -> CustomSkill:
 def _answer(handler_input: HandlerInput, store: Store, seed: int | None) -> Response:
     request, manager = handler_input.request_envelope.request, handler_input.attributes_manager
     assert request is not None
-    options = Options(echo_words(str(request.locale)), on_echo=True)
+    on_screen = bool(get_supported_interfaces(handler_input).alexa_presentation_apl)
+    options = Options(echo_words(str(request.locale)), on_echo=True, on_screen=on_screen)
     if seed is not None:
         options = replace(options, seed=seed)
     now = int(request.timestamp.timestamp() if request.timestamp else time.time())
     keeper = Keeper(store, str(get_user_id(handler_input)), options, now)
 
-    command = to_command(request)
-    if command.intent is Intent.LAUNCH:
-        session, reply = keeper.answer(None, command)
-    else:
-        before = _session(manager.session_attributes)
-        session, reply = keeper.answer(before, command, request.request_id)
+    command, shown = to_command(request), getattr(request, "token", None)
+    before = None if command.intent is Intent.LAUNCH else _session(manager.session_attributes)
+    session, reply = keeper.answer(before, command, request.request_id, shown)
 
     attributes = {"asking": reply.question.asking, "save": session.mark, **session.saved.plain}
     manager.session_attributes = {} if reply.forget else attributes
-    builder = handler_input.response_builder.speak(to_ssml(reply.parts))
+    builder, speech = handler_input.response_builder, Speech(options.words)
     if reply.is_goodbye:
-        return builder.set_should_end_session(True).response
-    return builder.ask(to_ssml(reply.reprompt)).response
+        return builder.speak(speech(reply.parts)).set_should_end_session(True).response
+    if on_screen:
+        builder.add_directive(screen.directive(reply, token=session.mark or "unsaved"))
+        said, wait = screen.before_the_timer(reply)
+        if wait:  # The microphone stays closed, and the session open.
+            return builder.speak(speech(said)).response
+    return builder.speak(speech(reply.parts)).ask(speech(reply.reprompt)).response
 
 
 def _session(attributes: Any) -> Session | None:
@@ -81,5 +91,6 @@ def _apologise(handler_input: HandlerInput, exception: Exception) -> Response:
     if get_request_type(handler_input) == SKILL_DISABLED:
         return Response()
     handler_input.attributes_manager.session_attributes = {}
-    apology = to_ssml(echo_words(str(get_locale(handler_input))).render([Cue("mishap")]))
+    words = echo_words(str(get_locale(handler_input)))
+    apology = Speech(words)(words.render([Cue("mishap")]))
     return handler_input.response_builder.speak(apology).ask(apology).response

@@ -1,11 +1,14 @@
 """A reply as an Echo speaks it."""
 
-from collections.abc import Sequence
+import itertools
+import math
+from collections.abc import Iterator, Sequence
 from xml.sax.saxutils import escape
 
-from skill.words import Part, Sound, Speaker
+from skill.words import CLIP_SECONDS, Cue, Line, Part, Sound, Speaker, Words
 
-MOST_CLIPS, LONGEST_BREAK = 5, 10
+MOST_CLIPS = 5
+SHORTEST_PAUSE, LONGEST_PAUSE = 0.3, 8  # Alexa allows ten seconds, and no two pauses in a row.
 FARMER_VOICE = "Brian"
 CLIPS = {
     **dict.fromkeys(("walk_farmer", "walk_sheep", "walk_pig"), "footsteps/wood/wood_05"),
@@ -20,20 +23,32 @@ CLIPS = {
 }
 
 
-def to_ssml(parts: Sequence[Part]) -> str:
-    pieces, clips = [], 0
-    for part in parts:
-        if isinstance(part, Sound):
-            # Its time is a pause. A long one is cut in two, with the clip before each part.
-            count = 1 + (part.cue.seconds > LONGEST_BREAK and clips + 2 <= MOST_CLIPS)
-            for _ in range(count):
-                if (clip := CLIPS[part.name]) and clips < MOST_CLIPS:
-                    pieces.append(f'<audio src="soundbank://soundlibrary/{clip}"/>')
-                    clips += 1
-                if seconds := min(part.cue.seconds / count, LONGEST_BREAK):
-                    pieces.append(f'<break time="{round(1000 * seconds)}ms"/>')
-        elif part.speaker is Speaker.FARMER:
-            pieces.append(f'<voice name="{FARMER_VOICE}">{escape(part.text)}</voice>')
-        else:
-            pieces.append(escape(part.text))
-    return " ".join(pieces)
+class Speech:
+    """For one response, whose speech and reprompt share the clips."""
+
+    def __init__(self, words: Words) -> None:
+        self._words, self._clips, self._cheers = words, itertools.count(), itertools.count()
+
+    def __call__(self, parts: Sequence[Part]) -> str:
+        each = (self._sound(p) if isinstance(p, Sound) else [_line(p)] for p in parts)
+        return " ".join(itertools.chain(*each))
+
+    def _sound(self, sound: Sound) -> Iterator[str]:
+        """Its time is filled with its clip, pauses, and a few words of cheer between them."""
+        seconds = sound.cue.seconds
+        if (clip := CLIPS[sound.name]) and next(self._clips) < MOST_CLIPS:
+            seconds -= CLIP_SECONDS
+            yield f'<audio src="soundbank://soundlibrary/{clip}"/>'
+        pauses = math.ceil(seconds / LONGEST_PAUSE) if seconds > SHORTEST_PAUSE else 0
+        for pause in range(pauses):
+            if pause:
+                key = "cheer_the_ride" if sound.name == "putter" else "cheer_the_hands"
+                yield self(self._words.render([Cue(key, next(self._cheers))]))
+            yield f'<break time="{round(1000 * seconds / pauses)}ms"/>'
+
+
+def _line(line: Line) -> str:
+    text = escape(line.text)
+    return (
+        f'<voice name="{FARMER_VOICE}">{text}</voice>' if line.speaker is Speaker.FARMER else text
+    )

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
-from skill import Intent, questions
+from skill import Intent, Role, questions
 from skill.dialogue import reports, turns
 from skill.dialogue.conversation import Conversation
 from skill.dialogue.prompts import FIGURES_STEP
 from skill.dialogue.state import Over, Setup, State, Talk
+
+WAITING_SECONDS = 15
 
 
 def repeat(chat: Conversation) -> None:
@@ -57,9 +59,12 @@ def forget(chat: Conversation) -> None:
 
 
 def wait(chat: Conversation) -> None:
-    """No question and no nudge, but the game goes on listening for the answer."""
+    """No question and no nudge, but it goes on listening. An Echo can't, so it holds the floor."""
     chat.say("waiting")
-    chat.asked = []
+    if chat.options.on_echo:
+        chat.play_for(WAITING_SECONDS, "walk_farmer", Role.HANDS)
+    else:
+        chat.asked = []
 
 
 def pause(chat: Conversation) -> None:
@@ -96,7 +101,9 @@ def say_goodbye(chat: Conversation) -> None:
 
 def not_understood(chat: Conversation) -> None:
     chat.talk.unclear_tries += 1
-    if chat.talk.unclear_tries == 1 and chat.command.intent is Intent.UNCLEAR:
+    if chat.options.on_echo:  # It isn't told the words, and most are praise for a child.
+        chat.quiet = not (chat.talk.unclear_tries > 2 and chat.say_once("grown_up"))
+    elif chat.talk.unclear_tries == 1 and chat.command.intent is Intent.UNCLEAR:
         chat.ask("once_more")  # The whole question would have the wooden die rolled again.
     elif chat.talk.unclear_tries == 1 or not chat.say_once("grown_up"):
         chat.say("say_again")

@@ -8,10 +8,10 @@ PACES = (0.5, 1.0, 2.0, 3.0, 4.0)
 
 
 def change_pace(chat: Conversation) -> None:
-    now, more = chat.family.pace, chat.command.intent is Intent.MORE_TIME
+    now, more = chat.pace, chat.command.intent is Intent.MORE_TIME
     beyond = [pace for pace in PACES if (pace > now if more else pace < now)]
     if beyond:
-        chat.family.pace = min(beyond) if more else max(beyond)
+        chat.family.pace, chat.family.learnt_pace = min(beyond) if more else max(beyond), 1
     chat.say(chat.command.intent.name.lower() if beyond else "at_limit")
 
 

@@ -24,7 +24,7 @@ class Conversation(State):
         self.as_given = self.command = command  # The second becomes the command as it was read.
         self.now, self.options = now, options
         self.confirmed = False  # The command comes from a check that got its yes.
-        self.can_save = True
+        self.can_save, self.stood = True, self.positions
         self.said: list[Cue] = []
         self.asked: list[Cue] | None = None
         self.rolled: Figure | None = None
@@ -75,6 +75,10 @@ class Conversation(State):
     @property
     def positions(self) -> tuple[int, ...]:
         return tuple(self.table.positions) if self.play.game else ALL_ON_START
+
+    @property
+    def pace(self) -> float:
+        return self.family.pace * self.family.learnt_pace
 
     @property
     def driver(self) -> int | None:
@@ -129,7 +133,7 @@ class Conversation(State):
 
     def give_time(self, figure: Figure) -> None:
         """For the hands to do what they have just been told, to the figure's own tune."""
-        seconds = HANDS_SECONDS * self.family.pace
+        seconds = HANDS_SECONDS * self.pace
         self.play_for(seconds, f"walk_{figure}", Role.HANDS)
         # A longer tune may be cut short, which only the front end knows.
         self.talk.walking = figure

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from skill import Intent, questions
-from skill.dialogue import reports, setup, teaching, turns
+from skill.dialogue import echo, reports, setup, teaching, turns
 from skill.dialogue.conversation import Conversation
 from skill.dialogue.state import Over
 
@@ -13,8 +13,9 @@ SEEDS_A_SITTING = 100
 
 
 def launch(chat: Conversation) -> None:
-    """An Echo that is opened again in the same sitting only repeats its question."""
     if chat.talk.opened:
+        if chat.options.on_echo:
+            echo.reopen(chat)
         return
     if chat.options.only_a_lesson:
         open_without_greeting(chat)

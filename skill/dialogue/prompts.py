@@ -31,7 +31,7 @@ def question(chat: Conversation) -> list[Cue]:
         case questions.ROLL | questions.FACE:
             return [_turn(chat, f"ask_{chat.question.name}")]
         case questions.CLUE:
-            return reprompt(chat) if chat.talk.misses else [chat.cue(clue_key(chat))]
+            return [second_clue(chat) if chat.talk.misses else chat.cue(clue_key(chat))]
         case questions.DRIVE:
             return [chat.cue("ask_lap" if chat.play.laps else "ask_drive", child=chat.driver)]
         case questions.CHECK if chat.over.cue:
@@ -49,11 +49,8 @@ def question(chat: Conversation) -> list[Cue]:
             return [chat.cue(f"ask_{other.name}")]
 
 
-def reprompt(chat: Conversation) -> list[Cue]:
-    """An Echo reports no silence, so this is its step up the ladder of clues."""
-    if chat.question is questions.CLUE:
-        return [chat.cue(f"second_clue_{chat.table.die}")]
-    return question(chat)
+def second_clue(chat: Conversation) -> Cue:
+    return chat.cue(f"second_clue_{chat.table.die}")
 
 
 def choices(chat: Conversation) -> Sequence[Figure | int]:

@@ -1,6 +1,7 @@
 """When the table and the game disagree, the table is right."""
 
 from game_core import TARGET, Action, CorrectRoll, GiveTurn, Place, Skip, Undo, is_legal
+from skill.command import UNKNOWN_CHILD
 from skill.dialogue import rides, setup, turns
 from skill.dialogue.conversation import Conversation
 from skill.dialogue.reports import in_play
@@ -28,7 +29,8 @@ def seated_child(chat: Conversation) -> int | None:
         return chat.table.turn
     if child in range(chat.players):
         return child
-    chat.say(f"we_are_{chat.players}" if chat.players else "not_started")
+    counted = "only_colors" if child == UNKNOWN_CHILD else f"we_are_{chat.players}"
+    chat.say(counted if chat.players else "not_started")
     return None
 
 

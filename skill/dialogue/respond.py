@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from skill import Command, Intent, Options, Reply, Role, Via, questions
-from skill.dialogue import prompts, routes
+from skill.dialogue import echo, prompts, routes
 from skill.dialogue.conversation import Conversation
 from skill.dialogue.scene import scene
 from skill.dialogue.state import News, Over, State
@@ -36,6 +36,8 @@ def respond(
     # An Echo must end on a question, or it stops listening.
     silent = chat.quiet and not (chat.said or options.on_echo)
     cues = [] if silent else [*chat.said, *(replace(cue, role=Role.QUESTION) for cue in asked)]
+    if options.on_echo:
+        echo.note_the_reply(chat, cues)
     hands = sum(cue.seconds + STORY_SECONDS * (cue.role is Role.MUSIC) for cue in cues)
     open_ = _listened_for(talk.over, chat.own_question)
     lesson = None
@@ -46,8 +48,8 @@ def respond(
     return chat.state, Reply(
         parts=words.render(cues, names),
         question=lying_over(open_, questions.HANDS) if walking else open_,
-        reprompt=words.render(prompts.reprompt(chat), names),
-        nudge_after=question.seconds * chat.family.pace if nudging else None,
+        reprompt=words.render(echo.reprompt(chat)) if options.on_echo else (),
+        nudge_after=question.seconds * chat.pace if nudging else None,
         hands=hands or THROW_SECONDS * (chat.missed and question is questions.FACE),
         then=Command(Intent.DONE, Via.TAPPED) if riding else None,
         wants_a_noise=options.can_hear_noises and question is questions.STARTER,

@@ -21,17 +21,22 @@ def tell_a_story(chat: Conversation) -> None:
     """The lists of scenes have lengths with no common factor, so no pair comes for 300 rides."""
     chat.say("drive")
     chat.play_for(0, "ride_music", Role.MUSIC)
-    chat.play_for(STRETCH_SECONDS * chat.family.pace, "onward")
+    _drive_on(chat)
     chat.play_for(CALL_OUT_SECONDS, "scene_out", Role.CALL_OUT)
     chat.play_for(CALL_OUT_SECONDS, "scene_back", Role.CALL_OUT)
-    chat.play_for(STRETCH_SECONDS * chat.family.pace, "onward")
+    _drive_on(chat)
     chat.say("home")
+
+
+def _drive_on(chat: Conversation) -> None:
+    if chat.pace >= 1 or not chat.options.on_echo:  # Its clip can't be cut short.
+        chat.play_for(STRETCH_SECONDS * chat.pace, "onward")
 
 
 def done(chat: Conversation) -> None:
     """Between "put the pig in the trailer" and the time for a lap, it is about the pig."""
     since = chat.now - chat.talk.walking_until
-    soon = -HANDS_SECONDS < since < LAP_SECONDS + HANDS_SECONDS * chat.family.pace
+    soon = -HANDS_SECONDS < since < LAP_SECONDS + HANDS_SECONDS * chat.pace
     vague = chat.command.via is Via.HEARD and chat.as_given.intent is not Intent.BACK
     if soon and vague and not chat.play.driving:
         drive(chat)

@@ -7,6 +7,7 @@ from skill.dialogue import (
     anytime,
     choices,
     contest,
+    echo,
     opening,
     repairs,
     reports,
@@ -34,7 +35,7 @@ def _decline(chat: Conversation) -> None:
 
 
 _NOT_UNDERSTOOD = (Intent.NOTHING, Intent.UNCLEAR, Intent.TABLE_TALK)
-_NOBODY_SPOKE = (Intent.SILENCE, Intent.LONG_SILENCE, Intent.RESENT, Intent.REST)
+_NOBODY_SPOKE = (Intent.SILENCE, Intent.LONG_SILENCE, Intent.RESENT, Intent.REST, Intent.HANDS_FREE)
 _A_RIDE: Routes = {Intent.DRIVE: rides.drive, Intent.DONE: rides.done}
 
 ANSWERS: dict[Question, Routes] = {
@@ -83,6 +84,7 @@ ANSWERS: dict[Question, Routes] = {
 ANYTIME: Routes = {
     Intent.LAUNCH: opening.launch,
     Intent.RESENT: anytime.answer_again,
+    Intent.HANDS_FREE: echo.go_on,
     Intent.WHOSE_TURN: reports.whose_turn,
     Intent.WHERE: reports.where,
     Intent.WINNING: reports.who_is_winning,
@@ -138,6 +140,7 @@ def handle(chat: Conversation) -> Command:
     if understood.intent in (*_NOBODY_SPOKE, Intent.COACHING):
         _dispatch(chat)
         return understood
+    echo.learn_the_pace(chat)
     if understood.intent is Intent.UNDO and chat.talk.takes_back and given.via is not Via.TAPPED:
         chat.command = Command(chat.talk.takes_back, given.via)
     if not chat.question[understood.intent].aside:

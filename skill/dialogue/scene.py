@@ -12,6 +12,7 @@ def scene(chat: Conversation) -> Scene:
     question, game, current = chat.question, chat.play.game, _current_child(chat)
     night, driving = question is questions.RESTING, question is questions.DRIVING
     party, choices, family = game and game.over, prompts.choices(chat), chat.family
+    picks = chat.table.picks if game else chat.setup.picks
     return Scene(
         backdrop="night" if night else "driving" if driving else "party" if party else "day",
         offers={
@@ -22,7 +23,7 @@ def scene(chat: Conversation) -> Scene:
         children=tuple(chat.options.words.children(chat.play.names)[: chat.players]),
         names=chat.play.names,
         away=chat.away,
-        picks=chat.table.picks if game else chat.setup.picks,
+        picks=picks,
         current=None if night else current,
         addressed=current if question.for_one_child else None,
         rules=chat.rules,
@@ -32,9 +33,14 @@ def scene(chat: Conversation) -> Scene:
         last_ride=chat.talk.last_ride,
         throwing=question is questions.FACE,
         rolled=chat.rolled,
+        face=(game and game.table.die) or (chat.rolled if chat.missed else None),
         missed=chat.missed,
         guessed=chat.command.figure if chat.guessed_wrong else None,
         checking=question is questions.CHECK,
+        stood=chat.stood,
+        passenger=game.table.passenger if game else None,
+        parade=tuple(dict.fromkeys((*picks, *Figure))),
+        crowned=tuple(c for c in range(chat.players) if party and chat.game.winner in (None, c)),
         game=_standing(chat) if game else None,
     )
 

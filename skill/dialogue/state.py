@@ -52,6 +52,7 @@ class Family:
     rules: Rules = Rules.BASIC
     die: Die = Die.VOICE
     pace: float = 1  # Multiplies the time for hands, and for an answer.
+    learnt_pace: float = 1  # An Echo multiplies them again, by what it has seen.
     clues: bool = True
     riddles: bool = True
     picks: tuple[Figure, ...] = ()
@@ -102,6 +103,10 @@ class Talk:
     takes_back: Intent | None = None  # What "undo" means, straight after some choices.
     walking: Figure | None = None  # It is being moved, so its name is only an echo,
     walking_until: float = 0  # at least until then.
+
+    asked_at: int = 0  # On an Echo: when it last asked anything,
+    busy_with: tuple[Cue, ...] = ()  # what the hands were told to do,
+    due: int = 0  # and when they will have missed the first chance to answer.
 
     said: tuple[Cue, ...] = ()
     asked: tuple[Cue, ...] | None = None  # In place of the usual question.

@@ -133,7 +133,7 @@ def _stays_in_doubt(chat: Conversation, *, right: bool, silent: bool) -> bool:
 
 
 def _follows_it_up(chat: Conversation) -> bool:
-    patience = questions.CLUE.seconds * max(chat.family.pace, 1)
+    patience = questions.CLUE.seconds * max(chat.pace, 1)
     return chat.talk.roll_in_doubt and chat.now - chat.talk.doubted_at < patience
 
 

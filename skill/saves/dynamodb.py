@@ -3,13 +3,19 @@
 import contextlib
 import itertools
 import json
+import time
 from collections.abc import Iterator
 
 import boto3
 from boto3.dynamodb.conditions import Attr
+from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
 from skill.saves.store import OvertakenError, StoreError
+
+# A request reads and then writes. Both tries at each must fit into Alexa's eight seconds.
+PATIENCE = Config(connect_timeout=0.7, read_timeout=1, retries={"total_max_attempts": 2})
+IDLE_SECONDS = 2 * 366 * 24 * 3600  # Then the table deletes a save.
 
 
 @contextlib.contextmanager
@@ -27,7 +33,7 @@ class DynamoStore:
     identity = ""
 
     def __init__(self, table: str) -> None:
-        self._table = boto3.resource("dynamodb").Table(table)
+        self._table = boto3.resource("dynamodb", config=PATIENCE).Table(table)
 
     def get(self, key: str) -> str | None:
         with _faults():
@@ -42,7 +48,7 @@ class DynamoStore:
         unchanged = stored.eq(replacing) | stored.attribute_type("M")
         with _faults():
             self._table.put_item(
-                Item={"id": key, "attributes": text},
+                Item={"id": key, "attributes": text, "expires": int(time.time()) + IDLE_SECONDS},
                 ConditionExpression=Attr("id").not_exists() if replacing is None else unchanged,
             )
 

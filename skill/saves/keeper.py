@@ -14,7 +14,8 @@ from skill.saves.store import BusyError, DamagedError, OvertakenError, Store, St
 
 # An Echo closes the session whenever a child takes 16 seconds. That is no new sitting.
 SAME_SITTING_SECONDS = 5 * 60
-REMEMBERED_REQUESTS = 4
+REMEMBERED_REQUESTS, ALEXA_WAITS = 50, 8  # An older request is known by its time.
+BURST_SECONDS = 3
 TRIES = 3
 
 log = logging.getLogger(__name__)
@@ -46,9 +47,14 @@ class Keeper:
         self._command, self._request = Command(Intent.NOTHING), ""
 
     def answer(
-        self, session: Session | None, command: Command, request_id: str | None = None
+        self,
+        session: Session | None,
+        command: Command,
+        request_id: str | None = None,
+        shown: str | None = None,
     ) -> tuple[Session, Reply]:
-        """A request that comes again with the same id is not applied again."""
+        """A request that comes again with the same id is not applied again. Nor is a tap, unless
+        the screen has `shown` the mark of the latest save."""
         self._command = command
         if request_id:
             self._request = form.checksum(ascii((request_id, session and session.mark, command)))
@@ -56,6 +62,13 @@ class Keeper:
             unreadable = None
             try:
                 session = self._catch_up(session)
+                if self._text and shown not in (None, session.mark):
+                    # A burst cuts the reply to its first tap short, so that is said again.
+                    burst = self._now - session.saved.at < BURST_SECONDS
+                    self._command, self._news = (
+                        Command(Intent.RESENT if burst else Intent.COACHING),
+                        [],
+                    )
             except StoreError as error:
                 session, unreadable = session or Session(self._new_sitting(State())), error
             try:
@@ -144,7 +157,8 @@ class Keeper:
 
     def _merge(self, session: Session | None, saved: Saved) -> Saved:
         recent = self._options.on_echo and self._now - saved.at <= SAME_SITTING_SECONDS
-        if recent and self._request in saved.requests:
+        outdated = session is not None and self._now < saved.at - ALEXA_WAITS
+        if recent and (outdated or self._request in saved.requests):
             self._command = Command(Intent.RESENT)
             return saved
         if session is None:

@@ -26,11 +26,11 @@ PHRASES = [
 ]
 
 
-@pytest.mark.parametrize("locale", COMMITTED)
-def test_each_locale_is_built_from_the_source(locale):
-    built = (FOLDER / f"{locale}.json").read_text(encoding="utf-8")
+def test_the_model_is_built_from_the_source():
+    built = COMMITTED.read_text(encoding="utf-8")
     assert built == render(), "run: python -m interaction_model.build"
     assert MODEL["invocationName"] == "tractor ride"
+    assert "peppa" not in built and '"1 step from the tractor"' in built
 
 
 @pytest.mark.parametrize("intent", INTENTS, ids=lambda intent: intent["name"])
@@ -58,7 +58,9 @@ def test_every_sample_reaches_its_own_intent():
 
 def test_alexa_gets_each_example_once_and_its_model_is_under_amazons_limit():
     counts = Counter(sample for intent in INTENTS for sample in intent["samples"])
-    assert {counts[text] for texts in examples().values() for text in texts} == {1}
+    assert {
+        counts[text] for texts in examples().values() for text in texts if "peppa" not in text
+    } == {1}
     assert len(render()) < 1_500_000
 
 

@@ -1,20 +1,6 @@
-import shutil
-
 import pytest
 
 from tests.support.board import Board
-
-NO_NETWORK = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-
-
-@pytest.fixture(scope="session")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    chromium = shutil.which("chromium")
-    assert chromium, "these tests need chromium on PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=NO_NETWORK)
 
 
 @pytest.fixture

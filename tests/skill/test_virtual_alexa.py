@@ -6,7 +6,7 @@ import pytest
 from interaction_model import FOLDER
 from tests.support.command import free_port, is_open, run, wait_until
 
-CLIENT = ("node", Path(__file__).with_name("virtual_alexa") / "play.js")
+CLIENT = ("node", Path(__file__).parents[1] / "node" / "play.js")
 
 
 @pytest.mark.node
@@ -22,9 +22,7 @@ def test_an_independent_client_plays_to_the_end_through_time_outs(start, rules, 
     port = free_port()
     start("serve", "--no-verify", "--port", port)
     wait_until(lambda: is_open(port))
-    result = run(
-        f"http://127.0.0.1:{port}/", FOLDER / f"{locale}.json", locale, words, command=CLIENT
-    )
+    result = run(f"http://127.0.0.1:{port}/", FOLDER / "en-US.json", locale, words, command=CLIENT)
     assert result.returncode == 0, result.stderr
     outcome = json.loads(result.stdout)
     assert (outcome["game"]["rules"], outcome["game"]["players"]) == (rules, 3)

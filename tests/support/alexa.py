@@ -8,7 +8,7 @@ import game_core
 from offline_voice.understanding.matcher import matcher
 from offline_voice.understanding.spelling import plain
 from skill import Intent
-from skill.alexa.envelope import invoke
+from skill.alexa.envelope import SCREEN, invoke
 from skill.alexa.handlers import build_skill
 from tests.support.family import Talking
 
@@ -42,25 +42,42 @@ def intent(name, **ids):
     return {"type": "IntentRequest", "intent": {"name": name, "slots": slots}}
 
 
+def unlisted(name, resolved=(), **words):
+    """An intent request with words in its slots that they don't list."""
+    no_match = {"resolutionsPerAuthority": [{"status": {"code": "ER_SUCCESS_NO_MATCH"}}]}
+    request = intent(name, **dict(resolved))
+    for slot, value in words.items():
+        request["intent"]["slots"][slot] = {"name": slot, "value": value, "resolutions": no_match}
+    return request
+
+
 class Household(Talking):
     """`send` takes an envelope and returns the skill's answer."""
 
-    def __init__(self, send, user="amzn1.ask.account.test", locale="en-US"):
+    def __init__(self, send, user="amzn1.ask.account.test", locale="en-US", has_a_screen=False):
         self._send, self._user, self._locale = send, user, locale
-        self._skipped = timedelta()
+        self._skipped, self._has_a_screen = timedelta(), has_a_screen
         self.attributes, self.response = None, {}
 
     @classmethod
-    def at(cls, saves, locale="en-US", seed=1):
-        return cls(lambda event: invoke(build_skill(saves, seed), event), locale=locale)
+    def at(cls, saves, locale="en-US", seed=1, **options):
+        return cls(lambda event: invoke(build_skill(saves, seed), event), locale=locale, **options)
 
     def request(self, request):
         now = datetime.now(UTC) + self._skipped
-        self._event = envelope(request, self.attributes, self._user, now, self._locale)
+        self.latest = envelope(request, self.attributes, self._user, now, self._locale)
+        if self._has_a_screen:
+            self.latest["context"]["System"]["device"]["supportedInterfaces"] = {SCREEN: {}}
         return self.resend()
 
+    def event(self, argument, token=None):
+        token = token or self.directive["token"]
+        return self.request(
+            {"type": f"{SCREEN}.UserEvent", "token": token, "arguments": [argument]}
+        )
+
     def resend(self):
-        answer = self._send(self._event)
+        answer = self._send(self.latest)
         self.response = answer["response"]
         self.attributes = None if self.ended else answer.get("sessionAttributes")
         return self.text
@@ -100,6 +117,19 @@ class Household(Talking):
     @property
     def text(self):
         return " ".join(re.sub("<[^>]*>", "", self.ssml).split())
+
+    @property
+    def reprompt(self):
+        return self.response.get("reprompt", {}).get("outputSpeech", {}).get("ssml", "")
+
+    @property
+    def directive(self):
+        [directive] = self.response["directives"]
+        return directive
+
+    @property
+    def picture(self):
+        return self.directive["datasources"]["scene"]
 
     @property
     def ended(self):

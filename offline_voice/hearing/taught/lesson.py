@@ -16,9 +16,10 @@ from offline_voice.sound.audio import HEARING_RATE, Audio
 from skill import Command, Intent, Outcome, UserError, questions
 
 EXAMPLES, MOST_EXAMPLES, MOST_TRIES = 3, 6, 6
-ALIKE, SAME_WORD = 0.48, 0.2  # Distances between two tries, and from a try to a word.
+# Distances: between two tries, how much wider a group may be than its closest pair, and to a word.
+ALIKE, WIDER, SAME_WORD = 0.42, 0.27, 0.2
 SHORTEST = 0.12  # Seconds.
-_NO_TRY = (Why.FAINT, Why.UNDER_WAY, Why.TOO_LONG, Why.COACHING)
+_NO_TRY = (Why.FAINT, Why.UNDER_WAY, Why.TOO_LONG)
 
 log = logging.getLogger(__name__)
 
@@ -30,8 +31,8 @@ class RefusedError(UserError):
 def as_a_try(verdict: Heard, sound: Audio, word: str) -> Heard:
     """Any short word is one, unless it is plainly a grown-up's."""
     request = questions.WORD.takes(verdict.command.intent) or not verdict.command.brief
-    sure = verdict.chance >= LIMITS.move and _means_another(verdict, word)
-    if verdict.dropped in _NO_TRY or (request and sure):
+    coaching = verdict.dropped is Why.COACHING and " " in verdict.text
+    if verdict.dropped in _NO_TRY or coaching or (request and _means_another(verdict, word)):
         return verdict
     found, length = ear.find_word(sound), len(sound) / HEARING_RATE
     if not found or found.shape[:, -1].sum() * ear.STEP_SECONDS < SHORTEST:
@@ -41,7 +42,9 @@ def as_a_try(verdict: Heard, sound: Audio, word: str) -> Heard:
 
 
 def _means_another(heard: Heard, word: str) -> bool:
-    return heard.chance >= LIMITS.check and heard.means.removeprefix("figure:") != word
+    """In doubt, a taught word wins over a plain one, which must never be "stop"."""
+    sure = heard.chance >= (LIMITS.check if heard.means == "stop" else LIMITS.move)
+    return sure and heard.means.removeprefix("figure:") != word
 
 
 def _shapes(tries: Sequence[Heard]) -> list[ear.Shape]:
@@ -52,12 +55,15 @@ def agreeing(tries: Sequence[Heard]) -> list[Heard]:
     """The most that are all like one another, and of those the closest."""
     shapes = _shapes(tries)
     apart = np.array([ear.distances(one, shapes) for one in shapes])
-    for count in range(min(len(tries), MOST_EXAMPLES), 0, -1):
-        groups = itertools.combinations(range(len(tries)), count)
-        widest, group = min((apart[np.ix_(one, one)].max(), one) for one in groups)
-        if widest < ALIKE:
-            return [tries[place] for place in group]
-    return []
+    for count in range(min(len(tries), MOST_EXAMPLES), 1, -1):
+        groups = {
+            group: sorted(apart[pair] for pair in itertools.combinations(group, 2))
+            for group in itertools.combinations(range(len(tries)), count)
+        }
+        fitting = [one for one, d in groups.items() if d[0] < ALIKE and d[-1] < d[0] + WIDER]
+        if fitting:
+            return [tries[place] for place in min(fitting, key=lambda one: groups[one][-1])]
+    return [*tries[:1]]
 
 
 def learn(word: str, child: str, tries: Sequence[Heard]) -> Known:

@@ -3,13 +3,12 @@
 import secrets
 import threading
 from collections.abc import Callable
-from dataclasses import asdict
 from typing import Any
 
 from offline_voice.home import words
 from offline_voice.screens.views import Exchange, Sounding, View
 from offline_voice.table.events import Inputs, Tapped
-from skill import Command, Line, Reply, Role
+from skill import Command, Reply
 
 POLL_SECONDS = 5  # A page that has gone holds one of the server's threads for this long.
 _NO_QUESTION = {"asked": "", "offers": [], "throwing": False}
@@ -17,24 +16,6 @@ _NO_QUESTION = {"asked": "", "offers": [], "throwing": False}
 
 def _words() -> list[tuple[str, str]]:
     return [(path.name, words.label(path)) for path in words.paths()]
-
-
-def _picture(exchange: Exchange) -> dict[str, Any]:
-    reply = exchange.reply
-    lines = [part for part in reply.parts if isinstance(part, Line)]
-    said = {
-        "remarks": " ".join(line.text for line in lines if line.cue.role is not Role.QUESTION),
-        "asked": " ".join(line.text for line in lines if line.cue.role is Role.QUESTION),
-    }
-    return {
-        **asdict(reply.scene),
-        "offers": list(reply.scene.offers),
-        "hands": reply.hands,
-        "heard": exchange.heard,
-        "volume": exchange.volume,
-        "words": _words(),
-        **(said if lines else {}),  # After coaching, the question stays.
-    }
 
 
 class Board(View):
@@ -54,7 +35,8 @@ class Board(View):
             self.on_forget()
         with self._changed:
             self._reply = exchange.reply
-            self._publish(**_picture(exchange), step=secrets.token_hex(8))
+            around = {"heard": exchange.heard, "volume": exchange.volume, "words": _words()}
+            self._publish(**exchange.reply.picture, **around, step=secrets.token_hex(8))
 
     def show_sounding(self, sounding: Sounding) -> None:
         with self._changed:

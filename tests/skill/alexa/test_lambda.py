@@ -1,6 +1,8 @@
 import json
+import socket
 import subprocess
 import sys
+import time
 import venv
 
 import pytest
@@ -70,7 +72,10 @@ def test_the_bundle_plays_on_dynamodb_in_a_clean_environment(project, tmp_path, 
         "dynamodb", endpoint_url=url
     )
     stack = json.loads((project / config["templatePath"]).read_bytes())
-    database.create_table(TableName="saves", **stack["Resources"]["Saves"]["Properties"])
+    table = stack["Resources"]["Saves"]["Properties"]
+    expiry = table.pop("TimeToLiveSpecification")
+    database.create_table(TableName="saves", **table)
+    database.update_time_to_live(TableName="saves", TimeToLiveSpecification=expiry)
     environment = {
         "TRACTOR_TABLE": "saves",
         "AWS_ENDPOINT_URL": url,
@@ -92,11 +97,12 @@ def test_the_bundle_plays_on_dynamodb_in_a_clean_environment(project, tmp_path, 
         while not (family.game and family.game["over"]):
             family.play_on()
             before = family.game
-            family.time_out(seconds=20)
+            family.time_out(seconds=10)
             family.launch()
             assert family.game == before
         [item] = database.scan(TableName="saves")["Items"]
         assert "amzn1" not in str(item)
+        assert round((int(item[expiry["AttributeName"]]["N"]) - time.time()) / 86400 / 365) == 2
         family.request({"type": "AlexaSkillEvent.SkillDisabled"})
         assert database.scan(TableName="saves")["Items"] == []
 
@@ -114,3 +120,18 @@ def test_the_bundle_plays_on_dynamodb_in_a_clean_environment(project, tmp_path, 
         family.say("forget our game", "yes")
         assert database.scan(TableName="saves")["Items"] == []
     database.close()
+
+
+@pytest.mark.online
+def test_a_table_that_never_answers_costs_only_the_saving(monkeypatch):
+    from skill.saves.dynamodb import PATIENCE, DynamoStore
+
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{silent.getsockname()[1]}")
+        monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+        monkeypatch.setenv("AWS_DEFAULT_REGION", "us-east-1")
+        for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):
+            monkeypatch.setenv(name, "test")
+        assert "We can still play" in Household.at(DynamoStore("saves")).launch()
+    tries = 2 * PATIENCE.retries["total_max_attempts"]  # At reading, and at writing.
+    assert tries * (PATIENCE.connect_timeout + PATIENCE.read_timeout) < 7

@@ -1,11 +1,13 @@
 import contextlib
 import json
+import resource
 import socket
 
 import psutil
 import pytest
 import requests
 
+from skill import serving
 from skill.alexa.handlers import build_skill
 from skill.alexa.web import MOST_BODY_BYTES, create_app
 from tests.support.alexa import SKILL_ID, Household, envelope, intent
@@ -169,3 +171,19 @@ def test_idle_connections_and_endless_bodies_do_not_stop_the_server(start):
             with contextlib.suppress(requests.ConnectionError):  # It may hang up mid-body.
                 assert requests.post(url, data=iter(body)).status_code == 413
         assert server.memory_info().rss - before < 20e6
+
+
+def test_with_few_files_allowed_idle_connections_give_way_to_a_new_one(start):
+    def few_files():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+
+    port = free_port()
+    start("serve", "--port", port, "--no-verify", preexec_fn=few_files)
+    wait_until(lambda: is_open(port))
+    with contextlib.ExitStack() as stack:
+        address = ("127.0.0.1", port)
+        idle = [stack.enter_context(socket.create_connection(address, 60)) for _ in range(300)]
+        launch = envelope({"type": "LaunchRequest"})
+        assert "How many" in requests.post(f"http://127.0.0.1:{port}", json=launch, timeout=60).text
+        assert idle[0].recv(1) == b""
+    assert serving.IDLE_SECONDS > 120  # Caddy's.

@@ -81,7 +81,8 @@ def test_start_again_answers_no_other_check(playing, check):
     assert playing.game == before
 
 
-def test_a_grown_up_is_invited_once(playing):
+def test_a_grown_up_is_invited_once(offline):
+    playing = offline(players=1)
     replies = [playing.say(words) for words in ("blah", "blah", "blah", "help", "blah", "blah")]
     assert ["grown-up" in reply for reply in replies] == [False, True, False, False, False, False]
 
@@ -144,5 +145,5 @@ def test_an_echo_cannot_change_its_own_volume(echo):
 
 @pytest.mark.parametrize("name", [name for name in Intent if name.is_event])
 def test_an_echo_takes_no_event(echo, name):
-    assert echo.request(intent(name)).startswith("I didn't catch that.")
+    assert echo.request(intent(name)) == "Red driver, can you say: roll the dice?"
     assert echo.asking == "roll"

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from benchmarks.echo import seconds
 from game_core.state import flaw
 from skill import questions
 from skill.alexa.ssml import CLIPS
@@ -32,17 +33,20 @@ def any_slots(rng):
 
 
 def check_response(family):
-    speech = ElementTree.fromstring(family.ssml)
-    assert {element.tag for element in speech} <= {"audio", "break", "voice"}
-    assert all(0 < int(pause.get("time")[:-2]) <= 10_000 for pause in speech.iter("break"))
-    assert not re.search(r"<break[^>]*> <break", family.ssml)
-    assert family.ssml.count("<audio") == family.ssml.count('src="soundbank://') <= 5
-    assert 0 < len(family.ssml) <= 8000
+    both = family.ssml + family.reprompt
+    assert both.count("<audio") == both.count('src="soundbank://') <= 5
+    assert not re.search(r"<break[^>]*> <break|[{}\[\]]|None|hit a bump", both)
     assert len(json.dumps([family.response, family.attributes])) < 24_000
-    assert not re.search(r"[{}\[\]]|None|hit a bump", family.text)
+    assert "directives" not in family.response
+    for ssml, most in [(family.ssml, 240), (family.reprompt, 90)][: 2 - family.ended]:
+        speech = ElementTree.fromstring(ssml)
+        assert {element.tag for element in speech} <= {"audio", "break", "voice"}
+        assert all(0 < int(pause.get("time")[:-2]) <= 10_000 for pause in speech.iter("break"))
+        assert len(ssml) <= 8000 and 0 < seconds(ssml) < most
+        assert family.ended or ssml.endswith("?</speak>")
     if not family.ended:
-        reprompt = family.response["reprompt"]["outputSpeech"]["ssml"]
-        assert 0 < len("".join(ElementTree.fromstring(reprompt).itertext()).split()) <= 18
+        asked = re.split("<break[^>]*>", family.reprompt)[-1]
+        assert 0 < len(re.sub("<[^>]*>", "", asked).split()) <= 18
 
 
 @pytest.mark.parametrize("seed", range(9))
@@ -54,7 +58,7 @@ def test_no_walk_on_an_echo_breaks_a_limit_or_cannot_be_finished(saves, seed):
     for _ in range(300):
         chance = rng.random()
         if family.ended or chance < 0.02:
-            family.time_out(minutes=rng.choice([1, 60]))
+            family.time_out(minutes=rng.choice([0, 1, 60]))
             if rng.random() < 0.5:
                 family.launch()
             else:
@@ -78,7 +82,9 @@ def check_reply(reply):
     said = Counter(line.text for line in lines if line.cue.key != "to_check")
     assert [text for text, count in said.items() if count > 1] == [], reply.text
     for part, after in itertools.pairwise((*reply.parts, None)):
-        if isinstance(part, Line) and part.text.startswith(("Move ", "Put ", "Grown-ups")):
+        if isinstance(part, Line) and part.text.startswith(
+            ("Move ", "Put ", "Grown-ups, please put")
+        ):
             assert after and after.cue.role is Role.HANDS and reply.hands, reply.text
     others = [text for text in said if INSTRUCTION.match(text)]
     assert len(others) <= 1, reply.text
@@ -98,6 +104,7 @@ def check_step(before, family):
         if game is None or game.seed != was.seed:
             assert confirmed or was.over or before.question is questions.GO_ON, "left with no yes"
     next_game = meant in (Intent.LAUNCH, Intent.RESUME) and not before.play.unfinished
+    next_game |= before.question is questions.GO_ON and meant is Intent.NO  # It has the same seed.
     if was and game and game.seed == was.seed and meant is not Intent.UNDO and not next_game:
         driven_home = sum(game.table.rides) > sum(was.table.rides)
         left = confirmed and meant in (Intent.SIT_OUT, Intent.DRIVER, Intent.NUMBER)

@@ -16,7 +16,7 @@ def riding(playing):
 @pytest.mark.parametrize(("start", "end"), [("drive the tractor", "done"), ("brum brum", "back")])
 def test_a_ride_is_a_story_with_a_part_for_the_child(riding, start, end):
     story = riding.say(start)
-    assert (story.count("Can you"), story.endswith("say: done!")) == (2, True)
+    assert (story.count("Can you"), story[:-1].endswith("say: done")) == (2, True)
     after = riding.say(end)
     assert "Put the pig back on the start. Farmer Tim and the sheep still need a ride." in after
     assert (riding.positions["pig"], riding.game["rides"]["pig"], riding.game["turn"]) == (0, 1, 1)
@@ -24,7 +24,7 @@ def test_a_ride_is_a_story_with_a_part_for_the_child(riding, start, end):
 
 def test_an_echo_has_sounds_for_steps_boarding_and_the_ride_and_a_voice_for_the_farmer(echo):
     assert '<voice name="Brian">' in echo.ssml
-    echo.say("use the wooden dice", "pig")
+    echo.say("we need more time", "use the wooden dice", "pig")
     assert "footsteps" in echo.ssml
     echo.roll(*["pig"] * 4)
     assert "horns" in echo.ssml

@@ -3,8 +3,8 @@ from xml.etree import ElementTree
 import pytest
 
 from game_core import Rules
-from skill import Command, Die, Intent
-from skill.alexa.ssml import to_ssml
+from skill import Command, Die, Intent, local_words
+from skill.alexa.ssml import Speech
 from tests.support.alexa import Household
 
 
@@ -128,7 +128,9 @@ def test_options_come_in_a_changing_order(offline):
 def test_names_stay_text(offline):
     family = offline(names=("<b>Zoë & Co", "{child} [engine]"))
     speech = "".join(
-        ElementTree.fromstring(f"<speak>{to_ssml(family.reply.parts)}</speak>").itertext()
+        ElementTree.fromstring(
+            f"<speak>{Speech(local_words())(family.reply.parts)}</speak>"
+        ).itertext()
     )
     assert "<b>Zoë & Co" in speech
     assert "{child} [engine]" in speech

@@ -79,12 +79,12 @@ def test_an_echo_pauses_for_the_hands_and_remembers_how_long(echo):
         assert re.search(f"{words}.*<break.*driver", echo.ssml)
         return re.findall(r'<break time="(\d+)ms"', echo.ssml)
 
-    assert pauses("Move") == ["4000"]
+    assert pauses("Move") == ["1000"]  # After three seconds of footsteps.
     echo.say(*["we need more time"] * 3)
     echo.time_out(days=1)
     echo.launch()
     echo.say("yes")
-    assert pauses("Move") == ["8000", "8000"]
+    assert pauses("Move") == ["6500", "6500"]
 
 
 def test_json_gives_the_seconds_for_hands_and_text_never_waits():
@@ -106,7 +106,7 @@ def test_each_call_out_gets_a_gap_and_a_response_over_music_and_needs_no_hands(t
 @pytest.mark.parametrize("words", ["gaga", "bum bum", "dat one"])
 def test_any_short_try_starts_a_ride_and_ends_it(playing, words):
     playing.roll(*["pig"] * 5)
-    assert playing.say(words).endswith("say: done!")
+    assert playing.say(words)[:-1].endswith("say: done")
     playing.say(words)
     assert playing.game["rides"]["pig"] == 1
 

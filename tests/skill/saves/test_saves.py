@@ -45,9 +45,10 @@ def test_a_later_session_offers_the_game_with_its_rules_and_positions(family):
 
 
 def test_coming_straight_back_has_no_question_and_no_recap(family):
-    clue = family.say("roll")
+    asked = family.say("good boy")
     family.time_out(minutes=2)
-    assert family.launch() == clue
+    assert family.launch().endswith(asked)
+    assert (family.asking, "Welcome" in family.text) == ("roll", False)
 
 
 def test_coming_back_drops_a_check_that_nobody_remembers(family):
@@ -171,9 +172,9 @@ def test_a_request_that_comes_again_late_changes_nothing(family):
     family.say("use the wooden dice")
     family.time_out(days=1)
     family.say("I rolled the pig")
-    first = family._event
+    first = family.latest
     family.roll("sheep")
-    family._event = first
+    family.latest = first
     family.resend()
     assert family.positions == {"farmer": 0, "sheep": 2, "pig": 3}
 

@@ -13,7 +13,7 @@ export function hop(element) {
   play(element, { translate: ["0 0", "0 -40px", "0 0"], rotate: ["0deg", "-6deg", "0deg"] }, 500);
 }
 
-function drawFigures({ game }, before) {
+function drawFigures({ game, passenger }, before) {
   const places = FIGURES.map((figure) => {
     const piece = game?.positions[figure] ?? 0;
     const walker = one(`#walking-${figure}`);
@@ -25,21 +25,21 @@ function drawFigures({ game }, before) {
     return naming(WORDS.places[piece], figure) + (game?.rides[figure] ? WORDS.has_ridden : "");
   });
   one("#scene").ariaLabel = `${places.join("; ")}.`;
-  showPicture("#passenger", FIGURES.find((figure) => game?.positions[figure] === TARGET));
+  showPicture("#passenger", passenger);
 }
 
-function drawRoll({ game, rolled, missed }) {
-  const face = game?.die ?? (missed ? rolled : null);
+function drawRoll({ face, rolled, missed }) {
   showPicture("#face", face);
   one("#rolled").classList.toggle("on", Boolean(face));
   one("#rolled").classList.toggle("missed", missed);
   if (rolled) play(one("#rolled g"), { rotate: ["-540deg", "0deg"], translate: ["-200px -60px", "0 0"] }, 650);
 }
 
-function drawParty({ game, children }) {
+function drawParty({ children, crowned, parade }) {
   all("#party .guest").forEach((guest, child) => {
     guest.classList.toggle("on", child < children.length);
-    guest.classList.toggle("winner", game?.winner === null || game?.winner === child);
+    guest.classList.toggle("winner", crowned.includes(child));
+    all("#party .parade")[child].setAttribute("href", `#${parade[child]}`);
   });
 }
 

@@ -12,13 +12,33 @@ const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
 function nextWords(reply) {
   const { asking, game } = reply.sessionAttributes;
   return {
-    players: "three",
+    players: "3",
     choose: "you choose",
     starter: "blue",
     roll: "roll the die",
     figure: SYNONYMS[game?.die],
     ride: reply.prompt().includes("say: done") ? "done" : "drive the tractor",
   }[asking];
+}
+
+// Words that no slot lists, and praise that fits no intent.
+const STRAY = [
+  ["FigureIntent", { figure: "not the sheep" }],
+  ["FigureIntent", { figure: "guinea pig" }],
+  ["NumberIntent", { number: "that one" }],
+  ["SitOutIntent", { driver: "emma" }],
+  ["PlaceIntent", { figure: "pig", place: "1 step past the barn" }],
+  ["ChooseRulesIntent", { rules: "gaga" }],
+  ["AMAZON.FallbackIntent"],
+];
+
+async function talkOverIt(before) {
+  for (const [intent, slots] of STRAY) {
+    const reply = await alexa.intend(intent, slots);
+    const { game, asking } = reply.sessionAttributes;
+    assert.deepStrictEqual([game, asking], [before.game, before.asking]);
+    assert(!reply.prompt().includes("didn't"));
+  }
 }
 
 async function play() {
@@ -35,6 +55,7 @@ async function play() {
       assert.strictEqual(reply.sessionAttributes.asking, before.asking);
       timeOuts++;
     }
+    if (["players", "roll"].includes(reply.sessionAttributes.asking) && step % 20 < 2) await talkOverIt(reply.sessionAttributes);
     reply = await alexa.utter(nextWords(reply));
     heard += reply.prompt();
   }
