@@ -46,7 +46,7 @@ def serve(which: str, folder: Path, port: int) -> None:
     roots = x509.load_pem_x509_certificates((folder / "root.pem").read_bytes())
     verifier = Verifier(roots, fetch=lambda _: (folder / "chain.pem").read_bytes())
     app = create_app(lambda: skill, skill_id=SKILL_ID, verifier=verifier)
-    listen(app, host="127.0.0.1", port=port)()
+    listen(app, host="127.0.0.1", port=port).run()
 
 
 class Run:

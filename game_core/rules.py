@@ -95,7 +95,10 @@ def _change(game: Game, action: Action) -> Change:
             table, results = _roll(game.rules, before._replace(reported=face), face)
             return _move(table) if table.die else (table, results)
         case actions.Place(figure, piece):
-            return _place(table, figure, piece)
+            placed, results = _place(table, figure, piece)
+            # There is no ride after all. If a roll had earned it, that roll has been used.
+            used = table.passenger is figure and not placed.passenger and _boarded_by_a_roll(game)
+            return _next_child(placed) if used else placed, results
         case actions.Finish():
             table = table._replace(over=True)
         case actions.DropRoll():
@@ -127,6 +130,11 @@ def _before_the_roll(game: Game) -> Table | None:
     return next((table for table in game.history[::-1] if table.rolls < game.table.rolls), None)
 
 
+def _boarded_by_a_roll(game: Game) -> bool:
+    before = next((table for table in game.history[::-1] if not table.passenger), None)
+    return before is None or before.rolls < game.table.rolls
+
+
 def _next_child(table: Table) -> Table:
     child = (table.turn + 1) % table.players
     passed = table._replace(turn=child, skipping=table.skipping - {child})
@@ -151,8 +159,8 @@ def _place(table: Table, figure: Figure, piece: int) -> Change:
     placed = table._replace(positions=table.positions.changed(figure, piece))
     if piece == TARGET:
         return placed._replace(die=None, driver=table.driver_for(figure)), [events.Boarded(figure)]
-    if figure is table.passenger:  # There is no ride after all, but the roll has been used.
-        placed = _next_child(placed._replace(driver=None))
+    if figure is table.passenger:
+        placed = placed._replace(driver=None)
     return placed, [events.Moved(figure, piece)]
 
 

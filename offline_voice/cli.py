@@ -45,6 +45,9 @@ def _parser() -> argparse.ArgumentParser:
     play.add_argument("--new", action="store_true", help="don't offer the saved game")
     play.add_argument("--board", action="store_true", help="also show the picture board")
     play.add_argument("--lan", action="store_true", help="show it on a tablet or phone too")
+    play.add_argument(
+        "--open", action="store_true", help="as the shortcut does: all in the browser"
+    )
     play.add_argument("--wait", action="store_true", help='never exit: wait for "let\'s play"')
     play.add_argument("--port", type=_port, default=8765, help="the board's port (default: 8765)")
     play.add_argument("--text", action="store_true", help="type and read, with no sound")
@@ -70,6 +73,10 @@ def _parser() -> argparse.ArgumentParser:
         listens.add_argument("--explain", action="store_true", help="say why speech counts or not")
         listens.add_argument("--json", action="store_true", help="print JSON lines")
 
+    paper = command("print", "write a paper set to cut out and fold")
+    paper.add_argument("file", nargs="?", type=Path, default="tractor-ride.pdf", metavar="FILE.pdf")
+    paper.add_argument("--paper", type=_word, choices=("a4", "letter"), default="a4")
+    command("shortcut", "put a tractor on the desktop, to start the game with")
     command("doctor", "check the speaker, microphone, voice and model")
     command("devices", "list microphones and speakers")
     command("voice-check", "find the speech model that understands your family best")
@@ -107,6 +114,8 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if sys.stdout is None:  # As from a shortcut on Windows.
+        sys.stdout = sys.stderr = open(os.devnull, "w")  # noqa: SIM115
     options = _parse(arguments)
     for stream in (sys.stdin, sys.stdout):  # A name must not crash an ASCII terminal.
         if isinstance(stream, io.TextIOWrapper):

@@ -40,6 +40,8 @@ class Intent(StrEnum):
     RIDES_LEFT = "RidesLeftIntent"
     EXPLAIN_RULES = "ExplainRulesIntent"
     SET_UP = "SetUpIntent"
+    NO_PIECES = "NoPiecesIntent"
+    SOUND_CHECK = "SoundCheckIntent"
     REPEAT = "AMAZON.RepeatIntent"
     HELP = "AMAZON.HelpIntent"
 

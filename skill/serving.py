@@ -2,7 +2,6 @@
 
 import logging
 import os
-from collections.abc import Callable
 from typing import Any
 
 from flask import Flask
@@ -25,13 +24,13 @@ class _Connection(HTTPChannel):
         super().__init__(server, *arguments, **options)
 
 
-def listen(app: Flask, connections: int = 1000, **settings: Any) -> Callable[[], None]:
-    """Binds as Waitress's settings say, and returns the function that serves until interrupted."""
+def listen(app: Flask, connections: int = 1000, **settings: Any) -> Any:
+    """Binds as Waitress's settings say, and returns its server."""
     logging.getLogger("waitress").setLevel(logging.ERROR)  # A short queue is no trouble.
     if hasattr(os, "sysconf"):
         connections = min(connections, os.sysconf("SC_OPEN_MAX") - OTHER_FILES)
     BaseWSGIServer.channel_class = _Connection
-    server = create_server(
+    return create_server(
         app,
         asyncore_use_poll=True,
         # Replies go out whole, from the main thread. It would spin while a worker sent one.
@@ -43,4 +42,3 @@ def listen(app: Flask, connections: int = 1000, **settings: Any) -> Callable[[],
         clear_untrusted_proxy_headers=False,  # They are only looked at to refuse a request.
         **settings,
     )
-    return server.run

@@ -144,9 +144,9 @@ def _laps() -> list[Json]:
 
 def _party() -> list[Json]:
     party = _find("*[@id='party']")
-    stars, parade = (party.findall(f"use[@class='{one}']") for one in ("star", "parade dancer"))
+    stars, parade = party.findall("g[@class='star']/use"), party.findall(".//*[@class='parade']")
     items = [*map(_use, stars), *(_use(u, f"${{scene.parade[{n}]}}") for n, u in enumerate(parade))]
-    for seat, (face, crown) in enumerate(party.findall("g")):
+    for seat, (face, crown) in enumerate(party.findall("g[@class='guest dancer']")):
         wins = " || ".join(f"scene.crowned[{n}] == {seat}" for n in range(len(FACES)))
         items += [_use(face, when=f"${{scene.children[{seat}]}}"), _use(crown, when=f"${{{wins}}}")]
     return items

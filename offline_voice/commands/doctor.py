@@ -9,10 +9,9 @@ import numpy as np
 
 from offline_voice.commands.sound_check import SoundCheck
 from offline_voice.hearing import models
-from offline_voice.hearing.detector import level
 from offline_voice.home import COMMAND, data_folder, settings
 from offline_voice.home.settings import Settings
-from offline_voice.sound.audio import frames
+from offline_voice.sound.audio import frames, level
 from offline_voice.sound.devices import MUTED
 from offline_voice.sound.high_pass import ABOVE_THE_HUM, HighPass
 from offline_voice.speaking.voice import try_out
@@ -35,7 +34,7 @@ def run(options: Namespace) -> int:
             _report("Voice", lambda: _voice(chosen)),
             _report("Speaker", lambda: _speaker(check)),
         ]
-        interrupting = _interrupting(check)  # Before anybody talks.
+        interrupting = check.sound.interrupting  # Before anybody talks.
         fine.append(_report("Microphone", lambda: _microphone(check)))
         if check.sound.speaker.working and check.sound.microphone.working:
             _report("Interrupting", lambda: interrupting)
@@ -100,18 +99,6 @@ def _speaker(check: SoundCheck) -> str:
         )
     check.say(Cue("doctor_hello"))
     return f"I said hello. If you heard nothing, turn it up or see `{COMMAND} devices`."
-
-
-def _interrupting(check: SoundCheck) -> str:
-    canceller = check.sound.canceller
-    if canceller.no_echo:
-        return "works. The microphone doesn't hear the speaker, so there is no delay to measure."
-    if canceller.delay is None:
-        return "not here, since I couldn't measure the speaker's delay. The game takes turns."
-    delay = f"The speaker's delay is {1000 * canceller.delay:.0f} ms."
-    if check.has_cancelled:
-        return f"works. {delay}"
-    return f"not here, so the game takes turns. {delay} A lower volume may help."
 
 
 def _microphone(check: SoundCheck) -> str:

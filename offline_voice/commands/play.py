@@ -15,6 +15,7 @@ import filelock
 from offline_voice.hearing.heard import start_explaining
 from offline_voice.home import COMMAND, data_folder, settings
 from offline_voice.home.settings import Settings
+from offline_voice.screens import LABELS
 from offline_voice.screens.views import JsonLines, Notes, PlainText, Terminal, View
 from offline_voice.table.events import End, Inputs, Said
 from offline_voice.table.host import Afterwards, Host
@@ -32,9 +33,27 @@ STAND_INS = {"microphone": "keyboard", "speaker": "screen"}
 log = logging.getLogger(__name__)
 
 
+class AlreadyRunningError(UserError):
+    pass
+
+
 def run(options: Namespace) -> int:
+    try:
+        _play(options)
+    except UserError as error:
+        if not options.open:
+            raise
+        from offline_voice.screens.board import opening
+
+        if not (isinstance(error, AlreadyRunningError) and opening.show_the_running_game()):
+            opening.show_problem(str(error))
+            raise
+    return 0
+
+
+def _play(options: Namespace) -> None:
     count, names = (None, ()) if options.players is None else parse_players(options.players)
-    options.board |= options.lan
+    options.board |= options.lan or options.open
     if options.explain:
         start_explaining()
     inputs, views, chosen = Inputs(), _views(options), settings.load()
@@ -43,15 +62,23 @@ def run(options: Namespace) -> int:
     notes = Notes(rests=afterwards is not Afterwards.EXIT, private=_is_a_service(options))
     with ExitStack() as stack:
         _be_the_only_copy(stack)
+        _mention_the_shortcut_once()
         floor, can_hear = None, False
+        if options.board:
+            from offline_voice.screens.board import opening
+            from offline_voice.screens.board.computer import Computer
+
+            computer = Computer(inputs)
+            computer.follow_the_log()
         if not options.text:
             floor, can_hear = _open_the_floor(stack, options, chosen, inputs, notes)
         if options.command == "teach" and not can_hear:
             raise UserError(f"A lesson needs one. To use recordings: {COMMAND} teach pig FILE...")
         if options.board:
-            from offline_voice.screens.board.server import serve
-
-            views.append(serve(inputs, options.port, lan=options.lan))
+            computer.sound = floor.sound if floor else None
+            way = {"lan": options.lan, "by_icon": options.open}
+            stack.enter_context(opening.showing(computer, options.port, **way))
+            views.append(computer.board)
         skill_options = Options(
             words=local_words(tapping=options.board and not can_hear),
             on_screen=options.board,
@@ -72,7 +99,6 @@ def run(options: Namespace) -> int:
             signal.signal(ending, lambda *_: inputs.put(End.BY_SIGNAL))
         household = Household(store, skill_options)
         Host(household, [notes, *views], floor, chosen, afterwards).run(inputs)
-    return 0
 
 
 def parse_players(text: str) -> tuple[int, tuple[str, ...]]:
@@ -88,7 +114,9 @@ def parse_players(text: str) -> tuple[int, tuple[str, ...]]:
 
 def _is_a_service(options: Namespace) -> bool:
     """Then all that is printed goes to the system's journal, where "forget" can't reach it."""
-    return options.wait and not (options.text or options.json or sys.stdout.isatty())
+    return (options.wait or options.open) and not (
+        options.text or options.json or sys.stdout.isatty()
+    )
 
 
 def _views(options: Namespace) -> list[View]:
@@ -122,11 +150,18 @@ def _open_the_floor(
     return Floor(listener, mouth, sound), sound.microphone.working
 
 
+def _mention_the_shortcut_once() -> None:
+    with suppress(OSError):
+        if sys.stderr.isatty():
+            (data_folder() / "shortcut-mentioned").touch(exist_ok=False)
+            print(LABELS["terminal"]["shortcut"].format(command=COMMAND), file=sys.stderr)
+
+
 def _be_the_only_copy(stack: ExitStack) -> None:
     try:
         stack.enter_context(filelock.FileLock(data_folder() / "game.lock", blocking=False))
     except filelock.Timeout as error:
-        raise UserError(
+        raise AlreadyRunningError(
             "Tractor Ride is already running on this computer. Play there, or stop it with Ctrl-C."
         ) from error
     except OSError:

@@ -32,12 +32,12 @@ def run(options: Namespace) -> int:
         skill = build_skill(store)
         app = create_app(lambda: skill, skill_id=skill_id, verifier=verifier)
         try:
-            serve = listen(app, host=host, port=port)
+            server = listen(app, host=host, port=port)
         except (OSError, ValueError) as error:
             raise UserError(
                 f"Cannot listen on {host}:{port} ({error}). Choose another --host or --port."
             ) from error
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # So that the store is closed.
         print(f"Serving the skill on {host}:{port}", file=sys.stderr)
-        serve()
+        server.run()
     return 0

@@ -20,7 +20,6 @@ class SoundCheck:
         self._frames: queue.SimpleQueue[Frame] = queue.SimpleQueue()
         self._mouth = Mouth(settings)
         self.sound = self._mouth.connect(self._frames.put)
-        self.has_cancelled = False  # A dropout just before the end doesn't undo that.
 
     def say(self, cue: Cue) -> None:
         """Returns once it has been heard."""
@@ -52,4 +51,3 @@ class SoundCheck:
     def _catch_up(self) -> None:
         while not self._frames.empty():
             self.sound.clean(self._frames.get())
-            self.has_cancelled |= self.sound.canceller.works

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from offline_voice.hearing.detector import level
-from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, Audio, frames
+from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, Audio, frames, level
 from skill import Command, Intent
 
 FAINTEST = 0.002

@@ -6,9 +6,8 @@ from functools import cache
 import numpy as np
 
 from offline_voice.hearing.models import BUILT_IN
-from offline_voice.sound.audio import FRAME, FRAME_SECONDS, Audio
+from offline_voice.sound.audio import FRAME, FRAME_SECONDS, QUIETEST, Audio, level
 
-QUIETEST = 1e-5  # Digital silence counts as this level.
 QUIET_SHARE = 1 / 6  # Of the time, at least, nothing sounds above the room's own level.
 WEIGHTS = BUILT_IN / "detector.npz"
 ENCODER = ("conv1", "conv2", "conv3", "conv4")
@@ -20,10 +19,6 @@ _WINDOWS = np.pad(np.arange(OVERLAP + FRAME), (0, OVERLAP), "reflect")[
     128 * np.arange(4)[:, None] + np.arange(256)
 ]
 _TAPER = np.hanning(257)[:-1].astype(np.float32)
-
-
-def level(frame: Audio) -> float:
-    return max(float(np.sqrt(frame @ frame / len(frame))), QUIETEST)
 
 
 class Room:

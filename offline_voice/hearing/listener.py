@@ -11,7 +11,7 @@ import numpy as np
 import vosk
 
 from interaction_model import samples
-from offline_voice.hearing.detector import Room, VoiceDetector, level
+from offline_voice.hearing.detector import Room, VoiceDetector
 from offline_voice.hearing.evidence import Evidence
 from offline_voice.hearing.grammar import as_spoken
 from offline_voice.hearing.heard import Heard, Why, explain, nothing
@@ -22,7 +22,15 @@ from offline_voice.hearing.taught import ear
 from offline_voice.hearing.taught.known import Known, OwnWord, nearest
 from offline_voice.hearing.taught.lesson import as_a_try
 from offline_voice.hearing.voices import Voices
-from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, Audio, framed, in_frames, silence
+from offline_voice.sound.audio import (
+    FRAME_SECONDS,
+    HEARING_RATE,
+    Audio,
+    framed,
+    in_frames,
+    level,
+    silence,
+)
 from offline_voice.sound.high_pass import ABOVE_THE_HUM, HighPass
 from skill import Intent, Question
 

@@ -3,4 +3,5 @@
 import tomllib
 from pathlib import Path
 
+STATIC = Path(__file__).with_name("board") / "static"
 LABELS = tomllib.loads(Path(__file__).with_name("labels.toml").read_text(encoding="utf-8"))

@@ -14,6 +14,7 @@ from audiotsm.io.array import ArrayReader, ArrayWriter
 HEARING_RATE, SPEAKING_RATE = 16_000, 24_000
 FRAME = 512  # The samples that the voice detector takes at a time.
 FRAME_SECONDS = FRAME / HEARING_RATE
+QUIETEST = 1e-5  # Digital silence counts as this level.
 SPEECH_LEVEL = 0.13
 STRETCH_WINDOW = 512
 UNKNOWN_LENGTH = 2**63 - 1  # Of a FLAC file that was written to a pipe.
@@ -106,6 +107,10 @@ def at_speed(audio: Audio, speed: float) -> Audio:
     padded = np.pad(audio, (STRETCH_WINDOW, 4 * STRETCH_WINDOW))
     wsola(1, speed, STRETCH_WINDOW).run(ArrayReader(padded[None]), stretched)
     return np.asarray(stretched.data[0], np.float32)
+
+
+def level(frame: Audio) -> float:
+    return max(float(np.sqrt(frame @ frame / len(frame))), QUIETEST)
 
 
 def loudness(audio: Audio) -> float:

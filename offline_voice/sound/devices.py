@@ -67,7 +67,7 @@ class Device(ABC):
 
     def __init__(self, name: str | None) -> None:
         _prepare_drivers()
-        self._name = name
+        self.name = name  # It may be changed at any time.
         self._active_at = -STALLED_SECONDS
         self._tried, self._closing = threading.Event(), threading.Event()
         self._minder = threading.Thread(target=self._mind, daemon=True)
@@ -104,14 +104,14 @@ class Device(ABC):
         worked = True
         while not self.is_closed:
             with _ONE_AT_A_TIME:
-                device = self._open()
+                wanted, device = self.name, self._open()
             if self._tried.is_set() and bool(device) != worked:
                 news = "works now" if device else "has gone. Check its plug: I keep looking for it"
                 log.warning("The %s %s.", self.kind, news)
             worked = bool(device)
             self._tried.set()
             if device:
-                while self.working and not self._is_stuck():
+                while self.working and self.name == wanted and not self._is_stuck():
                     self._closing.wait(0.5)
                 with _ONE_AT_A_TIME:
                     device.close()
@@ -125,14 +125,14 @@ class Device(ABC):
         """The chosen device, or the system's default, or any other that works."""
         found = self.available()
         others = [name for name in found if not _NO_REAL_DEVICE.search(name)]
-        for name in dict.fromkeys([self._name if self._name in found else None, None, *others]):
+        for name in dict.fromkeys([self.name if self.name in found else None, None, *others]):
             with contextlib.suppress(miniaudio.MiniaudioError):
                 device = type(self).driver(device_id=found.get(name or ""), **_OPTIONS)
                 next(stream := self._stream())
                 device.start(stream)
-                if self._name not in (None, name):
+                if self.name not in (None, name):
                     advice = f"so I use {name or 'the default'}. See `{COMMAND} devices`."
-                    _warn_once("The %s %r is not there, %s", self.kind, self._name, advice)
+                    _warn_once("The %s %r is not there, %s", self.kind, self.name, advice)
                 self._active_at = time.monotonic()
                 return device
         return None

@@ -2,16 +2,16 @@
 
 from collections import deque
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
-from offline_voice.sound.audio import Audio, Frame
+from offline_voice.sound.audio import QUIETEST, Audio, Frame, level
 from offline_voice.sound.devices import Microphone, Speaker
 from offline_voice.sound.echo.canceller import Canceller
 from offline_voice.sound.echo.residue import Cleaned
 from offline_voice.sound.high_pass import HighPass
 
 MOST_BLOCKS = 200  # While there is no microphone to collect them.
+FALLING = 0.85  # The level, in each frame, so that a meter shows a short word.
 UNKNOWN_DELAY = 1.6  # Seconds to allow, until the speaker's delay has been measured.
 
 Devices = tuple[type[Microphone], type[Speaker]]
@@ -29,8 +29,23 @@ class SoundSystem:
         self._source, self._deliver = take, deliver
         self._played: deque[tuple[Audio, Any]] = deque(maxlen=MOST_BLOCKS)
         self._high_pass, self.canceller = HighPass(), Canceller()
-        self._open_microphone = partial(devices[0], names[0], self._collect)
-        self.speaker, self.microphone = devices[1](names[1], self._take), self._open_microphone()
+        self.level, self._has_cancelled = QUIETEST, False
+        self.speaker = devices[1](names[1], self._take)
+        self.microphone = devices[0](names[0], self._collect)
+
+    @property
+    def interrupting(self) -> str:
+        """Whether it works, for a grown-up."""
+        if self.canceller.no_echo:
+            return (
+                "works. The microphone doesn't hear the speaker, so there is no delay to measure."
+            )
+        if self.canceller.delay is None:
+            return "not here, since I couldn't measure the speaker's delay. The game takes turns."
+        delay = f"The speaker's delay is {1000 * self.canceller.delay:.0f} ms."
+        if self._has_cancelled:  # A dropout since then doesn't undo that.
+            return f"works. {delay}"
+        return f"not here, so the game takes turns. {delay} A lower volume may help."
 
     @property
     def delay(self) -> float:
@@ -43,11 +58,18 @@ class SoundSystem:
         return measured
 
     def clean(self, frame: Frame) -> Cleaned:
-        return self.canceller.clean(frame._replace(audio=self._high_pass(frame.audio)))
+        audio = self._high_pass(frame.audio)
+        self.level = max(level(audio), self.level * FALLING, QUIETEST)
+        self._has_cancelled |= self.canceller.works
+        return self.canceller.clean(frame._replace(audio=audio))
+
+    def choose(self, kind: str, name: str | None) -> None:
+        getattr(self, kind).name = name
+        self.canceller, self._has_cancelled = Canceller(), False
 
     def switch_microphone(self, *, on: bool) -> None:
         if on and self.microphone.is_closed:
-            self.microphone = self._open_microphone()
+            self.microphone = type(self.microphone)(self.microphone.name, self._collect)
         elif not on:
             self.microphone.close()
 

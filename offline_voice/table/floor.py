@@ -33,8 +33,7 @@ class State(Enum):
 class Floor:
     def __init__(self, listener: Listener, mouth: Mouth, sound: SoundSystem) -> None:
         self.state, self.mouth = State.SPEAKING, mouth
-        self._listener, self._sound, self._limits = listener, sound, listener.limits
-        self.switch_microphone = sound.switch_microphone
+        self._listener, self.sound, self._limits = listener, sound, listener.limits
         self._said: deque[tuple[int, Part]] = deque(maxlen=REMEMBERED_FRAMES)  # With each's place.
         self._deep_room = Room()  # Unlike the listener, the contest hears as low as a hum.
         self._waiting: Heard | None = None
@@ -51,7 +50,7 @@ class Floor:
         if self.mouth.has_more_to_say:
             return Sounding.HANDS if self.mouth.gives_time else Sounding.SPEAKING
         waiting = self.state in (State.LISTENING, State.JUDGING)
-        return Sounding.LISTENING if waiting and self._sound.microphone.working else Sounding.SILENT
+        return Sounding.LISTENING if waiting and self.sound.microphone.working else Sounding.SILENT
 
     def say(self, reply: Reply) -> None:
         self.mouth.say(reply.parts)
@@ -68,16 +67,16 @@ class Floor:
     def finish_speaking(self) -> None:
         while self.mouth.has_more_to_say:
             time.sleep(0.05)
-        if self._sound.speaker.working:  # A late speaker drops what it holds when it is closed.
-            time.sleep(LAST_SOUND_SECONDS + (self._sound.canceller.delay or 0))
+        if self.sound.speaker.working:  # A late speaker drops what it holds when it is closed.
+            time.sleep(LAST_SOUND_SECONDS + (self.sound.canceller.delay or 0))
 
     def tap(self, command: Command) -> None:
         self._take(Heard("", command))
 
     def hear(self, frame: Frame) -> None:
-        cleaned = self._sound.clean(frame)
+        cleaned = self.sound.clean(frame)
         self._deep_room.add(cleaned.audio)
-        played = self._sound.canceller.played
+        played = self.sound.canceller.played
         self._said.extend((played.end, part) for _, part in frame.played if part)
         if self.state in (State.SPEAKING, State.INTERRUPTIBLE):
             self._see_whether_it_has_finished()
@@ -110,9 +109,9 @@ class Floor:
         return self._gave_time and (tuneful or self.mouth.gives_time)
 
     def _see_whether_it_has_finished(self) -> None:
-        before, canceller = self.state, self._sound.canceller
+        before, canceller = self.state, self.sound.canceller
         since = (canceller.played.end - canceller.played.last_sound) / SPEAKING_RATE
-        on_its_way = since <= self._sound.delay and self._sound.speaker.working
+        on_its_way = since <= self.sound.delay and self.sound.speaker.working
         if self.mouth.has_more_to_say or on_its_way:
             self.state = State.INTERRUPTIBLE if canceller.works else State.SPEAKING
         elif self._reply.wants_a_noise:
@@ -153,7 +152,7 @@ class Floor:
 
     def _said_during(self, heard: Heard, margin: float = 0) -> list[Part]:
         """What was reaching the microphone from the speaker."""
-        now = self._sound.canceller.played.end - self._sound.delay * SPEAKING_RATE
+        now = self.sound.canceller.played.end - self.sound.delay * SPEAKING_RATE
         began = now - (heard.began_ago + margin) * SPEAKING_RATE
         ended = now - (heard.ended_ago - margin) * SPEAKING_RATE
         return [part for place, part in self._said if began <= place <= ended]

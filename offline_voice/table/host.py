@@ -114,7 +114,7 @@ class Host:
         for view in self._views:
             view.show(Exchange(words, reply, self._settings.volume))
         if self._floor:
-            self._floor.switch_microphone(
+            self._floor.sound.switch_microphone(
                 on=not reply.is_goodbye or self._afterwards is Afterwards.WAIT
             )
             likely = map(self._household.rehearse, reply.scene.offers.values())

@@ -157,6 +157,12 @@ def test_a_figure_can_be_placed_into_and_out_of_the_trailer():
     assert after(game, Place(SHEEP, 4)).table.driver is None
 
 
+def test_taking_a_figure_out_of_the_trailer_ends_the_turn_only_if_it_was_rolled_in():
+    placed = after(own_figures(), Place(SHEEP, 4), Place(SHEEP, 5), Place(PIG, 1), Place(SHEEP, 3))
+    rolled = after(own_figures(), Place(SHEEP, 4), Roll(SHEEP), Move(), Place(SHEEP, 3))
+    assert (placed.table.turn, rolled.table.turn) == (0, 1)
+
+
 def test_a_repair_between_a_roll_and_its_move_is_a_step_of_its_own():
     game = after(own_figures(), Roll(PIG), Place(SHEEP, 2), Move(), Undo())
     assert (game.table.positions, game.table.die) == ((0, 2, 0), PIG)

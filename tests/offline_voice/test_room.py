@@ -10,11 +10,12 @@ from pathlib import Path
 import numpy as np
 import psutil
 import pytest
+import requests
 
 from offline_voice.hearing import models
 from offline_voice.home import settings
 from offline_voice.sound.devices import MUTED
-from tests.support.command import PATIENCE, run, wait_until
+from tests.support.command import PATIENCE, free_port, run, wait_until
 from tests.support.speech import in_a_quiet_room, likeness
 
 pytestmark = pytest.mark.room
@@ -273,3 +274,25 @@ def test_a_made_up_word_is_taught_and_after_a_restart_finishes_a_turn(start, roo
     reply = call_out(game, "Kuku", 160)
     assert (reply["means"], reply["game"]["positions"]["pig"]) == ("figure:pig", 1)
     assert "Heard Mia's word for pig" in game.stderr
+
+
+def test_the_menu_shows_the_level_and_what_was_heard_and_changes_the_speaker(start, room, speech):
+    def news():
+        return requests.get(f"{link}/computer").json()
+
+    link = f"http://127.0.0.1:{(port := free_port())}"
+    game = start(*ONE_CHILD, "--board", "--port", port)
+    game.reply()
+    game.await_listening()
+    quiet = news()["level"]
+    room.say(speech("Whose turn is it?"))
+    assert news()["level"] > quiet + 0.2
+    game.reply()
+    assert "whose turn" in news()["heard"] and news()["notes"].startswith("Both work")
+
+    assert "Table" in requests.get(f"{link}/devices").json()["speaker"]["names"]
+    requests.post(f"{link}/computer", json={"chore": "speaker", "value": "Table"})
+    with room.tape("room") as tape:
+        assert "keep quiet" in game.type("sound check")["say"]
+        wait_until(lambda: len(tape.sounding(0)) > 100)
+    assert settings.load().speaker == "Table"

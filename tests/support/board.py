@@ -88,6 +88,7 @@ class Board:
         time.sleep(1)  # Or the next tap may pass for part of a burst.
         if not self.page.get_by_role("dialog").is_visible():
             self.button("Grown-ups").tap()
+        self.page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
 
     @property
     def answers(self):

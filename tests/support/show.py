@@ -34,11 +34,12 @@ DRAW = """async ([{document: template, datasources}, width, height, screen]) => 
   window.renderer?.destroy();
   document.body.innerHTML = '<div id="view"></div>';
   const content = AplRenderer.Content.create(JSON.stringify(template));
-  for (const [name, data] of Object.entries(datasources)) content.addData(name, JSON.stringify(data));
+  content.addData("scene", JSON.stringify(datasources.scene));
+  const isRound = screen === "round";
   window.sent = [];
   window.renderer = AplRenderer.default.create({
     content, view, theme: "dark", notLoadFonts: true, utcTime: 0, localTimeAdjustment: 0,
-    viewport: {width, height, dpi: 160, isRound: screen === "round", shape: screen === "round" ? "ROUND" : "RECTANGLE"},
+    viewport: {width, height, dpi: 160, isRound, shape: isRound ? "ROUND" : "RECTANGLE"},
     mode: screen === "television" ? "TV" : "HUB",
     environment: {agentName: "test", agentVersion: "1", allowOpenUrl: false, disallowVideo: true},
     onSendEvent: (event) => sent.push(event.arguments),

@@ -13,7 +13,7 @@ class FakeDevice:
     """The table calls it, where a driver's thread would."""
 
     def __init__(self, name, call):
-        self.call, self.working, self.is_closed = call, True, False
+        self.name, self.call, self.working, self.is_closed = name, call, True, False
 
     def close(self):
         self.working, self.is_closed = False, True

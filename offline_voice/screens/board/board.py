@@ -5,17 +5,12 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from offline_voice.home import words
 from offline_voice.screens.views import Exchange, Sounding, View
 from offline_voice.table.events import Inputs, Tapped
 from skill import Command, Reply
 
 POLL_SECONDS = 5  # A page that has gone holds one of the server's threads for this long.
 _NO_QUESTION = {"asked": "", "offers": [], "throwing": False}
-
-
-def _words() -> list[tuple[str, str]]:
-    return [(path.name, words.label(path)) for path in words.paths()]
 
 
 class Board(View):
@@ -26,7 +21,7 @@ class Board(View):
         self.on_forget: Callable[[], None] = lambda: None
         self._changed = threading.Condition()
         self._state: dict[str, Any] = {"version": ""}
-        self._picture: dict[str, Any] = {"sounding": Sounding.SILENT}
+        self._picture: dict[str, Any] = {"sounding": Sounding.SILENT, "problem": ""}
         self._reply: Reply | None = None
         self.visited = threading.Event()
 
@@ -35,7 +30,7 @@ class Board(View):
             self.on_forget()
         with self._changed:
             self._reply = exchange.reply
-            around = {"heard": exchange.heard, "volume": exchange.volume, "words": _words()}
+            around = {"heard": exchange.heard, "volume": exchange.volume}
             self._publish(**exchange.reply.picture, **around, step=secrets.token_hex(8))
 
     def show_sounding(self, sounding: Sounding) -> None:
@@ -61,12 +56,9 @@ class Board(View):
             self._inputs.put(Tapped(command, answers=self._reply))
             return True
 
-    def drop_word(self, file: object) -> None:
-        for path in words.paths():
-            if path.name == file:
-                words.drop(path)
+    def show_problem(self, problem: str) -> None:
         with self._changed:
-            self._publish(words=_words())
+            self._publish(problem=problem)
 
     def _publish(self, **news: Any) -> None:
         """While a figure is being moved, the turn stays with its child and nothing is offered."""

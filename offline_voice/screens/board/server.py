@@ -1,45 +1,22 @@
 """Serves the page to this computer, or with a secret to the home network."""
 
-import io
-import os
-import secrets
-import socket
-import sys
 import threading
-import webbrowser
-from dataclasses import dataclass
 from typing import Any
 
-import segno
 from flask import Blueprint, Flask, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest
 
-from offline_voice.home import COMMAND, pairing
 from offline_voice.screens import LABELS
-from offline_voice.screens.board.board import Board
-from offline_voice.table.events import Inputs
+from offline_voice.screens.board.computer import Computer
+from offline_voice.screens.board.door import Door, is_here
 from offline_voice.understanding import players
 from skill import UserError
 from skill.command import Command, Intent, Via, tap
 from skill.serving import listen
 
-LOOPBACK = "127.0.0.1"
 THREADS, MOST_CONNECTIONS = 16, 200
-
-
-@dataclass
-class Door:
-    """Where the page is. With a secret, every address begins with it."""
-
-    hosts: list[str]
-    port: int = 80
-    secret: str | None = None
-
-    def link(self, host: str | None = None) -> str:
-        return (
-            f"http://{host or self.hosts[0]}:{self.port}/{f'{self.secret}/' if self.secret else ''}"
-        )
+WORDS = LABELS["board"]
 
 
 def _choice(body: Any) -> Command | str:
@@ -58,10 +35,12 @@ def _choice(body: Any) -> Command | str:
     raise BadRequest
 
 
-def create_app(board: Board, door: Door) -> Flask:
+def create_app(door: Door, computer: Computer, play_on: str = "") -> Flask:
+    """`play_on` says how to start the game again."""
+    board = computer.board
     app, page = Flask(__name__, static_folder=None), Blueprint("page", __name__, "static")
     # Any other Host is some site whose name has been pointed at this computer.
-    app.config.update(TRUSTED_HOSTS=[*door.hosts, "localhost"], MAX_CONTENT_LENGTH=2000)
+    app.config.update(TRUSTED_HOSTS=door.hosts, MAX_CONTENT_LENGTH=2000)
 
     @app.url_value_preprocessor
     def drop_the_secret(_: str | None, values: dict[str, Any] | None) -> None:
@@ -69,10 +48,9 @@ def create_app(board: Board, door: Door) -> Flask:
 
     @app.before_request
     def refuse_strangers() -> None:
-        given = request.path.split("/")[1].encode(errors="replace")
-        unpaired = door.secret and not secrets.compare_digest(given, door.secret.encode())
-        if unpaired or request.origin not in (None, f"http://{request.host}"):
-            abort(403, LABELS["board"]["unpaired"])
+        admitted = door.admits(request.remote_addr, request.path.split("/")[1])
+        if not admitted or request.origin not in (None, f"http://{request.host}"):
+            abort(403, WORDS["unpaired"])
 
     @app.after_request
     def keep_to_itself(response: Response) -> Response:
@@ -81,12 +59,20 @@ def create_app(board: Board, door: Door) -> Flask:
         response.headers["Cache-Control"] = "no-store"
         return response
 
+    @app.errorhandler(UserError)
+    def explain(error: UserError) -> ResponseReturnValue:
+        return {"problem": str(error)}, 409
+
+    @app.errorhandler(LookupError)
+    @app.errorhandler(RecursionError)
+    @app.errorhandler(TypeError)
+    def refuse_nonsense(_: Exception) -> ResponseReturnValue:
+        return BadRequest().get_response()
+
     @page.get("/")
     def board_page() -> ResponseReturnValue:
-        again = f"{COMMAND} play --board{' --lan' * bool(door.secret)}"
-        words = LABELS["board"] | {"play_on": LABELS["board"]["play_on"].format(command=again)}
-        code = door.secret and segno.make(door.link()).svg_inline(omitsize=True, light="#fff")
-        return render_template("board.html", figures=LABELS["figures"], words=words, code=code)
+        words = WORDS | {"play_on": play_on}
+        return render_template("board.html", figures=LABELS["figures"], words=words)
 
     @page.get("/state")
     def state() -> ResponseReturnValue:
@@ -96,54 +82,46 @@ def create_app(board: Board, door: Door) -> Flask:
 
     @page.post("/tap")
     def tapped() -> ResponseReturnValue:
-        try:
-            body = request.get_json()
-            if isinstance(body, dict) and "drop" in body:
-                board.drop_word(body["drop"])
-                return "", 204
-            choice = _choice(body)
-        except (LookupError, RecursionError) as error:
-            raise BadRequest from error
-        return "", 204 if board.tap(body.get("step"), choice) else 409
+        choice = _choice(body := request.get_json())
+        if not board.tap(body.get("step"), choice):
+            raise UserError(WORDS["tap_too_late"])
+        return "", 204
 
-    app.register_blueprint(page, url_prefix="/<secret>" if door.secret else "")
+    @page.get("/computer")
+    def computers_news() -> ResponseReturnValue:
+        return computer.news() | {"code": door.code, "here": is_here(request.remote_addr)}
+
+    @page.post("/computer")
+    def chore() -> ResponseReturnValue:
+        body = request.get_json()
+        computer.do(body["chore"], body.get("value"), here=is_here(request.remote_addr))
+        return "", 204
+
+    page.add_url_rule("/devices", view_func=computer.devices)
+    app.register_blueprint(page)
+    app.register_blueprint(page, name="paired", url_prefix="/<secret>")
     return app
 
 
-def serve(inputs: Inputs, port: int, *, lan: bool) -> Board:
+def serve(door: Door, computer: Computer, play_on: str) -> None:
     """In the background, for as long as the program runs."""
-    try:
-        listening = socket.create_server(("0.0.0.0" if lan else LOOPBACK, port))
-    except OSError as error:
-        raise UserError(f"The board cannot use port {port}. Choose another with --port.") from error
-    hosts = [*pairing.addresses(), LOOPBACK] if lan else [LOOPBACK]
-    door = Door(hosts, listening.getsockname()[1], pairing.secret() if lan else None)
+    app = create_app(door, computer, play_on)
+    listening = door.bind(shared=door.locked_here)
+    server = listen(app, MOST_CONNECTIONS, sockets=[listening], threads=THREADS)
 
-    def pair_anew() -> None:
-        door.secret = pairing.secret()
-        _announce(door)
+    def listen_anew(shared: bool) -> None:
+        server.del_channel()
+        server.socket.close()
+        server.set_socket(door.bind(shared=shared))
+        server.socket.setblocking(False)
 
-    board = Board(inputs)
-    if lan:
-        board.on_forget = pair_anew
-    app = create_app(board, door)
-    run = listen(app, MOST_CONNECTIONS, sockets=[listening], threads=THREADS)
-    threading.Thread(target=run, daemon=True).start()
-    threading.Thread(target=_open_browser, args=(board, door.link(LOOPBACK)), daemon=True).start()
-    _announce(door)
-    return board
+    def forget() -> None:
+        computer.last_heard = ""
+        door.pair()
+        if door.locked_here:
+            door.announce()
 
-
-def _announce(door: Door) -> None:
-    code = io.StringIO()
-    if door.secret:
-        segno.make(door.link()).terminal(code, compact=True, border=2)
-    words = LABELS["terminal"]["scan" if door.secret else "board"]
-    print(code.getvalue() + words.format(link=door.link()), file=sys.stderr, flush=True)
-
-
-def _open_browser(board: Board, url: str) -> None:
-    """Unless a page from last time comes back, or the browser would take over the terminal."""
-    desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
-    if desktop and sys.stderr.isatty() and not board.visited.wait(1.2):
-        webbrowser.open(url)
+    computer.share = lambda shared: server.trigger.pull_trigger(lambda: listen_anew(shared))
+    computer.board.on_forget = forget
+    threading.Thread(target=server.run, daemon=True).start()
+    door.announce()

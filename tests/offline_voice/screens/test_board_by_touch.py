@@ -47,6 +47,48 @@ def test_nothing_new_happens_under_a_finger_that_is_still_tapping(board):
     assert [json.loads(reply)["means"] for reply in replies] == ["drive", "done"]
 
 
+@pytest.mark.parametrize("state", ["wooden die", "lap"])
+def test_when_a_ride_ends_by_itself_the_next_buttons_wait_for_the_hands(board, state):
+    board.reach(state)
+    if state == "wooden die":
+        board.type("the pig is in the trailer")
+    board.type("drive")
+    assert board.next_reply()["means"] == "done"
+    box = board.answers.last.bounding_box()
+    for _ in range(2):
+        board.poke((box["x"] + 20, box["y"] + 20))
+        time.sleep(1.1)
+    assert board.replies_so_far() == []
+
+
+def test_taps_across_the_big_die_do_not_answer_the_clue(board):
+    board.page.set_viewport_size({"width": 1280, "height": 800})
+    board.reach("roll")
+    x, y = board.ready_spot()
+    for step in (-115, 15, 115, -115):
+        board.poke((x + step, y))
+        time.sleep(0.6)
+    assert len(board.replies_so_far()) == 1
+
+
+def test_holding_enter_is_one_tap(board):
+    board.reach("roll")
+    board.ready_spot()
+    board.answers.first.focus()
+    for _ in range(25):
+        board.page.keyboard.down("Enter")
+        time.sleep(0.1)
+    assert len(board.replies_so_far()) == 1
+
+
+@pytest.mark.parametrize(
+    ("state", "thing", "means"), [("clue", "#rolled", "fig"), ("again", "#rig", "yes")]
+)
+def test_what_looks_tappable_on_the_farm_is(board, state, thing, means):
+    board.reach(state)
+    assert board.tap(board.page.locator(f'{thing}[aria-disabled="false"]'))["means"][:3] == means
+
+
 def slide(board, x, y):
     board.fingers("Start", a=(x, y))
     for step in range(1, 6):
@@ -81,7 +123,7 @@ def long_press(board, x, y):
 
 @pytest.mark.parametrize(
     ("touch", "actions"),
-    [(slide, 1), (two_fingers, 1), (beside_a_resting_hand, 1), (pinch, 0), (long_press, 0)],
+    [(slide, 1), (two_fingers, 1), (beside_a_resting_hand, 1), (pinch, 0), (long_press, 1)],
 )
 def test_clumsy_taps_count_and_gestures_do_nothing(board, touch, actions):
     board.reach("roll")

@@ -1,10 +1,14 @@
 import re
 import sys
+import time
 
+import psutil
 import pytest
+import requests
 
 from skill.command import SLOTS, TAPPABLE
 from tests.support.board import SIZES, STATES
+from tests.support.command import wait_until
 
 pytestmark = pytest.mark.browser
 
@@ -60,6 +64,20 @@ def test_the_party_crowns_the_winner_and_the_lap_shows_its_driver(board):
         False,
     ]
     assert picture(board, "#whose use") == picture(board, "#driver") == "#child-1"
+    beneath = [one.get_attribute("href") for one in board.page.locator(".parade").all()]
+    assert beneath == ["#pig", "#sheep", "#farmer"]
+
+
+@pytest.mark.parametrize("size", ["phone-upright", "tablet-upright"])
+def test_an_upright_screen_has_a_tall_farm_and_whole_names(board, size):
+    board.open("--text", "--players", "3", "--rules", "race")
+    board.type("pig")
+    board.type("sheep")
+    board.page.set_viewport_size({"width": SIZES[size][0], "height": SIZES[size][1]})
+    board.page.wait_for_function("() => scene.viewBox.baseVal.height > 1000")
+    assert board.page.locator("#walking-pig use").first.bounding_box()["width"] > 48
+    fit = "all => all.every(n => n.scrollWidth <= n.clientWidth)"
+    assert board.page.locator(".name, .label").evaluate_all(fit)
 
 
 @pytest.mark.parametrize("state", ["players", "wooden die", "again"])
@@ -102,7 +120,9 @@ def test_the_page_survives_a_reload_and_a_restart_and_keeps_the_focus(board):
     assert "the pig is on step 1" in board.path
     board.button("Pig").focus()
     board.game.kill()
-    board.page.get_by_text(f"run: {sys.executable} -m offline_voice play --board").wait_for()
+    board.page.get_by_text(
+        f"run: {sys.executable} -m offline_voice play --board --port {board.port}"
+    ).wait_for()
     assert board.page.evaluate("document.activeElement.id") == "say"
     board.run("--text")
     board.tap("Play on")
@@ -125,9 +145,9 @@ def test_the_menu_shows_how_things_stand_and_puts_them_right(board):
     assert use(board.button("Sitting out").first)["game"]["away"] == [0]
     use("Use the wooden die")
     assert pressed() == [
-        *("Basic game", "Use the wooden die", "Just one plays", "With riddles", "Play to the end"),
+        *("With riddles", "Use the wooden die", "Basic game", "Play to the end", "Just one plays"),
         *("Sitting out", "Their turn"),
-        *("Start", "3", "Start"),
+        *("Start", "3", "Start", "Only on this computer"),
     ]
     board.page.get_by_label("Name of child 2").fill("Thomas")
     assert use("Save the names")["asking"] == "paused"
@@ -179,7 +199,8 @@ def test_closing_the_menu_plays_no_move(board):
 def test_while_it_rests_the_menu_looks_disabled(board):
     board.reach("resting")
     board.open_menu()
-    assert board.page.locator('#menu-body button[aria-disabled="false"]').count() == 0
+    live = board.page.locator('#menu-body [data-tap][aria-disabled="false"]')
+    assert live.all_inner_texts() == ["Forget our game"]
 
 
 def test_every_control_sends_something_that_the_game_knows(board):
@@ -206,7 +227,8 @@ def test_a_paired_device_outlasts_a_restart_but_not_forgetting(board):
     link = board.link()
     assert "\u2588" in board.game.stderr
     board.open_menu()
-    assert board.page.get_by_role("img", name="QR code").locator("svg path").count() > 0
+    board.page.locator("#code svg").wait_for()
+    assert board.page.get_by_role("img", name="QR code").locator("svg").is_visible()
     board.page.keyboard.press("Escape")
     board.tap("Roll the die")
     board.game.kill()
@@ -216,3 +238,89 @@ def test_a_paired_device_outlasts_a_restart_but_not_forgetting(board):
     board.game.send("yes")
     board.page.get_by_text("not paired").wait_for()
     assert board.link() != link and "Mia" not in board.page.content()
+
+
+def test_the_menus_first_screen_is_short(board):
+    board.reach("roll")
+    board.button("Grown-ups").tap()
+    assert board.page.locator("#menu button:visible").count() == 5
+    assert board.page.locator("#menu-body").evaluate("e => e.scrollHeight == e.clientHeight")
+
+
+def test_a_name_box_follows_another_device_and_keeps_what_is_being_typed(board):
+    board.reach("roll")
+    board.open_menu()
+    board.page.get_by_label("Name of child 1").fill("Amelia")
+    step = requests.get(f"{board.link()}state").json()["step"]
+    requests.post(f"{board.link()}tap", json={"step": step, "names": ["Mia", "Thomas"]})
+    board.next_reply()
+    board.tap("Save the names")
+    assert board.page.locator(".name:visible").all_inner_texts() == ["Amelia", "Thomas"]
+
+
+def test_a_double_tap_on_a_rule_moves_no_button_and_answers_no_check(board):
+    board.reach("clue")
+    board.open_menu()
+    board.button("Race").scroll_into_view_if_needed()
+    before = board.button("Race").bounding_box()
+    for _ in range(2):
+        board.poke((before["x"] + 9, before["y"] + 9))
+        time.sleep(0.4)
+    assert len(board.replies_so_far()) == 1
+    assert board.button("Yes").is_visible() and board.button("Race").bounding_box() == before
+
+
+def test_a_failed_tap_and_a_dropped_network_are_named(board):
+    board.reach("roll")
+    spot = board.ready_spot()
+    board.page.route("**/tap", lambda route: route.abort())
+    board.poke(spot)
+    board.page.get_by_role("alert").filter(has_text="didn't reach the game").wait_for()
+    board.page.context.set_offline(True)
+    board.page.get_by_text("Check its Wi-Fi").wait_for()
+    board.page.context.set_offline(False)
+    board.catch_up()
+
+
+def test_the_menu_shares_the_board_forgets_the_game_and_quits(board):
+    def addresses():
+        connections = psutil.Process(board.game.process.pid).net_connections()
+        return [one.laddr.ip for one in connections if one.status == "LISTEN"]
+
+    def press(name):
+        board.open_menu()
+        board.button(name).tap()
+
+    board.open("--players", "Mia")
+    board.page.get_by_role("alert").filter(has_text="No microphone").tap()
+    code = board.page.locator("#code svg")
+    press("Show on a tablet")
+    before = code.inner_html()
+    assert addresses() == ["0.0.0.0"]
+    press("Forget our game")
+    board.next_reply()
+    press("Yes")
+    assert "forgotten" in board.next_reply()["say"]
+    board.open_menu()
+    wait_until(lambda: code.inner_html() != before)
+    press("Only on this computer")
+    code.wait_for(state="detached")
+    assert addresses() == ["127.0.0.1"]
+    link = board.page.get_by_role("link", name="Letter").get_attribute("href")
+    assert requests.get(board.link() + link).content.startswith(b"%PDF")
+    press("Quit")
+    press("Yes, close Tractor Ride")
+    assert board.game.process.wait(60) == 0
+
+
+def test_a_browser_that_cannot_run_the_scripts_is_told_so(board):
+    board.run("--text")
+    board.page.route("**/board.js", lambda route: route.abort())
+    board.page.goto(board.link())
+    board.page.get_by_text("too old").wait_for()
+
+
+def test_it_asks_to_keep_the_screen_awake(board):
+    board.page.add_init_script("navigator.wakeLock.request = async (kind) => (window.held = kind)")
+    board.open("--text")
+    assert board.page.evaluate("held") == "screen"

@@ -1,4 +1,5 @@
 import contextlib
+import shutil
 import socket
 
 import psutil
@@ -6,14 +7,16 @@ import pytest
 import requests
 
 from offline_voice.home.settings import Settings
-from offline_voice.screens.board.board import Board
-from offline_voice.screens.board.server import Door, create_app
+from offline_voice.screens.board.computer import Computer
+from offline_voice.screens.board.door import Door
+from offline_voice.screens.board.server import create_app
 from offline_voice.screens.views import Exchange
 from offline_voice.table.events import End, Inputs
 from offline_voice.table.host import Host
 from offline_voice.table.household import Household
 from skill import Die, Options
 from tests.support.command import free_port, run
+from tests.support.released import SAVED
 
 
 @pytest.fixture
@@ -22,13 +25,18 @@ def inputs():
 
 
 @pytest.fixture
-def board(inputs):
-    return Board(inputs)
+def computer(inputs):
+    return Computer(inputs)
 
 
 @pytest.fixture
-def client(board):
-    return create_app(board, Door(["127.0.0.1"])).test_client()
+def board(computer):
+    return computer.board
+
+
+@pytest.fixture
+def client(computer):
+    return create_app(Door(["127.0.0.1", "localhost"]), computer).test_client()
 
 
 @pytest.mark.parametrize(
@@ -78,9 +86,10 @@ def test_taps_on_one_question_count_once(client, board, inputs, saves):
     ("path", "status"),
     [("/", 200), ("/state", 200), ("/static/board.js", 200), ("/tap", 405), ("/nothing", 404)],
 )
-def test_on_the_network_every_request_needs_the_secret(board, offline, path, status):
+def test_on_the_network_every_request_needs_the_secret(board, computer, offline, path, status):
     board.show(Exchange(None, offline().reply))
-    client = create_app(board, Door(["192.168.1.9"], secret="s3cret")).test_client()
+    door = Door(["192.168.1.9"], secret="s3cret", is_shared=True, locked_here=True)
+    client = create_app(door, computer).test_client()
     for prefix in ("", "/s3cre", "/s3crets", "/\u00e9"):
         assert (
             client.get(prefix + path).status_code == client.post(prefix + path).status_code == 403
@@ -100,6 +109,34 @@ def test_only_the_flag_leaves_loopback(start, home, options, address):
     assert [file.stat().st_mode & 0o777 for file in home.glob("pairing")] == [0o600] * len(options)
 
 
+def test_only_the_computer_itself_lets_a_tablet_in_and_only_with_the_secret(computer):
+    door = Door(["localhost"], secret="s3cret")
+    computer.share = lambda shared: setattr(door, "is_shared", shared)
+    here, tablet = (create_app(door, computer).test_client() for _ in range(2))
+    tablet.environ_base["REMOTE_ADDR"] = "192.0.2.7"
+
+    def statuses():
+        return [tablet.get(path).status_code for path in ("/computer", "/s3cret/computer")]
+
+    assert statuses() == [403, 403]
+    here.post("/computer", json={"chore": "tablet", "value": "on"})
+    assert statuses() == [403, 200]
+    off = {"chore": "tablet", "value": "off"}
+    assert (tablet.post("/s3cret/computer", json=off).status_code, statuses()) == (409, [403, 200])
+    here.post("/computer", json=off)
+    assert statuses() == [403, 403]
+
+
+def test_the_menu_drops_only_a_taught_word(client, home):
+    home.mkdir()
+    for name in ("word-1.json", "settings-1.json"):
+        shutil.copy(SAVED / name, home)
+    assert client.get("/computer").json["words"] == [["word-1.json", "a word for pig"]]
+    for value in ("settings-1.json", "../home/settings-1.json", ["x"], "word-1.json"):
+        assert client.post("/computer", json={"chore": "drop", "value": value}).status_code == 204
+    assert [path.name for path in home.iterdir()] == ["settings-1.json"]
+
+
 def test_a_busy_port_is_named():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = run("play", "--text", "--board", "--port", taken.getsockname()[1])
@@ -107,7 +144,6 @@ def test_a_busy_port_is_named():
     assert "--port" in result.stderr
 
 
-@pytest.mark.browser  # It needs none, but it mostly waits, as they do.
 def test_idle_connections_are_closed_and_never_use_up_the_games_files(start):
     port = free_port()
     game = start("play", "--text", "--json", "--board", "--port", port)

@@ -1,57 +1,54 @@
 // Follows the game, shows what may be tapped, and sends the taps back.
 
 import { drawMenu, watchMenu } from "./menu.js";
-import { WORDS, all, naming, one, showPicture } from "./page.js";
-import { drawScene, hop } from "./scene.js";
+import { WORDS, all, mark, naming, one, post, showPicture, showProblem } from "./page.js";
+import { drawScene, layOut, play, upright } from "./scene.js";
 import { burstEndsAt, watchTaps } from "./touch.js";
 
-const AFTER_A_TAP_MS = 900;
+const AFTER_A_CHANGE_MS = 900;
 const RETRY_MS = 700;
-const LONGEST_POLL_MS = 25000; // After a tablet has slept, its old request may never end.
+const LONGEST_POLL_MS = 12000; // After a tablet has slept, its old request may never end.
 const LONG_TEXT = 110;
 
 let state = null;
 let connected = false;
 let readyAt = 0;
-let poll = new AbortController();
+let giveUp = () => {};
 let timer;
 
 const offerOf = (control) => connected && control.dataset.offer.split(" ").find((offer) => state.offers.includes(offer));
-
-function send(command) {
-  const body = JSON.stringify({ step: state.step, ...command });
-  fetch("tap", { method: "POST", headers: { "Content-Type": "application/json" }, body }).catch(() => poll.abort());
-}
+const send = (command) => post("tap", { step: state.step, ...command });
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 // Runs again whenever time alone changes something.
 function drawControls() {
   const now = performance.now();
   const waitUntil = Math.max(readyAt, burstEndsAt());
-  const focused = document.activeElement.closest(".answer");
+  const focused = document.activeElement;
   for (const control of all("[data-offer]")) {
-    control.ariaDisabled = now < waitUntil || !offerOf(control);
+    mark(control, "disabled", now < waitUntil || !offerOf(control));
     if (control.matches(".answer")) control.hidden = !offerOf(control);
   }
-  if (focused?.hidden || document.activeElement.id === "say") (all(".answer").find(offerOf) ?? one("#say")).focus();
+  if (focused.matches(".answer[hidden], #say")) (all(".answer").find(offerOf) || one("#say")).focus();
   clearTimeout(timer);
   if (now < waitUntil) timer = setTimeout(drawControls, waitUntil - now + 1);
 }
 
 function drawChildren({ children, picks, current, addressed, away }) {
   all("#children li").forEach((item, child) => {
-    const name = children[child] ?? "";
+    const [name, owns] = [children[child] || "", item.querySelector(".owns")];
     item.hidden = !name;
-    item.ariaCurrent = child === current ? "true" : null;
+    child === current ? mark(item, "current", true) : item.removeAttribute("aria-current");
     item.classList.toggle("away", away.includes(child));
-    item.querySelector(".name").textContent = name;
-    item.querySelector(".owns").hidden = !picks[child];
-    item.querySelector(".owns").ariaLabel = naming(WORDS.owns, picks[child]);
-    item.querySelector(".owns use").setAttribute("href", `#${picks[child]}`);
-    one(`[data-offer="child-${child}"] .label`).textContent = name;
+    item.querySelector(".name").textContent = one(`[data-offer="child-${child}"] .label`).textContent = name;
+    owns.hidden = !picks[child];
+    mark(owns, "label", naming(WORDS.owns, picks[child]));
+    showPicture(owns.querySelector("use"), picks[child]);
   });
+  one("h1").classList.toggle("unseen", children.length > 0);
   one("#whose").hidden = addressed === null;
-  showPicture("#whose use", `child-${addressed}`);
-  showPicture("#driver", `child-${current}`);
+  showPicture(one("#whose use"), `child-${addressed}`);
+  showPicture(one("#driver"), `child-${current}`);
 }
 
 function drawWords(remarks, asked, note = "") {
@@ -59,22 +56,17 @@ function drawWords(remarks, asked, note = "") {
   one("#remarks").textContent = remarks;
   one("#remarks").scrollTop = 0;
   one("#asked").textContent = asked;
-  one("#say").classList.toggle("long", remarks.length + asked.length > LONG_TEXT);
-}
-
-function drawReply(before) {
-  readyAt = Math.max(readyAt, performance.now() + (state.throwing ? 1000 * state.hands : 0));
-  drawScene(state, before);
+  one("#say").classList.toggle("long", remarks.length + asked.length > LONG_TEXT || !one("#throw").hidden);
 }
 
 function drawTalk() {
-  const heard = state.heard ? WORDS.heard.replace("{heard}", () => state.heard.replaceAll("[unk]", "…")) : "";
+  const heard = state.heard ? WORDS.heard.replace("{heard}", () => state.heard.replace(/\[unk]/g, "…")) : "";
+  one("#throw").hidden = !state.throwing;
   drawWords(state.remarks, state.asked, state.checking ? WORDS.other_answer : heard);
   drawChildren(state);
-  one("#throw").hidden = !state.throwing;
   for (const button of all(".answer")) {
     button.classList.toggle("guessed", button.dataset.offer === state.guessed);
-    button.classList.toggle("hinted", Boolean(state.guessed) && button.dataset.offer === state.game.die);
+    button.classList.toggle("hinted", Boolean(state.guessed) && button.dataset.offer === state.face);
   }
 }
 
@@ -86,47 +78,64 @@ function drawStatus(status) {
 }
 
 function draw(next) {
-  const before = connected ? state : null;
+  const before = connected ? state : {};
   [state, connected] = [next, true];
-  if (next.step !== before?.step) drawReply(before);
-  if (next.step !== before?.step || next.asked !== before.asked) drawTalk();
+  const isNew = state.step !== before.step;
+  // Whatever changed the buttons, a finger may be on its way to the old ones.
+  if (isNew && before.step) readyAt = performance.now() + Math.max(AFTER_A_CHANGE_MS, 1000 * state.hands);
+  else if (before.sounding === "hands" && state.sounding !== "hands") readyAt = performance.now();
+  if (isNew) drawScene(state, Boolean(before.step));
+  if (isNew || state.asked !== before.asked) drawTalk();
+  if (state.problem !== before.problem) showProblem(state.problem);
   drawStatus(state.sounding);
 }
 
 async function follow() {
   for (;;) {
-    poll = new AbortController();
-    const deadline = setTimeout(() => poll.abort(), LONGEST_POLL_MS);
-    const response = await fetch(`state?after=${connected ? state.version : ""}`, { signal: poll.signal }).catch(() => null);
-    const next = response?.ok && (await response.json().catch(() => null));
-    clearTimeout(deadline);
-    if (next?.step) {
+    const request = fetch(`state?after=${connected ? state.version : ""}`).catch(() => null);
+    const response = await Promise.race([request, pause(LONGEST_POLL_MS), new Promise((resolve) => (giveUp = resolve))]);
+    const next = response && response.ok && (await response.json().catch(() => null));
+    if (next && next.step) {
       draw(next);
-    } else if (response?.status === 403) {
+    } else if (response && response.status === 403) {
       return location.reload(); // The game has been forgotten, so no name may stay on the page.
-    } else if (!poll.signal.aborted) {
+    } else if (response !== "woken") {
+      const isHere = ["127.0.0.1", "localhost"].includes(location.hostname) && navigator.onLine;
       connected = false;
-      drawWords(WORDS.stopped, WORDS.play_on);
       one("#whose").hidden = one("#throw").hidden = true;
-      drawStatus("stopped");
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      drawWords(isHere ? WORDS.stopped : WORDS.unreachable, WORDS.play_on);
+      drawStatus(isHere ? "stopped" : "unreachable");
+      await pause(RETRY_MS);
     }
   }
 }
 
+function stayAwake() {
+  if ("wakeLock" in navigator && !document.hidden) navigator.wakeLock.request("screen").catch(() => {});
+}
+
 watchTaps(one("#play"), {
-  landed: (target) => ({ control: target.closest("[data-offer]"), step: state?.step, early: performance.now() < readyAt }),
+  landed: (target) => ({ control: target.closest("[data-offer]"), step: state && state.step, early: performance.now() < readyAt }),
   tapped({ control, step, early }, { repeated }) {
     const counts = control && offerOf(control) && step === state.step && !early && !repeated;
     if (counts && performance.now() >= readyAt) {
-      readyAt = performance.now() + AFTER_A_TAP_MS;
+      readyAt = performance.now() + AFTER_A_CHANGE_MS;
       send({ offer: offerOf(control) });
-    } else if (control?.id === "rig") {
-      hop(control.querySelector(".hopper"));
+    } else if (control && control.matches("g")) {
+      play(control.querySelector(".hopper"), "hop");
     }
     drawControls();
   },
 });
 watchMenu(send);
-document.addEventListener("visibilitychange", () => poll.abort());
+upright.addListener(() => {
+  layOut();
+  if (connected) [drawScene, drawChildren, drawControls].forEach((redraw) => redraw(state, false));
+});
+document.addEventListener("visibilitychange", () => [giveUp("woken"), stayAwake()]);
+addEventListener("keydown", () => document.body.classList.add("by-keyboard"));
+one("#problem").addEventListener("click", () => showProblem(""));
+one("#too-old").remove();
+layOut();
+stayAwake();
 follow();

@@ -1,73 +1,88 @@
 // The grown-ups' menu: it shows how things stand, and can put them right.
 
-import { WORDS, all, one } from "./page.js";
-import { noteClick } from "./touch.js";
+import { watchComputer } from "./computer.js";
+import { WORDS, all, isDisabled, mark, one, post } from "./page.js";
+import { isRepeated } from "./touch.js";
 
 const menu = one("#menu");
+let shownNames = [];
+let lastClicked = null;
+
+function setOpen(open) {
+  if (menu.hidden !== open) return;
+  menu.hidden = !open;
+  for (const behind of all("header, main")) mark(behind, "hidden", open);
+  for (const section of all("#menu details")) section.open = false;
+  all("#menu .seat input").forEach((input, child) => (input.value = shownNames[child] || ""));
+  one("#quit").hidden = true;
+  one(open ? "#close" : "#grown-ups").focus();
+}
 
 function drawSeats({ children, names, away, game }) {
   all("#menu .seat").forEach((seat, child) => {
     const [input, isOut] = [seat.querySelector("input"), away.includes(child)];
     seat.hidden = child >= children.length;
-    input.placeholder = children[child] ?? "";
-    if (!menu.open || seat.hidden) input.value = names[child] ?? "";
-    seat.querySelector(".turn").ariaPressed = game?.turn === child;
-    seat.querySelector(".out").ariaPressed = isOut;
+    input.placeholder = children[child] || "";
+    if (seat.hidden || names[child] !== shownNames[child]) input.value = names[child] || ""; // What is being typed stays.
+    mark(seat.querySelector(".turn"), "pressed", Boolean(game) && game.turn === child);
+    mark(seat.querySelector(".out"), "pressed", isOut);
     seat.querySelector(".out").dataset.tap = `${isOut ? "come_back" : "sit_out"} driver=${child + 1}`;
   });
+  shownNames = names;
   one("#save-names").parentElement.hidden = !children.length;
-}
-
-function drawWords({ words }) {
-  const row = one("#words");
-  if (row.dataset.words === JSON.stringify(words)) return;
-  row.dataset.words = JSON.stringify(words);
-  row.hidden = !words.length;
-  row.replaceChildren(row.firstChild, ...words.map(([file, word]) => {
-    const button = Object.assign(document.createElement("button"), { textContent: WORDS.menu.drop.replace("{word}", () => word) });
-    button.dataset.drop = file;
-    return button;
-  }));
 }
 
 export function drawMenu(state, live) {
   const { game, children, away, checking, offers, backdrop } = state;
-  const chosen = { ...state, ...game?.positions, playing: children.length - away.length };
+  const chosen = { ...state, ...(game && game.positions), playing: children.length - away.length };
   drawSeats(state);
-  drawWords(state);
   for (const button of all("#menu [data-choice]")) {
     const [name, value] = button.dataset.choice.split("=");
-    button.ariaPressed = String(chosen[name]) === value;
+    mark(button, "pressed", String(chosen[name]) === value);
   }
-  for (const button of all("#menu-body button")) {
-    button.ariaDisabled = !live || backdrop === "night" || (button.matches(".in-play") && (!game || game.over));
+  for (const button of all("#menu-body [data-tap], #save-names")) {
+    const rests = backdrop === "night" && button.dataset.tap !== "forget";
+    mark(button, "disabled", !live || rests || (button.matches(".in-play") && (!game || game.over)));
   }
   for (const name of ["volume", "pace"]) one(`#${name}`).value = state[name];
   one("#menu-says").textContent = checking ? state.asked : state.remarks;
-  const check = one("#check");
-  if (check.hidden && checking) one("#menu-body").scrollTop = 0;
-  if (!checking && check.contains(document.activeElement)) one("#close").focus();
-  check.hidden = !checking;
-  if (game && offers.some((offer) => offer.startsWith("child"))) menu.close(); // The faces to choose from are on the board.
+  if (!checking && one("#check").contains(document.activeElement)) one("#close").focus();
+  one("#check").hidden = !checking;
+  if (game && offers.some((offer) => offer.startsWith("child"))) setOpen(false); // The faces to choose from are on the board.
+}
+
+function keepTheFocusInside(event) {
+  const stops = all("#menu button, #menu input, #menu select, #menu summary, #menu a").filter((stop) => stop.offsetParent && !stop.closest("details:not([open]) > :not(summary)"));
+  const [last, first] = event.shiftKey ? [stops[0], stops[stops.length - 1]] : [stops[stops.length - 1], stops[0]];
+  if (document.activeElement !== last) return;
+  event.preventDefault();
+  first.focus();
 }
 
 export function watchMenu(send) {
-  one("#grown-ups").addEventListener("click", () => menu.showModal());
+  one("#grown-ups").addEventListener("click", (click) => isRepeated(click) || setOpen(true));
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape") setOpen(false);
+    if (event.key === "Tab" && !menu.hidden) keepTheFocusInside(event);
+  });
 
-  menu.addEventListener("click", (event) => {
-    const button = event.target.closest("button");
-    const command = button?.ariaDisabled !== "true" && button?.dataset.tap;
-    // A check's answers appear where the finger may still be tapping.
-    const stray = noteClick(event).repeated && button?.closest("#check, #words");
-    const usable = !stray && command;
-    if (!stray && button?.dataset.drop) send({ drop: button.dataset.drop });
-    if (usable) send({ command });
-    if (event.target === menu || button?.id === "close" || (usable && "closes" in button.dataset)) menu.close();
+  menu.addEventListener("click", (click) => {
+    const control = click.target.closest("button, summary");
+    // A second tap counts only on a button that steps, since another may have come under the finger.
+    const stray = isRepeated(click) && !(control === lastClicked && control && "steps" in control.dataset);
+    lastClicked = control;
+    if (stray || (control && isDisabled(control))) return click.preventDefault();
+    const { tap, chore, value, closes } = control ? control.dataset : {};
+    if (tap) send({ command: tap });
+    if (chore) post("computer", { chore, value });
+    if (control && control.id === "ask-to-quit") one("#quit").hidden = false;
+    if (click.target === menu || closes !== undefined) setOpen(false);
   });
 
   one("#names").addEventListener("submit", (event) => {
     event.preventDefault();
     const names = all("#menu .seat:not([hidden]) input").map((input) => input.value.trim() || input.placeholder);
-    if (one("#save-names").ariaDisabled !== "true") send({ names });
+    if (!isDisabled(one("#save-names"))) send({ names });
   });
+  watchComputer(() => !menu.hidden, WORDS.menu);
 }

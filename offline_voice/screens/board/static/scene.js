@@ -1,51 +1,56 @@
 // Draws the farm: the figures, the die that was rolled, the ride and the party.
 
-import { FIGURES, WORDS, all, naming, one, showPicture } from "./page.js";
+import { WORDS, all, mark, naming, one, showPicture } from "./page.js";
 
 const TARGET = 5;
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
+export const upright = matchMedia("(orientation: portrait)");
 
-function play(element, keyframes, duration) {
-  if (!calm.matches) element.animate(keyframes, { duration, easing: "ease-in-out" });
+// Plays a motion of scene.css once.
+export function play(element, motion) {
+  element.classList.remove(motion);
+  element.getBoundingClientRect();
+  element.classList.add(motion);
 }
 
-export function hop(element) {
-  play(element, { translate: ["0 0", "0 -40px", "0 0"], rotate: ["0deg", "-6deg", "0deg"] }, 500);
+export function layOut() {
+  one("#farm").innerHTML = one(upright.matches ? "#tall" : "#wide").innerHTML;
+  for (const use of all("use[href]")) showPicture(use, use.getAttribute("href").slice(1));
 }
 
-function drawFigures({ game, passenger }, before) {
-  const places = FIGURES.map((figure) => {
-    const piece = game?.positions[figure] ?? 0;
+function drawFigures({ game, stood }, isNew) {
+  const places = Object.keys(WORDS.figures).map((figure, number) => {
+    const [piece, hasRidden] = game ? [game.positions[figure], game.rides[figure] > 0] : [0, false];
     const walker = one(`#walking-${figure}`);
     walker.style.setProperty("--piece", piece);
     walker.classList.toggle("aboard", piece === TARGET);
-    walker.classList.toggle("rolled", game?.die === figure);
-    walker.classList.toggle("has-ridden", game?.rides[figure] > 0);
-    if (before?.game && piece !== before.game.positions[figure]) hop(walker.querySelector(".hopper"));
-    return naming(WORDS.places[piece], figure) + (game?.rides[figure] ? WORDS.has_ridden : "");
+    walker.classList.toggle("rolled", Boolean(game) && game.die === figure);
+    walker.classList.toggle("has-ridden", hasRidden);
+    if (isNew && piece !== stood[number]) play(walker.querySelector(".hopper"), "hop");
+    return naming(WORDS.places[piece], figure) + (hasRidden ? WORDS.has_ridden : "");
   });
-  one("#scene").ariaLabel = `${places.join("; ")}.`;
-  showPicture("#passenger", passenger);
+  mark(one("#scene"), "label", `${places.join("; ")}.`);
 }
 
-function drawRoll({ face, rolled, missed }) {
-  showPicture("#face", face);
+function drawRoll({ face, rolled, missed }, isNew) {
+  showPicture(one("#face"), face);
+  one("#rolled").dataset.offer = missed ? "" : face;
   one("#rolled").classList.toggle("on", Boolean(face));
   one("#rolled").classList.toggle("missed", missed);
-  if (rolled) play(one("#rolled g"), { rotate: ["-540deg", "0deg"], translate: ["-200px -60px", "0 0"] }, 650);
+  if (isNew && rolled) play(one("#rolled .hopper"), "tumble");
 }
 
 function drawParty({ children, crowned, parade }) {
   all("#party .guest").forEach((guest, child) => {
     guest.classList.toggle("on", child < children.length);
     guest.classList.toggle("winner", crowned.includes(child));
-    all("#party .parade")[child].setAttribute("href", `#${parade[child]}`);
+    showPicture(all("#party .parade")[child], parade[child]);
   });
 }
 
-export function drawScene(state, before) {
-  drawFigures(state, before);
-  drawRoll(state);
+export function drawScene(state, isNew) {
+  drawFigures(state, isNew);
+  drawRoll(state, isNew);
   drawParty(state);
+  showPicture(one("#passenger"), state.passenger);
   one("#scene").setAttribute("class", state.backdrop);
 }

@@ -1,60 +1,71 @@
 // Turns a toddler's hands into single taps.
 
 const BURST_GAP_MS = 1000; // A touch sooner than this after another nearby is the same burst.
-const BURST_REACH_PX = 120;
-const LONG_PRESS_MS = 900; // Also a resting hand.
+const BURST_REACH_PX = 150;
+const RESTING_HAND_MS = 5000;
 const TOGETHER_MS = 300;
 const PINCH_PX = 50;
 
 const apart = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
-const pointOf = ({ clientX, clientY, timeStamp }) => ({ x: clientX, y: clientY, at: timeStamp });
+const pointOf = ({ clientX, clientY }) => ({ x: clientX, y: clientY, at: performance.now() });
+const isIn = ({ x, y }, box) => box && x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
 
-let lastTap = { x: 0, y: 0, at: -Infinity };
+let lastTap = { x: 0, y: 0, at: -Infinity }; // With the box of the control that began its burst.
 
 export const burstEndsAt = () => lastTap.at + BURST_GAP_MS;
 
-const continuesBurst = (point) => point.at < burstEndsAt() && apart(point, lastTap) < BURST_REACH_PX;
+const continuesBurst = (point) => point.at < burstEndsAt() && (apart(point, lastTap) < BURST_REACH_PX || isIn(point, lastTap.box));
 
 // For clicks outside the play area, whose bursts must not spill into it.
-export function noteClick(event) {
-  const repeated = event.detail > 0 && continuesBurst(pointOf(event));
-  if (event.detail > 0) lastTap = pointOf(event);
-  return { repeated };
+export function isRepeated(click) {
+  const point = pointOf(click);
+  const repeated = click.detail > 0 && point.at < burstEndsAt() && apart(point, lastTap) < PINCH_PX / 2;
+  if (click.detail > 0) lastTap = point;
+  return repeated;
 }
 
 // `landed` says what a finger has come down on, and `tapped` gets that back once it has lifted.
 export function watchTaps(area, { landed, tapped }) {
   const fingers = new Map();
 
-  area.addEventListener("pointerdown", (event) => {
-    const start = pointOf(event);
+  function down(touch) {
+    const [start, found] = [pointOf(touch), landed(touch.target)];
     const inBurst = continuesBurst(start);
-    if (event.button === 0) fingers.set(event.pointerId, { start, now: start, inBurst, found: landed(event.target) });
-  });
+    const box = inBurst ? lastTap.box : found.control && found.control.getBoundingClientRect();
+    if (!touch.button) fingers.set(touch.identifier, { start, now: start, inBurst, found, box });
+  }
 
-  addEventListener("pointermove", (event) => {
-    const finger = fingers.get(event.pointerId);
+  function move(touch) {
+    const finger = fingers.get(touch.identifier);
     if (!finger) return;
-    finger.now = pointOf(event);
+    finger.now = pointOf(touch);
     for (const other of fingers.values()) {
       const together = Math.abs(finger.start.at - other.start.at) < TOGETHER_MS;
       const spread = Math.abs(apart(finger.now, other.now) - apart(finger.start, other.start));
       if (together && spread > PINCH_PX) finger.pinching = other.pinching = true;
     }
-  });
+  }
 
-  addEventListener("pointerup", (event) => {
-    const finger = fingers.get(event.pointerId);
-    fingers.delete(event.pointerId);
-    if (!finger || finger.pinching || event.timeStamp - finger.start.at > LONG_PRESS_MS) return;
-    lastTap = { ...finger.start, at: event.timeStamp };
+  function up(touch) {
+    const [finger, at] = [fingers.get(touch.identifier), performance.now()];
+    fingers.delete(touch.identifier);
+    if (!finger || finger.pinching || at - finger.start.at > RESTING_HAND_MS) return;
+    lastTap = { ...finger.start, at, box: finger.box };
     tapped(finger.found, { repeated: finger.inBurst });
-  });
+  }
 
-  addEventListener("pointercancel", ({ pointerId }) => fingers.delete(pointerId));
+  const cancel = (touch) => fingers.delete(touch.identifier);
+  const handlers = { touchstart: down, touchmove: move, touchend: up, touchcancel: cancel, mousedown: down, mouseup: up };
+  for (const [kind, handle] of Object.entries(handlers)) {
+    area.addEventListener(kind, (event) => {
+      if (event.changedTouches && event.cancelable && !event.target.closest("#say")) event.preventDefault(); // No zoom, and no mouse after it.
+      Array.from(event.changedTouches || [event]).forEach(handle);
+    }, { passive: false });
+  }
 
   // Keyboards and screen readers click without pointing.
   area.addEventListener("click", ({ detail, target }) => detail || tapped(landed(target), { repeated: false }));
+  addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
   for (const gesture of ["contextmenu", "gesturestart", "dragstart"]) {
     area.addEventListener(gesture, (event) => event.preventDefault());
   }

@@ -1,0 +1,76 @@
+"""What the grown-ups' menu can see and do beyond the game, so that nobody needs a terminal."""
+
+import logging
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from offline_voice.hearing import heard
+from offline_voice.home import settings, words
+from offline_voice.screens import LABELS
+from offline_voice.screens.board.board import Board
+from offline_voice.table.events import End, Inputs
+from skill import UserError
+
+if TYPE_CHECKING:
+    from offline_voice.sound.system import SoundSystem
+
+FAINTEST_DB = -70
+WORDS = LABELS["board"]["menu"]
+
+
+class Computer(logging.Handler):
+    """It also reads the log, for what was last heard and for any warning."""
+
+    def __init__(self, inputs: Inputs) -> None:
+        super().__init__()
+        self.board, self._inputs, self.last_heard = Board(inputs), inputs, ""
+        self.sound: SoundSystem | None = None
+        self.share: Callable[[bool], None] = lambda _: None
+
+    def follow_the_log(self) -> None:
+        assert logging.lastResort is not None
+        logging.root.handlers = [self, logging.lastResort]
+        heard.log.setLevel(logging.INFO)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno < logging.WARNING:
+            self.last_heard = record.getMessage()
+        else:
+            self.board.show_problem(record.getMessage())
+
+    def news(self) -> dict[str, Any]:
+        sound = self.sound
+        hearing = sound and sound.microphone.working
+        return {
+            "level": 1 - 20 * math.log10(sound.level) / FAINTEST_DB if sound and hearing else 0,
+            "heard": self.last_heard,
+            "notes": self._notes(),
+            "words": [(path.name, words.label(path)) for path in words.paths()],
+        }
+
+    def devices(self) -> dict[str, Any]:
+        both = (self.sound.microphone, self.sound.speaker) if self.sound else ()
+        return {one.kind: {"names": [*one.available()], "chosen": one.name} for one in both}
+
+    def do(self, chore: object, value: object, *, here: bool) -> None:
+        match chore:
+            case "quit":
+                self._inputs.put(End.OF_INPUT)
+            case "drop":
+                for path in (path for path in words.paths() if path.name == value):
+                    words.drop(path)
+            case "tablet" if here:
+                self.share(value == "on")
+            case "microphone" | "speaker" as kind if self.sound:
+                self.sound.choose(kind, name := str(value) or None)
+                settings.change(**{kind: name})
+            case _:
+                raise UserError(WORDS["not_here"])
+
+    def _notes(self) -> str:
+        if self.sound is None:
+            return str(WORDS["no_sound"])
+        both = (self.sound.microphone, self.sound.speaker)
+        missing = [WORDS["missing"].format(kind=one.kind) for one in both if not one.working]
+        return " ".join(missing) or WORDS["interrupting"].format(how=self.sound.interrupting)

@@ -1,0 +1,69 @@
+"""Starting the board, and the browser: on this game, on one that is running, or on a problem."""
+
+import contextlib
+import html
+import os
+import sys
+import threading
+import time
+import webbrowser
+from collections.abc import Iterator
+from wsgiref.simple_server import make_server
+
+from offline_voice.home import COMMAND, data_folder, files
+from offline_voice.screens.board.board import Board
+from offline_voice.screens.board.computer import Computer
+from offline_voice.screens.board.door import LOOPBACK, Door
+from offline_voice.screens.board.server import WORDS, serve
+from skill import UserError
+
+LINK_FILE = "board-link"
+RETURNING_SECONDS, STARTING_SECONDS, PROBLEM_SECONDS = 1.2, 8, 60
+
+
+@contextlib.contextmanager
+def showing(computer: Computer, port: int, *, lan: bool, by_icon: bool) -> Iterator[None]:
+    door = Door([LOOPBACK, "localhost"], port, locked_here=lan)
+    again = f"{COMMAND} play --board{' --lan' * lan} --port {port}"
+    play_on = WORDS["play_on_by_icon"] if by_icon else WORDS["play_on"].format(command=again)
+    try:
+        serve(door, computer, play_on)
+    except UserError:
+        if not by_icon:
+            raise
+        door.port = 0  # Nobody can choose another, so any will do.
+        serve(door, computer, play_on)
+    with contextlib.suppress(UserError):
+        files.write(data_folder() / LINK_FILE, door.link())
+    arguments = (door.link(), computer.board, by_icon)
+    threading.Thread(target=_open_browser, args=arguments, daemon=True).start()
+    try:
+        yield
+    finally:
+        with contextlib.suppress(OSError):
+            (data_folder() / LINK_FILE).unlink()
+
+
+def _open_browser(link: str, board: Board, by_icon: bool) -> None:
+    """Unless a page from last time comes back, or the browser would take over the terminal."""
+    desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+    if by_icon or (desktop and sys.stderr.isatty() and not board.visited.wait(RETURNING_SECONDS)):
+        webbrowser.open(link)
+
+
+def show_the_running_game() -> bool:
+    """False if it has no board. One that is only just starting gets a moment."""
+    for _ in range(STARTING_SECONDS):
+        with contextlib.suppress(OSError, ValueError):
+            return webbrowser.open((data_folder() / LINK_FILE).read_text("ascii").strip())
+        time.sleep(1)
+    return False
+
+
+def show_problem(text: str) -> None:
+    page = WORDS["problem_page"].format(problem=html.escape(text)).encode()
+    headers = [("Content-Type", "text/html; charset=utf-8")]
+    with make_server(LOOPBACK, 0, lambda _, start: (start("200 OK", headers), [page])[1]) as server:
+        link, server.timeout = f"http://{LOOPBACK}:{server.server_port}/", PROBLEM_SECONDS
+        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+        server.handle_request()
