@@ -7,7 +7,7 @@ from game_core import MAX_PLAYERS, Figure, Rules
 from skill.command import TEACHABLE, Command, Intent, Outcome, Via, from_slots
 from skill.options import Die, Options
 from skill.question import Answer, Chance, Cost, Early, Question
-from skill.reply import Reply, Scene
+from skill.reply import Pupil, Reply, Scene
 from skill.words import Cue, Line, Part, Role, Sound, local_words
 
 

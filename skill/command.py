@@ -89,6 +89,7 @@ class Intent(StrEnum):
     HANDS_FREE = "Event.HandsFree"
     ATTEMPT = "Event.Attempt"
     UNCLEAR = "Event.Unclear"
+    UNLISTED = "Event.Unlisted"  # Words that Alexa put in a slot that doesn't list them.
     TABLE_TALK = "Event.TableTalk"
     SILENCE = "Event.Silence"
     LONG_SILENCE = "Event.LongSilence"

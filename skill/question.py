@@ -56,7 +56,6 @@ class Question:
     seconds: float = 10  # Of silence, before a nudge.
     slot: str | None = None  # What a bare word or name is taken for.
     quick: tuple[Intent, ...] = ()  # Taking these too soon moves nothing that wouldn't have moved.
-    starts_a_turn: bool = False
     for_one_child: bool = False
     holds: bool = False  # It never lapses or nudges, and heeds only its answers and taps.
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from game_core import Figure, Rules
 from skill.command import Command, Intent
@@ -41,6 +41,12 @@ class Scene:
     game: dict[str, Any] | None = None  # As `tractor play --json` gives it.
 
 
+class Pupil(NamedTuple):
+    word: str  # The plain one, for which they are to say their own.
+    name: str
+    has_begun: bool
+
+
 @dataclass(frozen=True)
 class Reply:
     parts: tuple[Part, ...]
@@ -50,7 +56,7 @@ class Reply:
     hands: float = 0  # Seconds for moving a figure or driving.
     then: Command | None = None  # Follows by itself, soon after the reply has been spoken.
     wants_a_noise: bool = False  # A child is to have their go in the contest.
-    lesson: tuple[str, str] | None = None  # The plain word, and who is to say their own for it.
+    lesson: Pupil | None = None
     understood: Command = field(default=Command(Intent.NOTHING))
     scene: Scene = field(default=Scene())
     forget: bool = False  # The save is to be deleted.

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import filelock
 
 from offline_voice.hearing.heard import start_explaining
-from offline_voice.home import COMMAND, data_folder, settings
+from offline_voice.home import COMMAND, LINK_FILE, data_folder, settings
 from offline_voice.home.settings import Settings
 from offline_voice.screens import LABELS
 from offline_voice.screens.views import JsonLines, Notes, PlainText, Terminal, View
@@ -40,7 +40,7 @@ class AlreadyRunningError(UserError):
 def run(options: Namespace) -> int:
     try:
         _play(options)
-    except UserError as error:
+    except Exception as error:
         if not options.open:
             raise
         from offline_voice.screens.board import opening
@@ -76,8 +76,7 @@ def _play(options: Namespace) -> None:
             raise UserError(f"A lesson needs one. To use recordings: {COMMAND} teach pig FILE...")
         if options.board:
             computer.sound = floor.sound if floor else None
-            way = {"lan": options.lan, "by_icon": options.open}
-            stack.enter_context(opening.showing(computer, options.port, **way))
+            opening.open_the_board(computer, options.port, lan=options.lan, by_icon=options.open)
             views.append(computer.board)
         skill_options = Options(
             words=local_words(tapping=options.board and not can_hear),
@@ -143,10 +142,10 @@ def _open_the_floor(
     mouth = stack.enter_context(closing(Mouth(chosen)))
     sound = stack.enter_context(closing(mouth.connect(inputs.put)))
     if missing := [each.kind for each in (sound.microphone, sound.speaker) if not each.opened()]:
-        log.warning(
-            "No %s found, so we use the %s. Plug one in, or run `%s doctor`.",
-            *(" or ".join(missing), " and ".join(map(STAND_INS.__getitem__, missing)), COMMAND),
-        )
+        instead = "board" if options.board else " and ".join(STAND_INS[one] for one in missing)
+        advice = "see Grown-ups, under Sound" if options.open else f"run `{COMMAND} doctor`"
+        kinds = " or ".join(missing)
+        log.warning("No %s found, so we use the %s. Plug one in, or %s.", kinds, instead, advice)
     return Floor(listener, mouth, sound), sound.microphone.working
 
 
@@ -160,6 +159,7 @@ def _mention_the_shortcut_once() -> None:
 def _be_the_only_copy(stack: ExitStack) -> None:
     try:
         stack.enter_context(filelock.FileLock(data_folder() / "game.lock", blocking=False))
+        (data_folder() / LINK_FILE).unlink(missing_ok=True)  # From a game that was killed.
     except filelock.Timeout as error:
         raise AlreadyRunningError(
             "Tractor Ride is already running on this computer. Play there, or stop it with Ctrl-C."

@@ -48,7 +48,7 @@ def _learn(options: Namespace) -> None:
         start_explaining()
     recordings = [(file, read(file)) for file in options.files]
     count = learn_from(models.in_use(options.model), options.what, recordings)
-    print(f"Learnt a word for {options.what} from {count} tries.")
+    print(f"Learnt a word for {options.what} from the {count} tries that were alike.")
 
 
 def learn_from(model: vosk.Model, word: str, named: Iterable[tuple[str, Iterable[Audio]]]) -> int:
@@ -67,8 +67,11 @@ def learn_from(model: vosk.Model, word: str, named: Iterable[tuple[str, Iterable
                 tries.append(heard)
         if len(tries) == before:
             trouble.append(f"I found no short word to learn in {name}.")
-    if len(alike := lesson.agreeing(tries)) < lesson.EXAMPLES:
-        found = f"I need three tries that are alike, and found {len(alike)} among {len(tries)}."
+    alike = lesson.agreeing(tries)
+    if len(tries) < lesson.EXAMPLES or len(alike) < 2:  # A recording can't be asked to try again.
+        found = (
+            f"I need three tries, most of them alike, and found {len(alike)} among {len(tries)}."
+        )
         advice = "Record a word of the child's own, alone, with a second between tries."
         raise UserError(" ".join([*trouble[:1], found, advice]))
     lesson.learn(word, "", alike)

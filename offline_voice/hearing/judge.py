@@ -75,7 +75,7 @@ class Judge:
             for means in (_FOR_A_CHILD, heard.means if heard else _FOR_A_CHILD)
         )
         for_a_child = coaching >= max(meant, self._limits.coaching)
-        if own and own.chance > max(self._limits.harmless, heard.chance if heard else 0):
+        if own and own.chance > max(self._limits.harmless, self._to_beat(heard)):
             command, means = self._read(own.word.text)
             heard = _heard([own.word], replace(command, own_word=True), evidence)
             heard = replace(heard, means=means, signs=own.signs, taught=own.label)
@@ -91,6 +91,14 @@ class Judge:
         if for_a_child:
             return replace(doubt, chance=0, needed=0, nearly=None, dropped=Why.COACHING)
         return self._what_doubt_gets(doubt, best, evidence)
+
+    def _to_beat(self, plain: Heard | None) -> float:
+        """The chance that a taught word needs. It never takes the place of a plain answer."""
+        if plain is None:
+            return 0
+        sure = self._limits.move if plain.command.figure else max(plain.needed, self._limits.check)
+        stands = plain.chance >= sure and self._question.takes(plain.command.intent)
+        return 1 if stands else plain.chance
 
     def _what_doubt_gets(self, doubt: Heard, words: list[Word], evidence: Evidence) -> Heard:
         question, limits = self._question, self._limits

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import platformdirs
 
+LINK_FILE = "board-link"  # Where the running game's board is.
+
 
 def data_folder() -> Path:
     home = os.environ.get("TRACTOR_HOME")

@@ -47,6 +47,9 @@ class View(ABC):
     def show_sounding(self, sounding: Sounding) -> None:  # noqa: B027
         """Most have no use for it."""
 
+    def show_problem(self, problem: str) -> None:  # noqa: B027
+        """With a tap."""
+
 
 class Notes(View):
     """For the grown-up, on standard error."""

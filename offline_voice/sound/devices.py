@@ -35,7 +35,7 @@ _NO_REAL_DEVICE = re.compile("^Monitor of |^Discard all samples|[Pp]lugin|Loopba
 _BACKENDS = [backend for backend in miniaudio.Backend if backend.name not in ("NULL", "CUSTOM")]
 _OPTIONS = {"buffersize_msec": 32, "backends": _BACKENDS, "app_name": "Tractor Ride"}
 _FLOATS = miniaudio.SampleFormat.FLOAT32
-_ONE_AT_A_TIME = threading.Lock()  # Closing one device frees what opening another is reading.
+_ONE_AT_A_TIME = threading.RLock()  # Closing one device frees what opening another is reading.
 
 log = logging.getLogger(__name__)
 _warn_once = cache(log.warning)
@@ -44,8 +44,8 @@ _warn_once = cache(log.warning)
 @cache
 def _prepare_drivers() -> None:
     """ALSA writes dozens of lines to standard error. Python's own messages move to a copy of it."""
-    sys.stderr = os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace")
-    with open(os.devnull, "wb") as nowhere:
+    with contextlib.suppress(OSError), open(os.devnull, "wb") as nowhere:  # pythonw has none.
+        sys.stderr = os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace")
         os.dup2(nowhere.fileno(), 2)
     # Each try loads and unloads JACK, which leaks thread keys and crashes when they run out.
     with contextlib.suppress(OSError):
@@ -78,7 +78,7 @@ class Device(ABC):
     def available(cls) -> dict[str, Any]:
         """Each device's name and id."""
         _prepare_drivers()
-        with contextlib.suppress(miniaudio.MiniaudioError):
+        with _ONE_AT_A_TIME, contextlib.suppress(miniaudio.MiniaudioError):
             found = getattr(_Listing(_BACKENDS), cls.listing)()
             return {device["name"]: device["id"] for device in found}
         return {}

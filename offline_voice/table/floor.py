@@ -46,6 +46,10 @@ class Floor:
         return None if self.mouth.has_more_to_say else self._waiting
 
     @property
+    def is_busy(self) -> bool:
+        return self.state is State.FINISHING
+
+    @property
     def sounding(self) -> Sounding:
         if self.mouth.has_more_to_say:
             return Sounding.HANDS if self.mouth.gives_time else Sounding.SPEAKING
@@ -59,10 +63,9 @@ class Floor:
         self._silent_for = 0.0
         if reply.understood.intent is not Intent.SILENCE and (self._gave_time or not doubtful):
             self._unanswered_for = 0.0
-        if reply.lesson != (self._lesson and self._lesson.subject):
-            self._lesson = reply.lesson and Lesson(*reply.lesson)
-        teaching = reply.lesson[0] if reply.lesson else ""
-        self._listener.expect(reply.question, reply.scene.names, teaching)
+        if (pupil := reply.lesson) and not pupil.has_begun:
+            self._lesson = Lesson(pupil.word, pupil.name)
+        self._listener.expect(reply.question, reply.scene.names, pupil.word if pupil else "")
 
     def finish_speaking(self) -> None:
         while self.mouth.has_more_to_say:
@@ -92,7 +95,7 @@ class Floor:
 
     def _take(self, heard: Heard | None) -> None:
         """It goes on listening while an answer waits for the hands, in case of a "stop"."""
-        if heard and self.state is not State.FINISHING:
+        if heard and not self.is_busy:
             waits = self._gave_time and self._reply.question[heard.command.intent].waits
             command = replace(heard.command, in_the_tune=self.mouth.gives_time and not waits)
             self._waiting = replace(heard, command=command)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from offline_voice.hearing import heard
 from offline_voice.home import settings
 from offline_voice.home.settings import Settings
+from offline_voice.screens import LABELS
 from offline_voice.screens.views import Exchange, Sounding, View
 from offline_voice.table.events import End, Inputs, Said, Tapped
 from offline_voice.table.household import Household
@@ -79,8 +80,11 @@ class Host:
                 if self._is_heeded(command):
                     self._answer(text, command)
             case Tapped(command, answers):
-                if answers is reply and self._is_heeded(command):
+                if answers is reply and self._is_heeded(command) and not (floor and floor.is_busy):
                     floor.tap(command) if floor else self._answer("", command)
+                else:
+                    for view in self._views:
+                        view.show_problem(LABELS["board"]["tap_too_late"])
             case frame if frame and floor:
                 floor.hear(frame)
         self._do_what_is_due()

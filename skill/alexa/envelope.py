@@ -75,11 +75,13 @@ def to_command(request: Request) -> Command:
     intent, slots = _INTENTS[request.intent.name], request.intent.slots or {}
     ids = {name: _id(name, slot) for name, slot in slots.items() if slot and name in SLOTS}
     unlisted = {name for name in ids if not ids[name] and slots[name].value not in (None, "", "?")}
-    if unlisted == {"driver"} and intent is not Intent.DRIVER:  # A name, as in "Emma is out".
+    if unlisted == {"driver"} and intent is not Intent.DRIVER:  # As in "Emma is out".
         return replace(from_slots(intent, ids), child=UNKNOWN_CHILD)
     if any("tractor ride" in str(slots[name].value).lower() for name in unlisted):
         return Command(Intent.OPEN)
-    return Command(Intent.NOTHING) if unlisted else from_slots(intent, ids)
+    if unlisted and (any(ids.values()) or intent is Intent.COACHING):  # A grown-up's sentence.
+        return Command(Intent.COACHING)
+    return Command(Intent.UNLISTED) if unlisted else from_slots(intent, ids)
 
 
 def _id(name: str, slot: Slot) -> str:

@@ -72,12 +72,13 @@ def pause(chat: Conversation) -> None:
         wait(chat)
         return
     chat.say("pause")
-    chat.talk.over = Over(questions.RESTING if chat.options.on_echo else questions.PAUSED)
+    lesson = chat.talk.over if chat.question is questions.WORD else None
+    chat.talk.over = Over(questions.RESTING if chat.options.on_echo else questions.PAUSED, lesson)
 
 
 def resume(chat: Conversation) -> None:
     chat.uncover()
-    if chat.as_given.intent is Intent.ROLL:
+    if chat.as_given.intent is Intent.ROLL and not chat.talk.over:
         turns.roll(chat)
     else:
         chat.say("resume")

@@ -3,16 +3,23 @@
 from skill import Intent, Via, questions
 from skill.dialogue import turns
 from skill.dialogue.conversation import Conversation
+from skill.dialogue.echo import SLOWEST
 
 PACES = (0.5, 1.0, 2.0, 3.0, 4.0)
 
 
 def change_pace(chat: Conversation) -> None:
-    now, more = chat.pace, chat.command.intent is Intent.MORE_TIME
-    beyond = [pace for pace in PACES if (pace > now if more else pace < now)]
-    if beyond:
-        chat.family.pace, chat.family.learnt_pace = min(beyond) if more else max(beyond), 1
-    chat.say(chat.command.intent.name.lower() if beyond else "at_limit")
+    family, more = chat.family, chat.command.intent is Intent.MORE_TIME
+    beyond = [pace for pace in PACES if (pace > family.pace if more else pace < family.pace)]
+    if family.learnt_pace > 1 and not more:  # What an Echo has added goes first.
+        family.learnt_pace = max(family.learnt_pace / 2, 1)
+    elif beyond:
+        family.pace = min(beyond) if more else max(beyond)
+        family.learnt_pace = min(max(family.learnt_pace, 1), SLOWEST / family.pace)
+    else:
+        chat.say("at_limit")
+        return
+    chat.say(chat.command.intent.name.lower())
 
 
 def choose_riddles(chat: Conversation) -> None:

@@ -1,5 +1,6 @@
 """Who goes first: the child with the best tractor noise."""
 
+from skill.command import UNKNOWN_CHILD
 from skill.dialogue.conversation import Conversation
 from skill.dialogue.setup import announce_starter
 
@@ -31,4 +32,5 @@ def name_starter(chat: Conversation) -> None:
     if child in chat.present:
         announce_starter(chat, child)
     else:
-        chat.say(f"we_are_{len(chat.present)}")
+        unknown = chat.command.child == UNKNOWN_CHILD
+        chat.say("only_colors" if unknown else f"we_are_{len(chat.present)}")

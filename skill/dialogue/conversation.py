@@ -61,6 +61,12 @@ class Conversation(State):
         return self.table.players if self.play.game else self.setup.players or 0
 
     @property
+    def names(self) -> tuple[str, ...]:
+        """A lesson by itself may be for other children than the saved game."""
+        given = self.options.only_a_lesson and self.options.players
+        return self.options.names if given else self.play.names
+
+    @property
     def away(self) -> tuple[int, ...]:
         return tuple(sorted(self.table.away if self.play.game else self.setup.away))
 

@@ -19,10 +19,8 @@ SLOWER, QUICKER = 1.7, 0.88  # So about one answer in five misses the first list
 def learn_the_pace(chat: Conversation) -> None:
     """From whether the hands were free by the time that the microphone first opened."""
     talk, family, intent = chat.talk, chat.family, chat.command.intent
-    late, played_on = (
-        chat.now > talk.due or intent is Intent.LAUNCH,
-        not chat.question[intent].aside,
-    )
+    late, answer = chat.now > talk.due or intent is Intent.LAUNCH, chat.question[intent]
+    played_on = not (answer.aside or answer.remark)
     if talk.due and (late or played_on):
         learnt = family.learnt_pace * (SLOWER if late else QUICKER)
         least = QUICKEST if family.pace == 1 else 1  # Never less than a grown-up has asked for.

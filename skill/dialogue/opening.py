@@ -19,8 +19,6 @@ def launch(chat: Conversation) -> None:
         return
     if chat.options.only_a_lesson:
         open_without_greeting(chat)
-        if chat.options.players and not chat.play.game:
-            setup.seat(chat, chat.options.players, chat.options.names)
         teaching.begin(chat)
         return
     if _take_up(chat):

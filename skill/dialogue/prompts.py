@@ -77,7 +77,8 @@ def free_figures(chat: Conversation) -> list[Figure]:
 
 
 def pupils(chat: Conversation) -> list[int]:
-    return chat.present or [*range(chat.family.players or 1)]
+    given = range(chat.options.only_a_lesson * (chat.options.players or 0))
+    return [*given] or chat.present or [*range(chat.family.players or 1)]
 
 
 def lesson(chat: Conversation) -> tuple[str, int]:
@@ -88,7 +89,7 @@ def lesson(chat: Conversation) -> tuple[str, int]:
 
 def _own_word(chat: Conversation) -> list[Cue]:
     word, child = lesson(chat)
-    named = not chat.over.cue and (len(pupils(chat)) > 1 or bool(chat.play.names))
+    named = not chat.over.cue and (len(pupils(chat)) > 1 or bool(chat.names))
     asked = chat.over.cue or Cue(f"ask_word_{word}")
     return [*[Cue("name", child=child)] * named, Cue(f"call_{word}"), asked]
 

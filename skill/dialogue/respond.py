@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from skill import Command, Intent, Options, Reply, Role, Via, questions
+from skill import Command, Intent, Options, Pupil, Reply, Role, Via, questions
 from skill.dialogue import echo, prompts, routes
 from skill.dialogue.conversation import Conversation
 from skill.dialogue.scene import scene
@@ -11,7 +11,7 @@ from skill.dialogue.state import News, Over, State
 from skill.question import Question, lying_over
 
 MOST_NUDGES = 2
-THROW_SECONDS = 3  # For the wooden die, after a roll that moved nothing.
+UNTOLD_SECONDS = 3  # For parking after a lap, or passing the wooden die after a miss.
 STORY_SECONDS = 14  # About as long as its words take. The children drive meanwhile.
 
 
@@ -28,7 +28,7 @@ def respond(
             chat.instruct(item)
     understood = routes.handle(chat)
     asked = prompts.question(chat) if chat.asked is None else chat.asked
-    words, names, question, talk = options.words, chat.play.names, chat.question, chat.talk
+    words, names, question, talk = options.words, chat.names, chat.question, chat.talk
     if not (chat.repeating or chat.quiet):
         talk.said, talk.asked = tuple(chat.said), None if chat.asked is None else tuple(asked)
     nudging = asked and not question.holds and talk.nudges < MOST_NUDGES
@@ -40,17 +40,18 @@ def respond(
         echo.note_the_reply(chat, cues)
     hands = sum(cue.seconds + STORY_SECONDS * (cue.role is Role.MUSIC) for cue in cues)
     open_ = _listened_for(talk.over, chat.own_question)
-    lesson = None
+    parking, lesson = state.play.driving and not chat.play.driving, None
     if question is questions.WORD:
         word, child = prompts.lesson(chat)
-        lesson, open_ = (word, words.children(names)[child]), questions.teaching(word)
+        lesson = Pupil(word, words.children(names)[child], has_begun=bool(chat.over.cue))
+        open_ = questions.teaching(word)
     walking = any(cue.role is Role.HANDS for cue in talk.said)
     return chat.state, Reply(
         parts=words.render(cues, names),
         question=lying_over(open_, questions.HANDS) if walking else open_,
         reprompt=words.render(echo.reprompt(chat)) if options.on_echo else (),
         nudge_after=question.seconds * chat.pace if nudging else None,
-        hands=hands or THROW_SECONDS * (chat.missed and question is questions.FACE),
+        hands=hands or UNTOLD_SECONDS * (parking or (chat.missed and question is questions.FACE)),
         then=Command(Intent.DONE, Via.TAPPED) if riding else None,
         wants_a_noise=options.can_hear_noises and question is questions.STARTER,
         lesson=lesson,

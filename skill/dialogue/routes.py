@@ -34,7 +34,7 @@ def _decline(chat: Conversation) -> None:
     chat.uncover()
 
 
-_NOT_UNDERSTOOD = (Intent.NOTHING, Intent.UNCLEAR, Intent.TABLE_TALK)
+_NOT_UNDERSTOOD = (Intent.NOTHING, Intent.UNCLEAR, Intent.UNLISTED, Intent.TABLE_TALK)
 _NOBODY_SPOKE = (Intent.SILENCE, Intent.LONG_SILENCE, Intent.RESENT, Intent.REST, Intent.HANDS_FREE)
 _A_RIDE: Routes = {Intent.DRIVE: rides.drive, Intent.DONE: rides.done}
 
@@ -135,7 +135,7 @@ def handle(chat: Conversation) -> Command:
     if turns.is_an_echo(chat, given):
         given = Command(Intent.COACHING)
     while chat.talk.over and _lapses(chat, given.intent):
-        chat.uncover()
+        teaching.finish(chat) if chat.question is questions.WORD else chat.uncover()
     understood = chat.command = chat.question.read(given)
     if understood.intent in (*_NOBODY_SPOKE, Intent.COACHING):
         _dispatch(chat)

@@ -110,6 +110,8 @@ def pick_for_them(chat: Conversation) -> None:
 
 def advance(chat: Conversation) -> None:
     """Opens the contest once all else is settled. A child alone needs none."""
+    while chat.own_question is questions.CHOOSE and len(chat.setup.picks) in chat.away:
+        chat.setup.picks += (free_figures(chat)[-1],)  # Kept for their return.
     if chat.own_question is not questions.STARTER:
         return
     if len(chat.present) == 1:

@@ -53,7 +53,8 @@ def wait_in_vain(chat: Conversation) -> None:
     elif chat.talk.silences % 2:
         chat.say("nudge")
     else:
-        chat.say(f"try_{Outcome.GIVEN_UP}")
+        learnt = chat.over.cue == Cue(_THEN_ASKED[Outcome.LEARNT])
+        chat.say("okay" if learnt else f"try_{Outcome.GIVEN_UP}")
         _next_word(chat)
 
 

@@ -45,6 +45,7 @@ class Keeper:
         self._news: list[News] = []
         self._text: str | None = None
         self._command, self._request = Command(Intent.NOTHING), ""
+        self._shown: str | None = None
 
     def answer(
         self,
@@ -55,14 +56,14 @@ class Keeper:
     ) -> tuple[Session, Reply]:
         """A request that comes again with the same id is not applied again. Nor is a tap, unless
         the screen has `shown` the mark of the latest save."""
-        self._command = command
+        self._command, self._shown = command, shown
         if request_id:
             self._request = form.checksum(ascii((request_id, session and session.mark, command)))
         for _ in range(TRIES):
             unreadable = None
             try:
                 session = self._catch_up(session)
-                if self._text and shown not in (None, session.mark):
+                if self._is_a_stale_tap():
                     # A burst cuts the reply to its first tap short, so that is said again.
                     burst = self._now - session.saved.at < BURST_SECONDS
                     self._command, self._news = (
@@ -129,6 +130,9 @@ class Keeper:
     def _mark(self, text: str | None) -> str:
         return f"{self._store.identity}:{'' if text is None else form.checksum(text)}"
 
+    def _is_a_stale_tap(self) -> bool:
+        return self._text is not None and self._shown not in (None, self._mark(self._text))
+
     def _catch_up(self, session: Session | None) -> Session:
         """Whichever is further on, the session or the save."""
         try:
@@ -160,6 +164,8 @@ class Keeper:
         outdated = session is not None and self._now < saved.at - ALEXA_WAITS
         if recent and (outdated or self._request in saved.requests):
             self._command = Command(Intent.RESENT)
+            return saved
+        if recent and self._is_a_stale_tap():
             return saved
         if session is None:
             return self._take_up(saved) if recent else self._new_sitting(saved.state)

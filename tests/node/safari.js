@@ -21,8 +21,8 @@ const SCRIPTS = {
     "no-restricted-syntax": ["error", `CallExpression > MemberExpression[property.name=/${TOO_NEW}/]`, "MemberExpression[property.name=/^aria[A-Z]/]", "Literal[value=/^pointer/]"],
   },
 };
-// Safari 12 has these in part, or does without them.
-const HARMLESS = ["css3-cursors", "extended-system-fonts", "css-overflow", "outline", "user-select-none", "intrinsic-width", "css-paged-media"];
+// Safari 12 does without these, or has the part that we use.
+const HARMLESS = ["css3-cursors", "extended-system-fonts", "css-overflow", "outline", "user-select-none", "intrinsic-width", "css-math-functions"];
 
 async function lint(folder) {
   for (const file of readdirSync(folder)) {

@@ -26,8 +26,10 @@ log = logging.getLogger(__name__)
 
 
 class Known:
-    def __init__(self, means: str, label: str, examples: Sequence[ear.Shape]) -> None:
-        self.means, self.label, self.examples = means, label, examples
+    def __init__(
+        self, means: str, label: str, examples: Sequence[ear.Shape], path: Path | None = None
+    ) -> None:
+        self.means, self.label, self.examples, self.path = means, label, examples, path
         pairs = (ear.distances(one, examples[:n]) for n, one in enumerate(examples) if n)
         self.spread = float(np.concatenate([*pairs]).mean())
 
@@ -44,7 +46,7 @@ def _read(path: Path) -> Known:
     try:
         numbers = (np.frombuffer(base64.b64decode(one), np.int8) for one in word.examples)
         shapes = [np.divide(one, SCALE, dtype=np.float32).reshape(-1, ear.WIDTH) for one in numbers]
-        return Known(word.means, str(word), shapes)
+        return Known(word.means, str(word), shapes, path)
     except (ValueError, TypeError, IndexError) as error:
         raise UserError(f"{path} is damaged. See `{COMMAND} teach --list`.") from error
 

@@ -16,8 +16,8 @@ from offline_voice.sound.audio import HEARING_RATE, Audio
 from skill import Command, Intent, Outcome, UserError, questions
 
 EXAMPLES, MOST_EXAMPLES, MOST_TRIES = 3, 6, 6
-# Distances: between two tries, how much wider a group may be than its closest pair, and to a word.
-ALIKE, WIDER, SAME_WORD = 0.42, 0.27, 0.2
+ALIKE = {2: 0.34, 3: 0.42}  # The mean distance in a pair of tries, and in a larger group.
+WIDER, SAME_WORD = 0.27, 0.2  # A group's widest pair over its closest; the distance to a word.
 SHORTEST = 0.12  # Seconds.
 _NO_TRY = (Why.FAINT, Why.UNDER_WAY, Why.TOO_LONG)
 
@@ -60,7 +60,8 @@ def agreeing(tries: Sequence[Heard]) -> list[Heard]:
             group: sorted(apart[pair] for pair in itertools.combinations(group, 2))
             for group in itertools.combinations(range(len(tries)), count)
         }
-        fitting = [one for one, d in groups.items() if d[0] < ALIKE and d[-1] < d[0] + WIDER]
+        alike = ALIKE[min(count, EXAMPLES)]
+        fitting = [one for one, d in groups.items() if np.mean(d) < alike and d[-1] < d[0] + WIDER]
         if fitting:
             return [tries[place] for place in min(fitting, key=lambda one: groups[one][-1])]
     return [*tries[:1]]
@@ -71,18 +72,24 @@ def learn(word: str, child: str, tries: Sequence[Heard]) -> Known:
     plain = [f'"{one.text}"' for one in tries if _means_another(one, word)]
     if 2 * len(plain) > len(tries):
         raise RefusedError(f"That sounds too like {plain[0]}. Teach a different word.")
-    for other in known.on_this_computer():
-        apart = np.mean([known.distances(shape, [other]) for shape in _shapes(tries)])
-        if other.means != word and apart < SAME_WORD:
-            raise RefusedError(f"That sounds too like {other.label}. Teach a different word.")
+    alike = [
+        other
+        for other in known.on_this_computer()
+        if np.mean([known.distances(shape, [other]) for shape in _shapes(tries)]) < SAME_WORD
+    ]
+    if rival := next((other for other in alike if other.means != word), None):
+        raise RefusedError(f"That sounds too like {rival.label}. Teach a different word.")
     learnt = Known(word, "", _shapes(tries))
-    words.add(learnt.stored(child))
+    words.add(stored := learnt.stored(child))
+    for other in alike:
+        if other.path and child and other.label == str(stored):  # It has been taught again.
+            words.drop(other.path)
     return learnt
 
 
 class Lesson:
     def __init__(self, word: str, child: str) -> None:
-        self.subject = word, child
+        self._subject = word, child
         self._tries: list[Heard] = []
         self._count = 0
         self._learnt: Known | None = None
@@ -97,7 +104,7 @@ class Lesson:
         outcome = Outcome.GOOD if len(alike) > before else Outcome.UNLIKE
         try:
             if len(alike) == EXAMPLES:
-                self._learnt = learn(*self.subject, alike)
+                self._learnt = learn(*self._subject, alike)
                 return Outcome.LEARNT
         except RefusedError:
             self._tries, outcome = [], Outcome.REFUSED

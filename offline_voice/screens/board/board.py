@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +11,7 @@ from offline_voice.table.events import Inputs, Tapped
 from skill import Command, Reply
 
 POLL_SECONDS = 5  # A page that has gone holds one of the server's threads for this long.
+PROBLEM_SECONDS = 10  # It goes with the first reply after that.
 _NO_QUESTION = {"asked": "", "offers": [], "throwing": False}
 
 
@@ -23,6 +25,7 @@ class Board(View):
         self._state: dict[str, Any] = {"version": ""}
         self._picture: dict[str, Any] = {"sounding": Sounding.SILENT, "problem": ""}
         self._reply: Reply | None = None
+        self._troubled_at = 0.0
         self.visited = threading.Event()
 
     def show(self, exchange: Exchange) -> None:
@@ -30,6 +33,8 @@ class Board(View):
             self.on_forget()
         with self._changed:
             self._reply = exchange.reply
+            if time.monotonic() - self._troubled_at > PROBLEM_SECONDS:
+                self._picture["problem"] = ""
             around = {"heard": exchange.heard, "volume": exchange.volume}
             self._publish(**exchange.reply.picture, **around, step=secrets.token_hex(8))
 
@@ -58,6 +63,7 @@ class Board(View):
 
     def show_problem(self, problem: str) -> None:
         with self._changed:
+            self._troubled_at = time.monotonic()
             self._publish(problem=problem)
 
     def _publish(self, **news: Any) -> None:

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from offline_voice.hearing import heard
-from offline_voice.home import settings, words
+from offline_voice.home import pairing, settings, words
 from offline_voice.screens import LABELS
 from offline_voice.screens.board.board import Board
+from offline_voice.screens.board.door import is_here
 from offline_voice.table.events import End, Inputs
 from skill import UserError
 
@@ -56,10 +57,12 @@ class Computer(logging.Handler):
     def do(self, chore: object, value: object, *, here: bool) -> None:
         match chore:
             case "quit":
-                self._inputs.put(End.OF_INPUT)
+                self._inputs.put(End.BY_SIGNAL)
             case "drop":
                 for path in (path for path in words.paths() if path.name == value):
                     words.drop(path)
+            case "tablet" if value == "on" and is_here(pairing.addresses()[0]):
+                raise UserError(WORDS["no_network"])
             case "tablet" if here:
                 self.share(value == "on")
             case "microphone" | "speaker" as kind if self.sound:
@@ -71,6 +74,10 @@ class Computer(logging.Handler):
     def _notes(self) -> str:
         if self.sound is None:
             return str(WORDS["no_sound"])
-        both = (self.sound.microphone, self.sound.speaker)
+        if self.sound.microphone.is_closed:
+            return str(WORDS["microphone_off"])
+        both, canceller = (self.sound.microphone, self.sound.speaker), self.sound.canceller
         missing = [WORDS["missing"].format(kind=one.kind) for one in both if not one.working]
-        return " ".join(missing) or WORDS["interrupting"].format(how=self.sound.interrupting)
+        measured = canceller.no_echo or canceller.delay is not None
+        how = self.sound.interrupting if measured else WORDS["unmeasured"]
+        return " ".join(missing) or WORDS["interrupting"].format(how=how)

@@ -1,5 +1,6 @@
 """Where the page is, and who is let in."""
 
+import contextlib
 import io
 import ipaddress
 import secrets
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 
 import segno
 
-from offline_voice.home import pairing
+from offline_voice.home import LINK_FILE, data_folder, files, pairing
 from offline_voice.screens import LABELS
 from skill import UserError
 
@@ -58,6 +59,8 @@ class Door:
         return segno.make(link).svg_inline(omitsize=True, light="#fff") if self.is_shared else ""
 
     def announce(self) -> None:
+        with contextlib.suppress(UserError):
+            files.write(data_folder() / LINK_FILE, self.link())
         code, link = io.StringIO(), self.link(for_a_tablet=self.locked_here)
         if self.locked_here:
             segno.make(link).terminal(code, compact=True, border=2)

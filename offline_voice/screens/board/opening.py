@@ -7,22 +7,21 @@ import sys
 import threading
 import time
 import webbrowser
-from collections.abc import Iterator
-from wsgiref.simple_server import make_server
 
-from offline_voice.home import COMMAND, data_folder, files
+from flask import Flask, Response
+from werkzeug.serving import make_server
+
+from offline_voice.home import COMMAND, LINK_FILE, data_folder
 from offline_voice.screens.board.board import Board
 from offline_voice.screens.board.computer import Computer
 from offline_voice.screens.board.door import LOOPBACK, Door
 from offline_voice.screens.board.server import WORDS, serve
 from skill import UserError
 
-LINK_FILE = "board-link"
 RETURNING_SECONDS, STARTING_SECONDS, PROBLEM_SECONDS = 1.2, 8, 60
 
 
-@contextlib.contextmanager
-def showing(computer: Computer, port: int, *, lan: bool, by_icon: bool) -> Iterator[None]:
+def open_the_board(computer: Computer, port: int, *, lan: bool, by_icon: bool) -> None:
     door = Door([LOOPBACK, "localhost"], port, locked_here=lan)
     again = f"{COMMAND} play --board{' --lan' * lan} --port {port}"
     play_on = WORDS["play_on_by_icon"] if by_icon else WORDS["play_on"].format(command=again)
@@ -33,15 +32,8 @@ def showing(computer: Computer, port: int, *, lan: bool, by_icon: bool) -> Itera
             raise
         door.port = 0  # Nobody can choose another, so any will do.
         serve(door, computer, play_on)
-    with contextlib.suppress(UserError):
-        files.write(data_folder() / LINK_FILE, door.link())
     arguments = (door.link(), computer.board, by_icon)
     threading.Thread(target=_open_browser, args=arguments, daemon=True).start()
-    try:
-        yield
-    finally:
-        with contextlib.suppress(OSError):
-            (data_folder() / LINK_FILE).unlink()
 
 
 def _open_browser(link: str, board: Board, by_icon: bool) -> None:
@@ -61,9 +53,17 @@ def show_the_running_game() -> bool:
 
 
 def show_problem(text: str) -> None:
-    page = WORDS["problem_page"].format(problem=html.escape(text)).encode()
-    headers = [("Content-Type", "text/html; charset=utf-8")]
-    with make_server(LOOPBACK, 0, lambda _, start: (start("200 OK", headers), [page])[1]) as server:
-        link, server.timeout = f"http://{LOOPBACK}:{server.server_port}/", PROBLEM_SECONDS
-        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
-        server.handle_request()
+    """Returns once the page has been fetched."""
+    app, seen = Flask(__name__), threading.Event()
+
+    @app.get("/")
+    def page() -> Response:
+        response = Response(WORDS["problem_page"].format(problem=html.escape(text)))
+        response.call_on_close(seen.set)
+        return response
+
+    server = make_server(LOOPBACK, 0, app, threaded=True)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    link = f"http://{LOOPBACK}:{server.server_port}/"
+    threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+    seen.wait(PROBLEM_SECONDS)

@@ -112,7 +112,11 @@ def serve(door: Door, computer: Computer, play_on: str) -> None:
     def listen_anew(shared: bool) -> None:
         server.del_channel()
         server.socket.close()
-        server.set_socket(door.bind(shared=shared))
+        try:
+            server.set_socket(door.bind(shared=shared))
+        except UserError as error:
+            computer.board.show_problem(str(error))
+            server.set_socket(door.bind(shared=not shared))
         server.socket.setblocking(False)
 
     def forget() -> None:

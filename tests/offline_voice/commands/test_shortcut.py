@@ -6,12 +6,13 @@ import pty
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
 import requests
 
-from tests.support.command import COMMAND, run, wait_until
+from tests.support.command import COMMAND, is_open, run, wait_until
 
 
 @pytest.fixture
@@ -32,7 +33,7 @@ def opened(tmp_path, monkeypatch):
 
 
 @pytest.mark.browser  # It needs none, but it needs the desktop's tools.
-def test_a_double_click_starts_the_game_and_a_second_shows_it(tmp_path, monkeypatch, opened, home):
+def test_a_double_click_starts_the_game_and_a_second_shows_it(tmp_path, monkeypatch, opened):
     monkeypatch.setenv("HOME", str(tmp_path / "my home"))
     monkeypatch.delenv("SUDO_USER", raising=False)
     (spaced := tmp_path / "my games").symlink_to(sys.prefix)
@@ -53,7 +54,7 @@ def test_a_double_click_starts_the_game_and_a_second_shows_it(tmp_path, monkeypa
         assert "How many" in state["asked"] and "No microphone" in state["problem"]
         assert double_click() == link
         requests.post(f"{link}computer", json={"chore": "quit"})
-        wait_until(lambda: not (home / "board-link").exists())
+        wait_until(lambda: not is_open(urlsplit(link).port))
     finally:
         for process in psutil.process_iter():
             with contextlib.suppress(psutil.Error):

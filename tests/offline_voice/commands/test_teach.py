@@ -47,10 +47,10 @@ def test_a_taught_word_counts_where_the_plain_one_does_and_nothing_else_changes(
 
 def test_one_recording_may_hold_all_the_tries_and_a_stray_word(tmp_path, speech, record):
     said = [speech("Kuku", rate=pace) for pace in PACES]
-    audio = in_a_quiet_room(said[0], 1.2, speech("Lamp"), 1.2, said[1], 1.2, said[2])
+    audio = in_a_quiet_room(said[0], 1.2, speech("Daisy"), 1.2, said[1], 1.2, said[2])
     soundfile.write(tmp_path / "all.flac", np.outer(audio, [1, 1]), HEARING_RATE)
-    assert "from 3 tries" in run("teach", "farmer", tmp_path / "all.flac").stdout
-    later = (*record("Kuku", [140]), *record("Lamp", [150]))
+    assert "from the 3 tries" in run("teach", "farmer", tmp_path / "all.flac").stdout
+    later = (*record("Kuku", [140]), *record("Daisy", [150]))
     assert means("figure", *later) == ["figure:farmer", "nothing"]
 
 
@@ -66,7 +66,8 @@ def test_what_must_not_be_learnt_is_refused_with_the_reason(tmp_path, record):
         "like a word for pig": record("Schwein", (135, 145, 160)),
         "no short word": coughs,
         "no short word to learn": record("Can you say piggy, darling?"),
-        "found 2 among 3": [*record("Kuku", (130, 150)), *record("Mango", [150])],
+        "found 1 among 3": [record(word, [150])[0] for word in ("Kuku", "Fish", "Hoppla")],
+        "found 2 among 2": record("Kuku", (130, 150)),
         "found 0 among 0": [],
         "Cannot open": [tmp_path / "missing.wav"],
     }
@@ -120,3 +121,10 @@ def test_a_word_in_format_1_is_still_understood(home, record):
 def test_a_lesson_with_no_microphone_says_what_else_to_do():
     result = run("teach")
     assert result.returncode == 1 and "teach pig FILE" in result.stderr
+
+
+def test_a_taught_word_never_takes_the_place_of_a_plain_answer(record):
+    assert run("teach", "roll", *record("No")).returncode == 0
+    assert "sounds too like" in run("teach", "roll", *record("The pig")).stderr
+    later = record("No", [140])
+    assert means("roll", *later) + means("yes_no", *later) == ["roll", "no"]

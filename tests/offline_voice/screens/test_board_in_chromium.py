@@ -270,16 +270,28 @@ def test_a_double_tap_on_a_rule_moves_no_button_and_answers_no_check(board):
     assert board.button("Yes").is_visible() and board.button("Race").bounding_box() == before
 
 
-def test_a_failed_tap_and_a_dropped_network_are_named(board):
+def test_a_tap_that_fails_is_named(board):
     board.reach("roll")
     spot = board.ready_spot()
     board.page.route("**/tap", lambda route: route.abort())
     board.poke(spot)
     board.page.get_by_role("alert").filter(has_text="didn't reach the game").wait_for()
-    board.page.context.set_offline(True)
-    board.page.get_by_text("Check its Wi-Fi").wait_for()
-    board.page.context.set_offline(False)
-    board.catch_up()
+
+
+def test_a_tablet_that_loses_the_network_is_not_told_that_the_game_has_stopped(board, browser):
+    board.run("--text")
+    tablet = browser.new_page()
+
+    def by_way_of_loopback(route):
+        route.fulfill(
+            response=route.fetch(url=route.request.url.replace("tablet.test", "127.0.0.1"))
+        )
+
+    tablet.route("**/*", by_way_of_loopback)
+    tablet.route("**/state*", lambda route: route.abort())
+    tablet.goto(board.link().replace("127.0.0.1", "tablet.test"))
+    tablet.get_by_text("Check its Wi-Fi").wait_for()
+    tablet.close()
 
 
 def test_the_menu_shares_the_board_forgets_the_game_and_quits(board):

@@ -6,6 +6,7 @@ import psutil
 import pytest
 import requests
 
+from offline_voice.home import pairing
 from offline_voice.home.settings import Settings
 from offline_voice.screens.board.computer import Computer
 from offline_voice.screens.board.door import Door
@@ -79,7 +80,8 @@ def test_taps_on_one_question_count_once(client, board, inputs, saves):
     inputs.put(End.OF_INPUT)
     host.run(inputs)
     assert client.post("/tap", json=tap).status_code == 409
-    assert client.get("/state").json["game"]["positions"]["pig"] == 1
+    state = client.get("/state").json
+    assert state["game"]["positions"]["pig"] == 1 and "didn't count" in state["problem"]
 
 
 @pytest.mark.parametrize(
@@ -109,7 +111,8 @@ def test_only_the_flag_leaves_loopback(start, home, options, address):
     assert [file.stat().st_mode & 0o777 for file in home.glob("pairing")] == [0o600] * len(options)
 
 
-def test_only_the_computer_itself_lets_a_tablet_in_and_only_with_the_secret(computer):
+def test_only_the_computer_itself_lets_a_tablet_in_and_only_with_the_secret(computer, monkeypatch):
+    monkeypatch.setattr(pairing, "addresses", lambda: ["192.0.2.1"])
     door = Door(["localhost"], secret="s3cret")
     computer.share = lambda shared: setattr(door, "is_shared", shared)
     here, tablet = (create_app(door, computer).test_client() for _ in range(2))

@@ -145,3 +145,34 @@ def test_a_request_that_comes_again_after_many_others_is_applied_once(echo, late
     echo.latest = first
     echo.resend()
     assert echo.positions["pig"] == 1
+
+
+def test_stray_talk_ends_no_ride_and_coaching_uses_up_no_clue(echo):
+    stray = [
+        unlisted("CoachingIntent", figure="horse"),
+        unlisted("PlaceIntent", {"figure": "pig"}, place="up"),
+    ]
+    clue = echo.say("roll")
+    assert [clue.endswith(echo.request(request)) for request in stray] == [True, True]
+    echo.say("the pig is in the trailer", "yes", "drive")
+    for request in (*stray, unlisted("FigureIntent", figure="guinea pig")):
+        assert echo.request(request).endswith("say: done?")
+    assert echo.positions["pig"] == 5
+
+
+def test_a_stray_yes_does_not_mean_that_the_hands_are_free(echo):
+    echo.say("use the wooden dice", "pig", "yes")
+    assert "<break" in echo.reprompt
+    echo.time_out(seconds=60)
+    assert "Move the pig" in echo.launch()
+
+
+def test_less_time_takes_back_what_was_learnt_and_sets_no_floor(echo):
+    usual = move(echo)
+    slow = [move(echo, seconds=100) for _ in range(3)][-1]
+    echo.say("less time")
+    assert usual < move(echo, seconds=1) < slow - 5
+    for _ in range(9):
+        echo.say("undo")
+        quick = move(echo, seconds=1)
+    assert quick <= usual

@@ -142,3 +142,12 @@ def test_every_offer_is_large_and_on_every_screen_but_a_television(show, state):
             assert box["width"] > 100 and 0 <= xs[0] < xs[1] <= width and ys[1] <= height
             corners = [abs(complex(x - width / 2, y - height / 2)) for x in xs for y in ys]
             assert show.screen != "round" or max(corners) <= width / 2
+
+
+def test_a_timer_that_was_under_way_does_not_undo_a_pause(family):
+    family.event("pig")
+    token, attributes = family.directive["token"], family.attributes
+    family.say("pause")
+    family.attributes = attributes
+    family.event("timer", token)
+    assert family.ended

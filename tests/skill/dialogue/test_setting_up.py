@@ -168,3 +168,9 @@ def test_leaving_a_saved_game_puts_everyone_back(offline, fresh):
     family = offline(fresh=fresh)
     assert "Put everyone back on the start." in (family.text if fresh else family.say("no"))
     assert "Put everyone" not in family.say("yes", "start again", "yes")
+
+
+def test_a_child_who_sits_out_is_not_asked_to_pick_and_hears_their_figure_later(offline):
+    family = offline(names=("Mia", "Tom", "Ava"))
+    assert "Tom, who do you want?" in family.type("race", "Mia is out")
+    assert "You have the pig" in family.type("sheep", "Mia is back")

@@ -21,7 +21,7 @@ def test_each_child_teaches_five_words_and_then_the_clue_is_still_open(family):
     family.type("let's teach you some words")
     assert family.text.endswith("Mia! What do you call the pig?") and family.sounds == ["pig"]
     while family.reply.lesson:
-        lessons.append(family.reply.lesson)
+        lessons.append(family.reply.lesson[:2])
         said = tries(family, *LEARNING)
     assert lessons == [(word, child) for child in ("Mia", "Tom") for word in TEACHABLE]
     assert said[-1].startswith("Drive the tractor! Now I know your word! That's the end")
@@ -34,14 +34,14 @@ def test_a_request_that_was_only_heard_needs_a_yes(family):
     family.say("no")
     assert (family.asking, family.reply.lesson) == ("figure", None)
     family.say("can you learn her words", "yes")
-    assert family.reply.lesson == ("pig", "Mia")
+    assert family.reply.lesson[:2] == ("pig", "Mia")
 
 
 def test_any_word_can_be_skipped_and_the_lesson_left(family):
     family.tap(Intent.TEACH)
     family.say("skip this one")
     family.send(family.scene.offers["skip"])
-    assert family.reply.lesson == ("farmer", "Mia")
+    assert family.reply.lesson[:2] == ("farmer", "Mia")
     family.say("we're finished")
     assert (family.asking, family.game["turn"]) == ("figure", 0)
 
@@ -50,14 +50,14 @@ def test_a_refused_or_unlike_try_is_asked_for_again(family):
     family.tap(Intent.TEACH)
     unlike, refused = tries(family, Outcome.UNLIKE, Outcome.REFUSED)
     assert unlike.endswith("say it again?") and refused.endswith("What else could you say?")
-    assert family.reply.lesson == ("pig", "Mia")
+    assert family.reply.lesson[:2] == ("pig", "Mia")
 
 
 def test_stop_is_never_learnt_and_still_stops(family):
     family.tap(Intent.TEACH)
     assert family.say("stop").startswith("I can't learn that word")
     family.say("no")
-    assert family.reply.lesson == ("pig", "Mia")
+    assert family.reply.lesson[:2] == ("pig", "Mia")
     assert "can't learn" not in family.say("stop", "yes")
     assert family.asking is None
 
@@ -73,7 +73,7 @@ def test_a_lesson_that_nobody_answers_ends_and_moves_nothing(family):
 
 def test_a_lesson_by_itself_ends_in_a_goodbye_and_keeps_the_saved_game(family, offline):
     alone = offline(only_a_lesson=True, can_hear_noises=True)
-    assert alone.reply.lesson == ("pig", "Mia")
+    assert alone.reply.lesson[:2] == ("pig", "Mia")
     alone.say("we're finished")
     assert alone.asking is None
     assert offline().game == family.game
@@ -89,3 +89,24 @@ def test_the_usual_word_is_said_back(offline):
     assert family.send(Command(Intent.ROLL, own_word=True)).startswith("Roll!")
     family.type("the pig is in the trailer")
     assert family.send(Command(Intent.DRIVE, own_word=True)).startswith("Drive the tractor!")
+
+
+def test_a_lesson_for_one_child_leaves_the_family_as_it_is(family, offline):
+    alone = offline(only_a_lesson=True, can_hear_noises=True, names=("Ava",))
+    assert alone.text.endswith("Ava! What do you call the pig?")
+    alone.type("we need more time")
+    assert alone.reply.lesson[:2] == ("pig", "Ava")
+    assert "end of our naming game" in alone.type("roll the dice")
+    assert alone.asking is None
+    after = offline()
+    assert (after.scene.names, after.game) == (("Mia", "Tom"), family.game)
+
+
+def test_a_pause_or_a_check_keeps_the_tries_and_a_learnt_word_is_not_put_off(family):
+    family.tap(Intent.TEACH)
+    tries(family, *LEARNING[:3])
+    family.type("pause", "let's play")
+    family.say("stop", "no")
+    assert family.reply.lesson == ("pig", "Mia", True)
+    family.keep_silent()
+    assert "another day" not in family.keep_silent()

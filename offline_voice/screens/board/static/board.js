@@ -70,10 +70,10 @@ function drawTalk() {
   }
 }
 
-function drawStatus(status) {
+function drawStatus(status, isNew) {
   one("#listening").textContent = WORDS.status[status];
   one("#listening").classList.toggle("on", status === "listening");
-  if (state) drawMenu(state, connected);
+  if (state) drawMenu(state, connected, isNew);
   drawControls();
 }
 
@@ -87,11 +87,13 @@ function draw(next) {
   if (isNew) drawScene(state, Boolean(before.step));
   if (isNew || state.asked !== before.asked) drawTalk();
   if (state.problem !== before.problem) showProblem(state.problem);
-  drawStatus(state.sounding);
+  drawStatus(state.sounding, isNew);
 }
 
 async function follow() {
   for (;;) {
+    // A browser has only a few connections for all its tabs.
+    if (document.hidden) await new Promise((resolve) => (giveUp = resolve));
     const request = fetch(`state?after=${connected ? state.version : ""}`).catch(() => null);
     const response = await Promise.race([request, pause(LONGEST_POLL_MS), new Promise((resolve) => (giveUp = resolve))]);
     const next = response && response.ok && (await response.json().catch(() => null));
@@ -100,7 +102,7 @@ async function follow() {
     } else if (response && response.status === 403) {
       return location.reload(); // The game has been forgotten, so no name may stay on the page.
     } else if (response !== "woken") {
-      const isHere = ["127.0.0.1", "localhost"].includes(location.hostname) && navigator.onLine;
+      const isHere = ["127.0.0.1", "localhost"].includes(location.hostname);
       connected = false;
       one("#whose").hidden = one("#throw").hidden = true;
       drawWords(isHere ? WORDS.stopped : WORDS.unreachable, WORDS.play_on);

@@ -20,9 +20,10 @@ function draw({ level, heard, notes, words, code, here }, labels) {
   one("#last-heard").textContent = heard;
   one("#sound-notes").textContent = notes;
   fill(one("#words"), words, ([file, word]) => {
-    const button = Object.assign(document.createElement("button"), { textContent: labels.drop.replace("{word}", () => word) });
-    Object.assign(button.dataset, { chore: "drop", value: file });
-    return button;
+    const row = one("#taught-word").content.cloneNode(true);
+    row.querySelector("[data-asks]").textContent = labels.drop.replace("{word}", () => word);
+    row.querySelector("[data-chore]").dataset.value = file;
+    return row;
   });
   if (shown.code !== code) one("#code").innerHTML = shown.code = code;
   one("#code").parentElement.hidden = !code;

@@ -11,10 +11,8 @@ let lastClicked = null;
 function setOpen(open) {
   if (menu.hidden !== open) return;
   menu.hidden = !open;
-  for (const behind of all("header, main")) mark(behind, "hidden", open);
   for (const section of all("#menu details")) section.open = false;
   all("#menu .seat input").forEach((input, child) => (input.value = shownNames[child] || ""));
-  one("#quit").hidden = true;
   one(open ? "#close" : "#grown-ups").focus();
 }
 
@@ -32,7 +30,7 @@ function drawSeats({ children, names, away, game }) {
   one("#save-names").parentElement.hidden = !children.length;
 }
 
-export function drawMenu(state, live) {
+export function drawMenu(state, live, isNew) {
   const { game, children, away, checking, offers, backdrop } = state;
   const chosen = { ...state, ...(game && game.positions), playing: children.length - away.length };
   drawSeats(state);
@@ -48,7 +46,7 @@ export function drawMenu(state, live) {
   one("#menu-says").textContent = checking ? state.asked : state.remarks;
   if (!checking && one("#check").contains(document.activeElement)) one("#close").focus();
   one("#check").hidden = !checking;
-  if (game && offers.some((offer) => offer.startsWith("child"))) setOpen(false); // The faces to choose from are on the board.
+  if (isNew && game && offers.some((offer) => offer.startsWith("child"))) setOpen(false); // The faces to choose from are on the board.
 }
 
 function keepTheFocusInside(event) {
@@ -75,7 +73,7 @@ export function watchMenu(send) {
     const { tap, chore, value, closes } = control ? control.dataset : {};
     if (tap) send({ command: tap });
     if (chore) post("computer", { chore, value });
-    if (control && control.id === "ask-to-quit") one("#quit").hidden = false;
+    for (const asked of all("#menu [data-asks] + button")) asked.hidden = asked.previousElementSibling !== control;
     if (click.target === menu || closes !== undefined) setOpen(false);
   });
 

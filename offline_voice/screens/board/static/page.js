@@ -18,10 +18,13 @@ export function showProblem(text) {
   one("#problem").hidden = !text;
 }
 
-// Says so if it fails.
+let latestFailure = "";
+
+// Says so if it fails, until one succeeds.
 export async function post(path, data) {
   const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(data) };
   const response = await fetch(path, request).catch(() => null);
   const answer = response && !response.ok && (await response.json().catch(() => null));
-  showProblem(response && response.ok ? "" : answer ? answer.problem : WORDS.tap_failed);
+  const problem = response && response.ok ? "" : answer ? answer.problem : WORDS.tap_failed;
+  if (problem || one("#problem").textContent === latestFailure) showProblem((latestFailure = problem));
 }

@@ -7,7 +7,7 @@ export const upright = matchMedia("(orientation: portrait)");
 
 // Plays a motion of scene.css once.
 export function play(element, motion) {
-  element.classList.remove(motion);
+  element.classList.remove("hop", "tumble");
   element.getBoundingClientRect();
   element.classList.add(motion);
 }
