@@ -47,4 +47,4 @@ PLAYERS, LAST_TIME, CHOOSE, STARTER, ROLL, FACE, CLUE, DRIVE, DRIVING, AGAIN, *_
 
 def teaching(word: str) -> Question:
     """A lesson also listens for what the child's word would be mistaken for in play."""
-    return lying_over(WORD, lying_over({"roll": ROLL, "drive": DRIVE}.get(word, FACE), FACE))
+    return lying_over(WORD, lying_over(FACE, DRIVE if word == "drive" else ROLL))

@@ -26,7 +26,7 @@ from training.repeats import Home, Trial, speakers
 
 ROUNDS, TAUGHT, STRANGERS = 12, 3, 12  # For each speaker and trial.
 OTHER_WORDS_TAKEN = 0.03  # At the limit for a move.
-SCALES = np.array([10, 10, 10, 1, 1, 1, 1, 0, 0, 1])  # So that all are shrunk alike.
+SCALES = np.array([10, 10, 10, 1, 1, 0, 0, 1])  # So that all are shrunk alike.
 _model = cache(models.load)
 
 Utterance = tuple[ear.Found, evidence.Evidence]

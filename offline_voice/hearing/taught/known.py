@@ -20,7 +20,7 @@ from offline_voice.home.words import TaughtWord
 from skill import TEACHABLE, UserError
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")  # From `training/own_words.py`.
-SCALE, SPREAD_SHARE, WIDEST_LEAD = 127, 0.4, 0.1
+SCALE, SPREAD_SHARE, WIDEST_LEAD, MOST_BLUR = 127, 0.4, 0.1, 0.28
 
 log = logging.getLogger(__name__)
 
@@ -78,10 +78,8 @@ class OwnSigns(NamedTuple):
     distance: float
     lead: float  # Over the nearest taught word that means something else.
     blur: float  # How unsure the ear is of where the word lies, as it is in echo and noise.
-    length: float
+    length: float  # Of what was heard or of the examples, whichever is shorter.
     voice: float  # These are as for a plain word.
-    whole: float
-    clear: float
     talk: float
     far_talk: float
     bias: float = 1
@@ -102,9 +100,15 @@ class OwnWord(NamedTuple):
 
 def nearest(found: ear.Found, known: Sequence[Known], evidence: Evidence) -> OwnWord:
     ranked = sorted(zip(distances(found.shape, known), known, strict=True), key=lambda one: one[0])
-    (distance, best), weights = ranked[0], found.shape[:, -1]
+    distance, best = ranked[0]
     rival = next((far for far, other in ranked if other.means != best.means), math.inf)
     word = Word(best.means, found.start, found.end)
-    lead, length = min(rival - distance, WIDEST_LEAD), math.log(weights.sum())
-    signs = OwnSigns(distance, lead, found.blur, length, **evidence.signs([word]))
+    plain, usual = evidence.signs([word]), np.mean([one[:, -1].sum() for one in best.examples])
+    signs = OwnSigns(
+        distance,
+        lead=min(rival - distance, WIDEST_LEAD),
+        blur=min(found.blur, MOST_BLUR),
+        length=math.log(min(found.shape[:, -1].sum(), usual)),
+        **{name: plain[name] for name in ("voice", "talk", "far_talk")},
+    )
     return OwnWord(word, best.label, signs)

@@ -101,7 +101,9 @@ def test_ctrl_c_leaves_cleanly_with_the_game_saved(start, mode):
 
 def test_the_command_offers_every_rule_and_question():
     assert cli.RULES == ["basic", "own-figure", "race"]
-    assert " ".join(cli.QUESTIONS) == "players choose starter roll figure ride yes_no who paused"
+    assert (
+        " ".join(cli.QUESTIONS) == "players choose starter roll figure ride yes_no who word paused"
+    )
 
 
 @pytest.mark.parametrize("command", ["serve", "play"])

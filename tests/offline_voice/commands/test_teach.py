@@ -66,7 +66,7 @@ def test_what_must_not_be_learnt_is_refused_with_the_reason(tmp_path, record):
         "like a word for pig": record("Schwein", (135, 145, 160)),
         "no short word": coughs,
         "no short word to learn": record("Can you say piggy, darling?"),
-        "found 1 among 3": [record(word, [150])[0] for word in ("Kuku", "Fish", "Hoppla")],
+        "found 1 among 3": [record(word, [150])[0] for word in ("Kuku", "Lamp", "Hoppla")],
         "found 2 among 2": record("Kuku", (130, 150)),
         "found 0 among 0": [],
         "Cannot open": [tmp_path / "missing.wav"],

@@ -72,6 +72,7 @@ def test_no_walk_on_an_echo_breaks_a_limit_or_cannot_be_finished(saves, seed):
         check_response(family)
         table.obey(family.text)
         assert family.ended or table.matches(family.game), family.text
+    family.time_out(hours=1)  # Or "last ride" may still hold.
     family.launch()
     assert family.finish() or family.game["over"]
 
