@@ -187,7 +187,7 @@ class Listener:
         if not (awaited or self._judge.is_awaited(first[0], evidence)):
             return nothing(Why.TABLE_TALK)
         verdict = self._judge.verdict(first, self._second.guesses(sound), evidence, own)
-        missed = verdict.means and not (early or verdict.is_understood)
+        missed = verdict.means and not (early or verdict.is_understood or verdict.taught)
         if not missed or (slowness := evidence.slowness(first[0])) < self.limits.drawn_out:
             return verdict
         speed = min(slowness, 2 * self.limits.drawn_out)
