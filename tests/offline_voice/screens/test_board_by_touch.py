@@ -134,6 +134,7 @@ def test_clumsy_taps_count_and_gestures_do_nothing(board, touch, actions):
 
 def test_a_monkey_finishes_a_game_loses_none_and_never_ends_the_program(board):
     board.open("--rules", "race")
+    board.type("less time")
     board.game.process.stdin.close()
     area, rng = board.page.locator("#play").bounding_box(), random.Random(0)
     before, finished, went_on = None, False, False

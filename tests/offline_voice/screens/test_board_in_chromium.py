@@ -283,9 +283,8 @@ def test_a_tablet_that_loses_the_network_is_not_told_that_the_game_has_stopped(b
     tablet = browser.new_page()
 
     def by_way_of_loopback(route):
-        route.fulfill(
-            response=route.fetch(url=route.request.url.replace("tablet.test", "127.0.0.1"))
-        )
+        served = requests.get(route.request.url.replace("tablet.test", "127.0.0.1"))
+        route.fulfill(body=served.content, content_type=served.headers["Content-Type"])
 
     tablet.route("**/*", by_way_of_loopback)
     tablet.route("**/state*", lambda route: route.abort())
