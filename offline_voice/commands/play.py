@@ -73,7 +73,7 @@ def _play(options: Namespace) -> None:
         if not options.text:
             floor, can_hear = _open_the_floor(stack, options, chosen, inputs, notes)
         if options.command == "teach" and not can_hear:
-            raise UserError(f"A lesson needs one. To use recordings: {COMMAND} teach pig FILE...")
+            raise UserError(f"A lesson needs a microphone. Or run: {COMMAND} teach pig FILE...")
         if options.board:
             computer.sound = floor.sound if floor else None
             opening.open_the_board(computer, options.port, lan=options.lan, by_icon=options.open)
@@ -113,9 +113,8 @@ def parse_players(text: str) -> tuple[int, tuple[str, ...]]:
 
 def _is_a_service(options: Namespace) -> bool:
     """Then all that is printed goes to the system's journal, where "forget" can't reach it."""
-    return (options.wait or options.open) and not (
-        options.text or options.json or sys.stdout.isatty()
-    )
+    unattended = options.wait or options.open
+    return unattended and not (options.text or options.json or sys.stdout.isatty())
 
 
 def _views(options: Namespace) -> list[View]:

@@ -30,6 +30,8 @@ class RefusedError(UserError):
 
 def as_a_try(verdict: Heard, sound: Audio, word: str) -> Heard:
     """Any short word is one, unless it is plainly a grown-up's."""
+    if verdict.command.figure and not verdict.command.brief:  # "That's the pig" is a prompt here.
+        return replace(verdict, dropped=Why.COACHING)
     request = questions.WORD.takes(verdict.command.intent) or not verdict.command.brief
     coaching = verdict.dropped is Why.COACHING and " " in verdict.text
     if verdict.dropped in _NO_TRY or coaching or (request and _means_another(verdict, word)):

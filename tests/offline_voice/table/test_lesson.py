@@ -35,7 +35,8 @@ def say(table, speech):
 
 def test_it_learns_the_childs_word_and_not_the_parents_prompt(table, say):
     table.type("let's teach you some words")
-    assert say("What do you call it, darling?", voice="en-us") is None
+    for prompt in ("What do you call it, darling?", "It's the pig.", "I got the sheep."):
+        assert say(prompt, voice="en-us") is None
     assert [say("Kuku", 130), say("Lamp"), say("Kuku")] == ["good", "unlike", "good"]
     assert words.paths() == ()
     assert [say("Kuku", 170), say("Kuku", 140)] == ["learnt", "works"]
