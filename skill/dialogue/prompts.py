@@ -82,9 +82,9 @@ def pupils(chat: Conversation) -> list[int]:
 
 
 def lesson(chat: Conversation) -> tuple[str, int]:
-    """The plain word, and the child."""
+    """The plain word, and the child. One may have left during a pause."""
     pupil, word = divmod(chat.over.count, len(TEACHABLE))
-    return TEACHABLE[word], pupils(chat)[pupil]
+    return TEACHABLE[word], pupils(chat)[: pupil + 1][-1]
 
 
 def _own_word(chat: Conversation) -> list[Cue]:

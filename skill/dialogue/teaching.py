@@ -74,5 +74,5 @@ def finish(chat: Conversation) -> None:
 
 def _next_word(chat: Conversation) -> None:
     chat.talk.over = replace(chat.over, count=chat.over.count + 1, cue=None)
-    if chat.over.count == len(prompts.pupils(chat)) * len(TEACHABLE):
+    if chat.over.count >= len(prompts.pupils(chat)) * len(TEACHABLE):
         finish(chat)

@@ -110,3 +110,12 @@ def test_a_pause_or_a_check_keeps_the_tries_and_a_learnt_word_is_not_put_off(fam
     assert family.reply.lesson == ("pig", "Mia", True)
     family.keep_silent()
     assert "another day" not in family.keep_silent()
+
+
+def test_a_lesson_outlasts_a_child_who_leaves_in_its_pause(family):
+    family.tap(Intent.TEACH)
+    family.type(*["skip this one"] * 8, "pause")
+    family.tap(Intent.SIT_OUT, child=1)
+    family.type("let's play")
+    assert family.reply.lesson[:2] == ("roll", "Mia")
+    assert "end of our naming game" in family.type("skip this one")
