@@ -67,8 +67,8 @@ def _answer(handler_input: HandlerInput, store: Store, seed: int | None) -> Resp
     if reply.is_goodbye:
         return builder.speak(speech(reply.parts)).set_should_end_session(True).response
     if on_screen:
-        builder.add_directive(screen.directive(reply, token=session.mark or "unsaved"))
         said, wait = screen.before_the_timer(reply)
+        builder.add_directive(screen.directive(reply, said, wait, session.mark or "unsaved"))
         if wait:  # The microphone stays closed, and the session open.
             return builder.speak(speech(said)).response
     return builder.speak(speech(reply.parts)).ask(speech(reply.reprompt)).response

@@ -38,8 +38,7 @@ def before_the_timer(reply: Reply) -> tuple[list[Part], float]:
     return (remarks, AFTER_A_RIDE) if is_a_ride else ([*reply.parts], 0)
 
 
-def directive(reply: Reply, token: str) -> RenderDocumentDirective:
-    said, wait = before_the_timer(reply)
+def directive(reply: Reply, said: list[Part], wait: float, token: str) -> RenderDocumentDirective:
     picture = reply.picture | {
         "offers": [*reply.scene.offers, *["done"] * bool(reply.then)],
         "timer": bool(wait),

@@ -71,6 +71,10 @@ class Conversation(State):
         return tuple(sorted(self.table.away if self.play.game else self.setup.away))
 
     @property
+    def picks(self) -> tuple[Figure, ...]:
+        return self.table.picks if self.play.game else self.setup.picks
+
+    @property
     def present(self) -> list[int]:
         return [child for child in range(self.players) if child not in self.away]
 

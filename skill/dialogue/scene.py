@@ -12,7 +12,6 @@ def scene(chat: Conversation) -> Scene:
     question, game, current = chat.question, chat.play.game, _current_child(chat)
     night, driving = question is questions.RESTING, question is questions.DRIVING
     party, choices, family = game and game.over, prompts.choices(chat), chat.family
-    picks = chat.table.picks if game else chat.setup.picks
     return Scene(
         backdrop="night" if night else "driving" if driving else "party" if party else "day",
         offers={
@@ -23,7 +22,7 @@ def scene(chat: Conversation) -> Scene:
         children=tuple(chat.options.words.children(chat.play.names)[: chat.players]),
         names=chat.play.names,
         away=chat.away,
-        picks=picks,
+        picks=chat.picks,
         current=None if night else current,
         addressed=current if question.for_one_child else None,
         rules=chat.rules,
@@ -39,7 +38,7 @@ def scene(chat: Conversation) -> Scene:
         checking=question is questions.CHECK,
         stood=chat.stood,
         passenger=game.table.passenger if game else None,
-        parade=tuple(dict.fromkeys((*picks, *Figure))),
+        parade=tuple(dict.fromkeys((*chat.picks, *Figure))),
         crowned=tuple(c for c in range(chat.players) if party and chat.game.winner in (None, c)),
         game=_standing(chat) if game else None,
     )

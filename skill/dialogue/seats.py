@@ -108,8 +108,8 @@ def _leave(chat: Conversation, child: int, *, sure: bool) -> None:
 
 def _return(chat: Conversation, child: int) -> None:
     chat.say("is_back", child=child)
-    if picks := (chat.table.picks if chat.play.game else chat.setup.picks)[child:]:
-        chat.say("picked", child=child, figure=picks[0])
+    if child < len(chat.picks):
+        chat.say("picked", child=child, figure=chat.picks[child])
     if chat.play.game:
         repair(chat, ComeBack(child))
     else:
