@@ -9,8 +9,8 @@ from pathlib import Path
 import soundfile
 
 from offline_voice.sound.audio import HEARING_RATE
-from tests.support.command import run
-from tests.support.speech import in_a_quiet_room, speak
+from simulation.command import run
+from simulation.speech import in_a_quiet_room, speak
 
 RUNS, TRIES = 5, {"one.wav": 130, "two.wav": 150, "three.wav": 170}
 COMMANDS = [

@@ -8,8 +8,8 @@ import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
 
+from simulation.alexa import SimulatedEcho
 from skill.saves.sqlite import SqliteStore
-from tests.support.alexa import Household
 
 WORDS_A_SECOND, CLIP_SECONDS, LISTENING_SECONDS, REOPENING_SECONDS = 2.5, 3, 8, 6
 THINKING, ANSWERING = (0.5, 2), 1  # Seconds.
@@ -27,14 +27,14 @@ def seconds(ssml: str) -> float:
     return words / WORDS_A_SECOND + pauses + CLIP_SECONDS * ssml.count("<audio")
 
 
-def _busy(echo: Household, rng: random.Random, move: Range, ride: Range) -> float:
+def _busy(echo: SimulatedEcho, rng: random.Random, move: Range, ride: Range) -> float:
     """From the start of the response. The hands begin when they have been told."""
     if orders := [*_ORDER.finditer(echo.ssml)]:
         return seconds(echo.ssml[: orders[-1].end()]) + rng.uniform(*move)
     return CLIP_SECONDS + rng.uniform(*ride) if "say: done" in echo.text else 0
 
 
-def _answered_after(echo: Household, free: float, rng: random.Random) -> float | None:
+def _answered_after(echo: SimulatedEcho, free: float, rng: random.Random) -> float | None:
     """Children wait for the microphone to open. None if it closes for good first."""
     opens = 0.0
     for ssml in (echo.ssml, echo.reprompt):
@@ -52,7 +52,7 @@ def play(seed: int, move: Range, ride: Range) -> tuple[int, float]:
         tempfile.TemporaryDirectory() as folder,
         contextlib.closing(SqliteStore(Path(folder, "saves"))) as saves,
     ):
-        echo = Household.at(saves, seed=seed)
+        echo = SimulatedEcho.at(saves, seed=seed)
         echo.launch()
         echo.say("two", "red")
         while not (turns == TURNS and echo.asking in ("roll", "yes_no")):

@@ -19,13 +19,13 @@ from benchmarks import clips, phrases
 from benchmarks.interrupting import responses
 from offline_voice.hearing import models
 from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, Audio
-from offline_voice.table.floor import State
+from offline_voice.table.floor import FloorState
+from simulation.family import SimulatedFamily
+from simulation.room import Acoustics, SimulatedRoom
+from simulation.voice_game import VoiceGame
+from simulation.wooden_table import WoodenTable
 from skill import Die, Figure, Intent, Line, Reply, Role
 from skill.saves.sqlite import SqliteStore
-from tests.support.family import Family
-from tests.support.simulated_room import Room, Setting
-from tests.support.table import Table
-from tests.support.wooden_table import WoodenTable
 from training.manners import raised
 
 NAMES = EAGER, SLOW = ("Mia", "Tom")
@@ -71,7 +71,7 @@ def cast(shared: Path, talk: Path, work: Path) -> Voices:
 class Evening:
     """One game. The family goes only by what it hears, and puts right whatever goes wrong."""
 
-    def __init__(self, table: Table, voices: Voices, room: Audio, seed: int) -> None:
+    def __init__(self, table: VoiceGame, voices: Voices, room: Audio, seed: int) -> None:
         self._table, self._family, self._voices, self._room = table, table.family, voices, room
         self._rng, self._wood, self.counts = np.random.default_rng(seed), WoodenTable(), Counter()
         self._face: str | None = None  # On top of the wooden die, and not yet moved.
@@ -137,7 +137,7 @@ class Evening:
                 yield from self._say(child, "call out")
             elif part.cue.role is Role.MUSIC:
                 self._busy_until = table.now + self._rng.uniform(*LAP_SECONDS)
-        while table.floor.state is not State.LISTENING:
+        while table.floor.state is not FloorState.LISTENING:
             yield FRAME_SECONDS
         if not self._wood.matches(self._family.game):
             self._note(DISAGREE)
@@ -163,7 +163,7 @@ class Evening:
         elif mover == EAGER:
             yield max(self._busy_until - self._table.now, 0)
             yield from self._say(EAGER, "done", meant=True)
-        if self._table.mouth.gives_time and mover == SLOW and self._rng.random() < BUTTS_IN:
+        if self._table.playback.gives_time and mover == SLOW and self._rng.random() < BUTTS_IN:
             yield from self._say(EAGER, "roll", meant=True)
 
     def _answer(self, reply: Reply, child: str, *, first: bool) -> Script:
@@ -201,8 +201,8 @@ def evenings(die: Die, voices: Voices, rooms: Path, turns: int, first_seed: int)
     for seed, response in enumerate(itertools.cycle(responses(rooms)), first_seed):
         with tempfile.TemporaryDirectory() as folder:
             store = SqliteStore(Path(folder) / "saves")
-            family = Family(store, seed=seed, names=NAMES, die=die)
-            table = Table(model, family, Room(Setting(), response, seed))
+            family = SimulatedFamily(store, seed=seed, names=NAMES, die=die)
+            table = VoiceGame(model, family, SimulatedRoom(Acoustics(), response, seed))
             with contextlib.closing(store), contextlib.closing(table):
                 counts += Evening(table, voices, response, seed).play()
         if counts[TURNS] >= turns:

@@ -6,8 +6,8 @@ recorded, so a take that passed by luck gets no second helping.
 
 import argparse
 
+from assets import voice, whisper
 from offline_voice.sound.audio import SPEAKING_RATE, decode
-from training import voice, whisper
 
 
 def main() -> None:

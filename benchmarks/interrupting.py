@@ -16,19 +16,19 @@ from offline_voice.hearing import models
 from offline_voice.sound.audio import FRAME, HEARING_RATE, Audio, Frame, decode
 from offline_voice.sound.echo.residue import Cleaned
 from offline_voice.sound.echo.tape import REACH, Tape
-from offline_voice.table.floor import State
+from offline_voice.table.floor import FloorState
+from simulation.family import SimulatedFamily
+from simulation.room import Acoustics, SimulatedRoom, reverberant
+from simulation.voice_game import VoiceGame
 from skill import Die, Intent
 from skill.saves.sqlite import SqliteStore
-from tests.support.family import Family
-from tests.support.simulated_room import Room, Setting, reverberant
-from tests.support.table import Table
 
-AS_LOUD, HARD = Setting(), Setting(louder_db=10, late_ms=250, drift_ppm=50, distorted=True)
+AS_LOUD, HARD = Acoustics(), Acoustics(louder_db=10, late_ms=250, drift_ppm=50, distorted=True)
 OVER_THE_CLUE = {"As loud as the child": AS_LOUD, "10 dB louder, distorted, late, drifting": HARD}
 ALONE = {
     **OVER_THE_CLUE,
-    "900 ms late": Setting(late_ms=900),
-    "1,500 ms late": Setting(late_ms=1500),
+    "900 ms late": Acoustics(late_ms=900),
+    "1,500 ms late": Acoustics(late_ms=1500),
 }
 DISTURBED = "As loud, with a dropout, a change of volume or a moved speaker every 20 s"
 WEBRTC_BLOCK = HEARING_RATE // 100
@@ -39,7 +39,7 @@ class WebRtc:
 
     works, no_echo, is_sure_of_delay = True, False, True
 
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: Acoustics) -> None:
         self.played, self.delay = Tape(), setting.late_ms / 1000
         self._aec = EchoCanceller(HEARING_RATE)
         self._pending, self._ready = (
@@ -62,24 +62,24 @@ def responses(rooms: Path) -> list[Audio]:
     return [reverberant(decode(path, HEARING_RATE)) for path in sorted(rooms.glob("*.flac"))]
 
 
-def games(rooms: Path, setting: Setting, webrtc: bool, dice: list[Die]) -> Iterator[Table]:
+def games(rooms: Path, setting: Acoustics, webrtc: bool, dice: list[Die]) -> Iterator[VoiceGame]:
     """Each in the next room, with a canceller that has learnt nothing yet."""
     model = models.load(models.BUILT_IN)
     for seed, response in enumerate(itertools.cycle(responses(rooms))):
         with tempfile.TemporaryDirectory() as folder:
             store = SqliteStore(Path(folder) / "saves")
-            family = Family(store, seed=seed, players=2, die=dice[seed % len(dice)])
+            family = SimulatedFamily(store, seed=seed, players=2, die=dice[seed % len(dice)])
             canceller = WebRtc(setting) if webrtc else None
-            table = Table(model, family, Room(setting, response, seed), canceller)
+            table = VoiceGame(model, family, SimulatedRoom(setting, response, seed), canceller)
             with contextlib.closing(store), contextlib.closing(table):
                 yield table
 
 
-def goes_on(table: Table) -> bool:
+def goes_on(table: VoiceGame) -> bool:
     return not (table.family.game and table.family.game["over"])
 
 
-def over_the_clue(rooms: Path, speech: Path, setting: Setting, webrtc: bool, count: int) -> str:
+def over_the_clue(rooms: Path, speech: Path, setting: Acoustics, webrtc: bool, count: int) -> str:
     """Each answer starts at a random moment of the clue."""
     recorded, rng, results = clips.read(speech), np.random.default_rng(0), []
     for table in games(rooms, setting, webrtc, [Die.VOICE]):
@@ -101,19 +101,19 @@ def over_the_clue(rooms: Path, speech: Path, setting: Setting, webrtc: bool, cou
     raise AssertionError
 
 
-def disturb(table: Table, others: list[Audio], rng: np.random.Generator) -> None:
+def disturb(table: VoiceGame, others: list[Audio], rng: np.random.Generator) -> None:
     match rng.integers(3):
         case 0:
             table.room.drop_out(rng.uniform(-0.1, 0.1))
         case 1:
-            table.room.gain = Room(Setting(rng.uniform(-8, 8)), others[0]).gain
+            table.room.gain = SimulatedRoom(Acoustics(rng.uniform(-8, 8)), others[0]).gain
         case 2:
             table.room.move_speaker(
                 np.pad(others[rng.integers(len(others))], (rng.integers(60), 0))
             )
 
 
-def alone(rooms: Path, setting: Setting, webrtc: bool, minutes: float, disturbed: bool) -> str:
+def alone(rooms: Path, setting: Acoustics, webrtc: bool, minutes: float, disturbed: bool) -> str:
     """Nobody speaks, so whatever is heard is the game's own. The answers are typed."""
     seconds, mistakes, others, rng = 0.0, 0, responses(rooms), np.random.default_rng(0)
     for table in games(rooms, setting, webrtc, list(Die)):
@@ -123,7 +123,7 @@ def alone(rooms: Path, setting: Setting, webrtc: bool, minutes: float, disturbed
                 if disturbed and rng.random() < 0.25 / 20:
                     disturb(table, others, rng)
                 heard = table.run(0.25)
-                if silent_from is None and table.floor.state is State.LISTENING:
+                if silent_from is None and table.floor.state is FloorState.LISTENING:
                     silent_from = table.now
             mistakes += bool(heard) and heard.intent is not Intent.SILENCE
             if not heard:
@@ -157,7 +157,7 @@ def main() -> None:
                 pool.submit(alone, rooms, setting, webrtc, minutes, name == DISTURBED)
                 for webrtc, minutes in ((True, options.minutes / 6), (False, options.minutes))
             ]
-            for name, setting in {**ALONE, DISTURBED: Setting(late_ms=300)}.items()
+            for name, setting in {**ALONE, DISTURBED: Acoustics(late_ms=300)}.items()
         }
         print("| | WebRTC | Ours |\n|---|---|---|")
         for name, runs in rows.items():

@@ -15,8 +15,8 @@ import psutil
 
 from benchmarks import clips
 from offline_voice.sound.audio import HEARING_RATE, Audio, silence
-from tests.support.command import Tractor
-from tests.support.room import Room, Tape
+from simulation.command import Tractor
+from simulation.pulse_audio import DeviceRecording, PulseAudioServer
 
 SPEECH = 0.02  # Above this, a sample is speech and not the hiss that is played with it.
 GAP_SECONDS, ANSWERS = 0.3, 20
@@ -31,14 +31,20 @@ def with_hiss(clip: clips.Clip) -> Audio:
     return audio + np.random.default_rng(0).normal(0, clip.level / 100, len(audio))
 
 
-def say(room: Room, microphone: Tape, clip: clips.Clip) -> float:
+def say(room: PulseAudioServer, microphone: DeviceRecording, clip: clips.Clip) -> float:
     """Returns when the speech ended."""
     began = time.monotonic()
     room.say(with_hiss(clip))
     return microphone.sounding(began, SPEECH)[-1]
 
 
-def measure_ours(room: Room, microphone: Tape, speaker: Tape, answers: Answers, die: str) -> dict:
+def measure_ours(
+    room: PulseAudioServer,
+    microphone: DeviceRecording,
+    speaker: DeviceRecording,
+    answers: Answers,
+    die: str,
+) -> dict:
     """One child answers every question aloud, but for the rides."""
     figures, began = defaultdict(list), time.monotonic()
     with Tractor("play", "--json", "--new", "--players", "1", "--die", die, "--seed", "1") as game:
@@ -69,7 +75,7 @@ def processes(game: Tractor) -> list[psutil.Process]:
     return [main, *main.children(recursive=True)]
 
 
-def measure_cpu(room: Room, noise: Audio, *, speaking: bool) -> float:
+def measure_cpu(room: PulseAudioServer, noise: Audio, *, speaking: bool) -> float:
     """Percent of a core for 20 seconds, while it tells a ride's story or waits."""
     with Tractor("play", "--json", "--new", "--players", "1", "--die", "real") as game:
         game.reply()
@@ -86,7 +92,9 @@ def measure_cpu(room: Room, noise: Audio, *, speaking: bool) -> float:
         return 100 * used / (time.monotonic() - began)
 
 
-def measure_stock(room: Room, microphone: Tape, speaker: Tape, answers: Answers) -> dict:
+def measure_stock(
+    room: PulseAudioServer, microphone: DeviceRecording, speaker: DeviceRecording, answers: Answers
+) -> dict:
     figures = defaultdict(list)
     with Tractor(command=(sys.executable, "-m", "benchmarks.stock")) as loop:
         loop.line()
@@ -117,7 +125,7 @@ def main() -> None:
     }
     hiss = np.random.default_rng(0).normal(0, 0.001, 20 * HEARING_RATE)
 
-    with tempfile.TemporaryDirectory() as home, Room() as room:
+    with tempfile.TemporaryDirectory() as home, PulseAudioServer() as room:
         os.environ.update(TRACTOR_HOME=home, PULSE_SERVER=room.address)
         with room.tape("room") as microphone, room.tape("speaker") as speaker:
             stock = measure_stock(room, microphone, speaker, answers)

@@ -17,15 +17,15 @@ from ask_sdk_core.skill import CustomSkill
 from ask_sdk_core.skill_builder import SkillBuilder
 from cryptography import x509
 
+from simulation.alexa import SKILL_ID, SimulatedEcho
+from simulation.authority import amazon
+from simulation.command import Tractor, free_port, is_open, wait_until
 from skill.alexa.handlers import build_skill
 from skill.alexa.verify import Verifier
 from skill.alexa.web import create_app
-from skill.saves.keeper import key_of
 from skill.saves.sqlite import SqliteStore
+from skill.saves.transaction import key_of
 from skill.serving import listen
-from tests.support.alexa import SKILL_ID, Household
-from tests.support.authority import amazon
-from tests.support.command import Tractor, free_port, is_open, wait_until
 
 HOUSEHOLDS, HELLO_REQUESTS = 200, 30
 
@@ -64,7 +64,7 @@ class Run:
         wait_until(lambda: is_open(self._port))
         return server
 
-    def household(self, number: int, connection: HTTPConnection) -> Household:
+    def household(self, number: int, connection: HTTPConnection) -> SimulatedEcho:
         def send(event):
             body = json.dumps(event).encode()
             headers, began = self._alexa.headers(body), time.monotonic()
@@ -75,7 +75,7 @@ class Run:
             self.latencies.append(time.monotonic() - began)
             return answer
 
-        return Household(send, user=f"household {number}")
+        return SimulatedEcho(send, user=f"household {number}")
 
     def play(self, number: int) -> None:
         with contextlib.closing(HTTPConnection("127.0.0.1", self._port, timeout=8)) as connection:
@@ -95,7 +95,7 @@ class Run:
             family.launch()
             assert family.attributes["game"] == final["game"], "the save is not the finished game"
 
-    def come_back(self, family: Household) -> None:
+    def come_back(self, family: SimulatedEcho) -> None:
         """The session died with the server. The save must be this game, at most one step on."""
         before = family.attributes
         assert self._restarted.wait(30), "a connection broke with no kill"
@@ -138,7 +138,7 @@ def _progress(attributes: dict) -> int:
 
 def fill(folder: Path, count: int) -> None:
     with contextlib.closing(SqliteStore(folder / "saves")) as saves:
-        family = Household.at(saves)
+        family = SimulatedEcho.at(saves)
         family.roll(*["pig", "sheep", "farmer"] * 4)
         text = saves.get(key_of("amzn1.ask.account.test"))
         for number in range(count):

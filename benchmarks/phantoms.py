@@ -17,11 +17,11 @@ from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener, answers
 from offline_voice.sound.audio import HEARING_RATE, Audio
 from offline_voice.understanding.meaning import understand
+from simulation.family import SimulatedFamily
+from simulation.room import Acoustics, SimulatedRoom
+from simulation.voice_game import VoiceGame
 from skill import Cost, Die, Intent, Via, questions
 from skill.saves.sqlite import SqliteStore
-from tests.support.family import Family
-from tests.support.simulated_room import Room, Setting
-from tests.support.table import Table
 
 SCENE_SECONDS = 300  # Each has a new game and the next room, so that no game is asleep for long.
 KITCHEN_DB, LONGEST_PAUSE, LEVEL = 20, 2, 0.05
@@ -38,7 +38,7 @@ def bustle(sounds: list[clips.Clip], noise: Audio, room: Audio, rng: np.random.G
     return fftconvolve(np.concatenate(parts), room)[:length] + kitchen * 10 ** (-KITCHEN_DB / 20)
 
 
-def _leave_alone(table: Table) -> Counter[str]:
+def _leave_alone(table: VoiceGame) -> Counter[str]:
     counts, family = Counter[str](), table.family
     family.type("you choose")  # Who starts. Then the first turn is waiting.
     before = family.positions
@@ -71,12 +71,15 @@ def per_hour(die: Die, speech: Path, wild: Path, model: Path, hours: float) -> d
     noise, loaded, counts = clips.kitchen(speech), models.load(model), Counter[str]()
     for seed, response in enumerate(itertools.cycle(responses(wild / "rooms"))):
         with tempfile.TemporaryDirectory() as folder:
-            store, room = SqliteStore(Path(folder) / "saves"), Room(Setting(), response, seed)
-            family = Family(store, seed=seed, players=2, die=die)
+            store, room = (
+                SqliteStore(Path(folder) / "saves"),
+                SimulatedRoom(Acoustics(), response, seed),
+            )
+            family = SimulatedFamily(store, seed=seed, players=2, die=die)
             room.speak(bustle(sounds, noise, response, np.random.default_rng(seed)))
             with (
                 contextlib.closing(store),
-                contextlib.closing(Table(loaded, family, room)) as table,
+                contextlib.closing(VoiceGame(loaded, family, room)) as table,
             ):
                 counts += _leave_alone(table)
         if counts["seconds"] >= 3600 * hours:

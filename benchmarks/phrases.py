@@ -13,8 +13,8 @@ from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener
 from offline_voice.sound.audio import HEARING_RATE, Audio, decode
 from offline_voice.understanding.meaning import understand
+from simulation.speech import in_a_quiet_room
 from skill import Command, Intent, Question, Via, questions
-from tests.support.speech import in_a_quiet_room
 from training.synthesise import HELD_OUT, Job, synthesise
 
 FRESH = Path(__file__).with_name("fresh_sentences.tsv")

@@ -18,7 +18,7 @@ from offline_voice.hearing.grammar import filled
 from offline_voice.home.settings import Settings
 from offline_voice.sound.audio import HEARING_RATE, Audio, frames
 from offline_voice.sound.devices import Microphone, Speaker
-from offline_voice.speaking.mouth import Mouth
+from offline_voice.speaking.playback import Playback
 from offline_voice.understanding.meaning import understand
 from skill import Chance, Cue, Intent, Line, Question, Via, questions
 
@@ -68,16 +68,18 @@ class Stock:
 
 def main() -> None:
     heard: queue.SimpleQueue[Audio] = queue.SimpleQueue()
-    mouth = Mouth(Settings(voice="system"))
-    microphone, speaker = Microphone(None, heard.put), Speaker(None, lambda n: mouth.take(n)[0])
+    playback = Playback(Settings(voice="system"))
+    microphone, speaker = Microphone(None, heard.put), Speaker(None, lambda n: playback.take(n)[0])
     stock = Stock(models.load(models.BUILT_IN), questions.FACE)
-    mouth.prepare([Line(Cue("ready"), "Ready.")])
+    playback.prepare([Line(Cue("ready"), "Ready.")])
     assert microphone.opened() and speaker.opened()
     print("ready", flush=True)
     for count in itertools.count():
         if text := stock.hear(heard.get()):
             print(text, flush=True)
-            mouth.say([Line(Cue("move"), "Yes! Move it one step." + " " * count)])  # Never cached.
+            playback.say(
+                [Line(Cue("move"), "Yes! Move it one step." + " " * count)]
+            )  # Never cached.
 
 
 if __name__ == "__main__":

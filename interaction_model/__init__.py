@@ -36,7 +36,14 @@ def expand(*templates: str) -> list[str]:
 @cache
 def samples() -> dict[str, list[str]]:
     """Each intent's phrases, with their slots still empty."""
-    return {name: expand(*templates) for name, templates in source("phrases")["intents"].items()}
+    intents = source("phrases")["intents"]
+    return {name: expand(*intent["phrases"]) for name, intent in intents.items()}
+
+
+def exact_intents() -> set[str]:
+    """The intents whose phrases count only with no other words around them."""
+    intents = source("phrases")["intents"]
+    return {name for name, intent in intents.items() if intent.get("exact")}
 
 
 @cache

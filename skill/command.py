@@ -4,103 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from game_core import Figure, Rules
-
-
-class Intent(StrEnum):
-    """Each value is the name in phrases.toml and on Alexa."""
-
-    ROLL = "RollIntent"
-    FIGURE = "FigureIntent"
-    ROLLED = "RolledIntent"
-    PICK = "PickIntent"
-    MOVE = "MoveIntent"
-    OTHER_ANIMAL = "OtherAnimalIntent"
-    NUMBER = "NumberIntent"
-    PLAYERS = "PlayersIntent"
-    DRIVER = "DriverIntent"
-    YOU_CHOOSE = "YouChooseIntent"
-    DRIVE = "DriveTractorIntent"
-    ENGINE_NOISE = "EngineNoiseIntent"
-    DONE = "DoneIntent"
-    YES = "AMAZON.YesIntent"
-    NO = "AMAZON.NoIntent"
-
-    # What these mean depends on the open question.
-    GO = "GoIntent"
-    AGAIN = "AgainIntent"
-    FINISHED = "FinishedIntent"
-    ENOUGH = "EnoughIntent"
-    GOT = "GotIntent"
-    BACK = "BackIntent"
-    RETURNED = "ReturnedIntent"  # A figure, a driver, or a child who was sitting out.
-
-    WHOSE_TURN = "WhoseTurnIntent"
-    WHERE = "WhereIntent"
-    WINNING = "WinningIntent"
-    STEPS_LEFT = "StepsLeftIntent"
-    RIDES_LEFT = "RidesLeftIntent"
-    EXPLAIN_RULES = "ExplainRulesIntent"
-    SET_UP = "SetUpIntent"
-    NO_PIECES = "NoPiecesIntent"
-    SOUND_CHECK = "SoundCheckIntent"
-    REPEAT = "AMAZON.RepeatIntent"
-    HELP = "AMAZON.HelpIntent"
-
-    UNDO = "UndoIntent"
-    CORRECT = "CorrectIntent"
-    PLACE = "PlaceIntent"
-    GIVE_TURN = "GiveTurnIntent"
-    SKIP = "SkipIntent"
-    SIT_OUT = "SitOutIntent"
-    COME_BACK = "ComeBackIntent"
-    JOIN = "JoinIntent"
-
-    RULES = "ChooseRulesIntent"
-    REAL_DIE = "RealDieIntent"
-    VOICE_DIE = "VoiceDieIntent"
-    LOUDER = "LouderIntent"
-    QUIETER = "QuieterIntent"
-    SLOWER = "SlowerIntent"
-    FASTER = "FasterIntent"
-    MORE_TIME = "MoreTimeIntent"
-    LESS_TIME = "LessTimeIntent"
-    EASIER = "EasierIntent"
-    HARDER = "HarderIntent"
-    NO_CLUES = "NoCluesIntent"
-    CLUES = "CluesIntent"
-    LAST_RIDE = "LastRideIntent"
-    PLAY_ON = "PlayOnIntent"
-    WAIT = "WaitIntent"
-    PAUSE = "AMAZON.PauseIntent"
-    RESUME = "AMAZON.ResumeIntent"
-    START_OVER = "AMAZON.StartOverIntent"
-    TEACH = "TeachIntent"
-    OPEN = "OpenIntent"
-    FORGET = "ForgetIntent"
-    STOP = "AMAZON.StopIntent"
-    CANCEL = "AMAZON.CancelIntent"
-    HOME = "AMAZON.NavigateHomeIntent"
-    COACHING = "CoachingIntent"  # Said to a child.
-    NOTHING = "AMAZON.FallbackIntent"
-
-    # Events, which no phrase stands for.
-    LAUNCH = "Event.Launch"
-    REST = "Event.Rest"
-    RESENT = "Event.Resent"
-    HANDS_FREE = "Event.HandsFree"
-    ATTEMPT = "Event.Attempt"
-    UNCLEAR = "Event.Unclear"
-    UNLISTED = "Event.Unlisted"  # Words that Alexa put in a slot that doesn't list them.
-    TABLE_TALK = "Event.TableTalk"
-    SILENCE = "Event.Silence"
-    LONG_SILENCE = "Event.LongSilence"
-    TRACTOR_NOISE = "Event.TractorNoise"
-    OWN_WORD = "Event.OwnWord"
-    AT_LIMIT = "Event.AtLimit"
-
-    @property
-    def is_event(self) -> bool:
-        return self.startswith("Event.")
+from skill.intents import Intent
+from skill.options import LaunchChoices
 
 
 class Via(StrEnum):
@@ -136,10 +41,13 @@ class Command:
     place: int | None = None  # The piece, from 0.
     rules: Rules | None = None
     names: tuple[str, ...] = ()
-    brief: bool = False  # So few words, or so loose a fit, that they may have been for a child.
+    maybe_for_a_child: bool = (
+        False  # So few words, or so loose a fit, that they may have been for a child.
+    )
     doubtful: bool = False  # It may have been the room, with nobody playing.
     own_word: bool = False  # It is one that the family has taught.
     outcome: Outcome | None = None
+    launch: LaunchChoices | None = None
     in_the_tune: bool = False  # It has cut the time for hands short.
 
     @property
@@ -194,7 +102,7 @@ def from_slots(intent: Intent, slots: dict[str, str], via: Via = Via.HEARD) -> C
     )
 
 
-def tap(words: str) -> Command:
+def parse_tap(words: str) -> Command:
     """From an intent and its slots, such as "place figure=pig place=2". Raises `LookupError`."""
     name, *slots = words.split(" ")
     ids = dict(slot.partition("=")[::2] for slot in slots)

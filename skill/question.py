@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, auto
 from functools import cache
 
-from skill.command import Command, Intent, Via
+from skill.command import Command, Via
+from skill.intents import Intent
 
 
 class Chance(IntEnum):

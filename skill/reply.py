@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from game_core import Figure, Rules
-from skill.command import Command, Intent
+from skill.command import Command
+from skill.intents import Intent
 from skill.options import Die
 from skill.question import Question
-from skill.words import Line, Part, Role
+from skill.wordings import Line, Part, Role
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Scene:
     die: Die = Die.VOICE
     clues: Literal["riddles", "easy", "none"] = "riddles"
     pace: float = 1
-    last_ride: bool = False
+    standing_requests: tuple[str, ...] = ()
     throwing: bool = False  # The wooden die is awaited.
     rolled: Figure | None = None  # The face that has just come up.
     face: Figure | None = None  # The one that lies on the grass.

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import settings
 
 from offline_voice.hearing import models
+from simulation.command import Tractor
+from simulation.family import SimulatedFamily
+from simulation.pulse_audio import PulseAudioServer
+from simulation.speech import speak
 from skill.saves.sqlite import SqliteStore
-from tests.support.command import Tractor
-from tests.support.family import Family
-from tests.support.room import Room
-from tests.support.speech import speak
 
 NO_NETWORK = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
@@ -38,7 +38,7 @@ def offline(saves):
     """Launches the offline dialogue with the given options."""
 
     def launch(**options):
-        family = Family(saves, **options)
+        family = SimulatedFamily(saves, **options)
         family.launch()
         return family
 
@@ -64,7 +64,7 @@ def speech():
 
 @pytest.fixture
 def room(monkeypatch):
-    with Room() as room:
+    with PulseAudioServer() as room:
         monkeypatch.setenv("PULSE_SERVER", room.address)
         yield room
 

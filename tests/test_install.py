@@ -8,8 +8,8 @@ import pytest
 import soundfile
 
 from offline_voice.sound.audio import HEARING_RATE
-from tests.support.command import play, run
-from tests.support.speech import in_a_quiet_room
+from simulation.command import play, run
+from simulation.speech import in_a_quiet_room
 
 PROJECT = Path(__file__).parents[1]
 PIP = (sys.executable, "-m", "pip", "--quiet")

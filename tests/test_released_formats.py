@@ -9,8 +9,8 @@ import sqlite3
 import pytest
 
 from offline_voice.home import settings
-from tests.support.alexa import Household
-from tests.support.command import play
+from simulation.alexa import SimulatedEcho
+from simulation.command import play
 from tests.support.released import SAVED, SKILL_SAVES, check_opens_whole
 
 
@@ -57,7 +57,7 @@ def test_a_set_up_in_format_2_keeps_its_choices_and_the_game_before(home):
 def test_a_hosted_game_in_format_1_opens_whole(saves, case):
     released = SKILL_SAVES[case]
     saves.put(released["id"], json.dumps(released["attributes"]), replacing=None)
-    check_opens_whole(Household.at(saves), released)
+    check_opens_whole(SimulatedEcho.at(saves), released)
 
 
 def test_settings_in_format_1_open_whole(home):

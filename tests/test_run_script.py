@@ -5,7 +5,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from tests.support.command import run
+from simulation.command import run
 
 SCRIPT = Path(__file__).parents[1] / "run.py"
 # Only run.py is told that this is Windows, and that everything is installed.

@@ -6,7 +6,14 @@ import numpy as np
 import numpy.typing as npt
 import torch
 
-from offline_voice.hearing.taught.ear import BANDS, HERTZ, HIGHEST_HZ, LOWEST_HZ, WINDOW, mel_bands
+from offline_voice.hearing.taught.embedder import (
+    BANDS,
+    HERTZ,
+    HIGHEST_HZ,
+    LOWEST_HZ,
+    WINDOW,
+    mel_bands,
+)
 from offline_voice.sound import high_pass
 from training.corpus import Audio
 

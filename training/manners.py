@@ -48,9 +48,9 @@ def _world(audio: Audio, formants: float, pitch: float, swing: float) -> Audio:
 def _breathed(audio: Audio, rng: Generator) -> Audio:
     """Noise through the filter that linear prediction finds for the mouth."""
     sound = parselmouth.Sound(audio + rng.normal(0, audio.std() / 1000, len(audio)), RATE)
-    mouth = call(sound, "To LPC (autocorrelation)", 18, 0.025, 0.005, 50)
+    playback = call(sound, "To LPC (autocorrelation)", 18, 0.025, 0.005, 50)
     breath = parselmouth.Sound(rng.normal(size=len(audio)), RATE)
-    whisper = call([breath, mouth], "Filter", "yes").values[0]
+    whisper = call([breath, playback], "Filter", "yes").values[0]
     return np.asarray(whisper)
 
 

@@ -15,8 +15,8 @@ from offline_voice.hearing import evidence, models
 from offline_voice.hearing.heard import Heard, Why, nothing
 from offline_voice.hearing.limits import LIMITS
 from offline_voice.hearing.listener import Listener
-from offline_voice.hearing.taught import ear
-from offline_voice.hearing.taught.known import WEIGHTS_FILE, Known, OwnSigns, nearest
+from offline_voice.hearing.taught import embedder
+from offline_voice.hearing.taught.known import WEIGHTS_FILE, Known, TaughtFeatures, nearest
 from offline_voice.hearing.taught.lesson import EXAMPLES
 from skill import questions
 from training import weighing
@@ -29,11 +29,11 @@ OTHER_WORDS_TAKEN = 0.03  # At the limit for a move.
 SCALES = np.array([10, 10, 10, 1, 1, 0, 0, 1])  # So that all are shrunk alike.
 _model = cache(models.load)
 
-Utterance = tuple[ear.Found, evidence.Evidence]
+Utterance = tuple[embedder.Found, evidence.Evidence]
 
 
 class Case(NamedTuple):
-    signs: OwnSigns
+    features: TaughtFeatures
     was_meant: bool
     trial: Trial | None  # None for a stranger.
 
@@ -54,7 +54,7 @@ def _utterance(audio: Audio) -> Utterance | None:
     listener = _Overhearing(_model(models.BUILT_IN))
     listener.expect(questions.FACE)
     list(listener.hear_all([audio]))
-    found = listener.last and ear.find_word(listener.last[0])
+    found = listener.last and embedder.find_word(listener.last[0])
     return (found, listener.last[1]) if found and listener.last else None
 
 
@@ -82,9 +82,9 @@ def _rounds(
             means = next((str(n) for n, one in enumerate(taught) if one is takes), None)
             for _, (found, around) in takes[EXAMPLES:] if means else takes[:1]:
                 own = nearest(found, known, around)
-                yield Case(own.signs, own.word.text == means, trial)
+                yield Case(own.features, own.word.text == means, trial)
         for found, around in (strangers[n] for n in rng.integers(len(strangers), size=STRANGERS)):
-            yield Case(nearest(found, known, around).signs, False, None)
+            yield Case(nearest(found, known, around).features, False, None)
 
 
 def cases(said: dict[str, list[Recording]], home: Home, strangers: list[Utterance]) -> list[Case]:
@@ -100,13 +100,16 @@ def cases(said: dict[str, list[Recording]], home: Home, strangers: list[Utteranc
     return found
 
 
-def fit(found: list[Case]) -> OwnSigns:
+def fit(found: list[Case]) -> TaughtFeatures:
     """A regression, in which blur and bias are then set so that as few other words are taken across
     the table as in quiet. No case has talk before it, so that weighs as against a plain word."""
-    signs, meant = np.array([case.signs for case in found]), np.array([c.was_meant for c in found])
-    fitted = OwnSigns(*weighing.regression(signs * SCALES, meant) * SCALES)
+    features, meant = (
+        np.array([case.features for case in found]),
+        np.array([c.was_meant for c in found]),
+    )
+    fitted = TaughtFeatures(*weighing.regression(features * SCALES, meant) * SCALES)
     rooms = [[c.trial and c.trial.toddler == one for c in found] for one in (False, True)]
-    others = [signs[np.array(room, bool) & ~meant] for room in rooms]
+    others = [features[np.array(room, bool) & ~meant] for room in rooms]
 
     def limits(blur: float) -> list[float]:
         weights = fitted._replace(blur=blur)

@@ -12,10 +12,10 @@ import scipy.optimize
 import scipy.special
 
 from offline_voice.hearing import models
-from offline_voice.hearing.evidence import WEIGHTS_FILE, Signs
+from offline_voice.hearing.evidence import WEIGHTS_FILE, Features
 from offline_voice.hearing.heard import Heard
 from offline_voice.hearing.listener import Listener
-from offline_voice.hearing.taught.known import OwnSigns
+from offline_voice.hearing.taught.known import TaughtFeatures
 from offline_voice.sound.audio import FRAME_SECONDS, frames
 from offline_voice.sound.high_pass import HighPass
 from offline_voice.understanding.meaning import understand
@@ -40,7 +40,7 @@ def cases(seed: int, work: Path, model: Path) -> list[Case]:
     listener, found = Listener(_model(model)), []
     listener.expect(question, NAMES)
     for count, heard in enumerate(map(listener.hear, map(HighPass(), frames(audio))), start=1):
-        if heard and heard.signs:
+        if heard and heard.features:
             middle = count * FRAME_SECONDS - (heard.began_ago + heard.ended_ago) / 2
             clip = next((one.clip for one in said if one.start < middle < one.end + 0.1), None)
             # A corpus's "go" was not meant for the game, but nobody could tell.
@@ -51,19 +51,19 @@ def cases(seed: int, work: Path, model: Path) -> list[Case]:
     return found
 
 
-def regression(signs: Numbers, meant: npt.NDArray[np.bool_]) -> Numbers:
+def regression(features: Numbers, meant: npt.NDArray[np.bool_]) -> Numbers:
     """Logistic. The last sign is the bias."""
 
     def cost(weights: Numbers) -> tuple[float, Numbers]:
-        odds, shrunk = signs @ weights, SHRINKING * np.append(weights[:-1], 0)
+        odds, shrunk = features @ weights, SHRINKING * np.append(weights[:-1], 0)
         surprise = np.logaddexp(0, odds) - meant * odds
-        slope = signs.T @ (scipy.special.expit(odds) - meant)
+        slope = features.T @ (scipy.special.expit(odds) - meant)
         return surprise.sum() + shrunk @ weights / 2, slope + shrunk
 
-    return np.asarray(scipy.optimize.minimize(cost, np.zeros(signs.shape[1]), jac=True).x)
+    return np.asarray(scipy.optimize.minimize(cost, np.zeros(features.shape[1]), jac=True).x)
 
 
-def write(weights: Signs | OwnSigns, path: Path, by: str) -> None:
+def write(weights: Features | TaughtFeatures, path: Path, by: str) -> None:
     lines = [f"{name} = {weight:.3f}\n" for name, weight in weights._asdict().items()]
     path.write_text("".join([f"# Written by {by.replace('.', '/')}.py.\n", *lines]), "utf-8")
 
@@ -73,9 +73,9 @@ def weigh(work: Path, model: Path) -> None:
     with ProcessPoolExecutor() as pool:
         scenes = pool.map(partial(cases, work=work, model=model), range(SCENES))
     found = [case for scene in scenes for case in scene]
-    signs = np.array([case.heard.signs for case in found], float)
-    weights = regression(signs, np.array([case.was_meant for case in found]))
-    write(Signs(*weights), WEIGHTS_FILE, __spec__.name)
+    features = np.array([case.heard.features for case in found], float)
+    weights = regression(features, np.array([case.was_meant for case in found]))
+    write(Features(*weights), WEIGHTS_FILE, __spec__.name)
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from interaction_model import FOLDER, LOCALES
-from interaction_model.build import render
+from interaction_model.alexa_model import render
 from skill import UserError
 
 PACKAGES = Path(__file__).parents[2]

@@ -14,21 +14,21 @@ from offline_voice.home.settings import Settings
 from offline_voice.sound.audio import frames, level
 from offline_voice.sound.devices import MUTED
 from offline_voice.sound.high_pass import ABOVE_THE_HUM, HighPass
-from offline_voice.speaking.interview import Interview
+from offline_voice.speaking.prompt_recorder import PromptRecorder
 from offline_voice.speaking.voice import try_out
 from offline_voice.table.household import HOUSEHOLD, save_file
 from skill import Cue, UserError
 from skill.saves import form
-from skill.saves.keeper import key_of
 from skill.saves.sqlite import FamilyFile
 from skill.saves.store import DamagedError, StoreError
+from skill.saves.transaction import key_of
 
 TOO_QUIET_DB, CLIPPED_SHARE = -50, 0.01
 
 
 def run(options: Namespace) -> int:
     chosen = settings.load()
-    with contextlib.closing(Interview(chosen)) as check:
+    with contextlib.closing(PromptRecorder(chosen)) as check:
         fine = [
             _report("Saving", _saving),
             _report("Model", lambda: _model(chosen)),
@@ -85,7 +85,7 @@ def _voice(chosen: Settings) -> str:
     return f"{chosen.voice}, {try_out(chosen.voice, chosen.rate):.1f} s of speech made"
 
 
-def _speaker(check: Interview) -> str:
+def _speaker(check: PromptRecorder) -> str:
     if not check.sound.speaker.opened():
         raise UserError(
             f"No speaker found. Plug one in, or choose one that `{COMMAND} devices` lists."
@@ -94,7 +94,7 @@ def _speaker(check: Interview) -> str:
     return f"I said hello. If you heard nothing, turn it up or see `{COMMAND} devices`."
 
 
-def _microphone(check: Interview) -> str:
+def _microphone(check: PromptRecorder) -> str:
     print("         Say something now, from where the children sit.", flush=True)
     audio = check.record(seconds=4)
     if not audio.any():

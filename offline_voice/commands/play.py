@@ -16,13 +16,24 @@ from offline_voice.hearing.heard import start_explaining
 from offline_voice.home import COMMAND, LINK_FILE, data_folder, settings
 from offline_voice.home.settings import Settings
 from offline_voice.screens import LABELS
-from offline_voice.screens.views import JsonLines, Notes, PlainText, Terminal, View
-from offline_voice.table.events import End, Inputs, Said
+from offline_voice.screens.terminal import JsonLines, Notes, PlainText, Terminal
 from offline_voice.table.host import Afterwards, Host
 from offline_voice.table.household import Household, saves
+from offline_voice.table.inputs import End, Inputs, Said
+from offline_voice.table.view import View
 from offline_voice.understanding import players
 from offline_voice.understanding.meaning import understand
-from skill import MAX_PLAYERS, Die, Options, Rules, UserError, Via, local_words, questions
+from skill import (
+    MAX_PLAYERS,
+    Die,
+    LaunchChoices,
+    Options,
+    Rules,
+    UserError,
+    Via,
+    offline_wordings,
+    questions,
+)
 
 if TYPE_CHECKING:
     from offline_voice.table.floor import Floor
@@ -75,10 +86,13 @@ def _play(options: Namespace) -> None:
             computer.sound = floor.sound if floor else None
             opening.open_the_board(computer, by_icon=options.open)
         skill_options = Options(
-            words=local_words(tapping=options.board and not can_hear),
+            wordings=offline_wordings(tapping=options.board and not can_hear),
             on_screen=options.board,
             has_microphone=can_hear,
             only_a_lesson=options.command == "teach",
+            asks_who_plays=count is None,
+        )
+        choices = LaunchChoices(
             fresh=options.new,
             players=count,
             names=names,
@@ -95,7 +109,7 @@ def _play(options: Namespace) -> None:
         knows = floor.listener.knows if floor and not _is_a_service(options) else lambda _: True
         notes = Notes(knows, rests=afterwards is not Afterwards.EXIT)
         household = Household(store, skill_options)
-        Host(household, [notes, *views], floor, chosen, afterwards).run(inputs)
+        Host(household, [notes, *views], floor, chosen, afterwards, choices).run(inputs)
 
 
 def parse_players(text: str) -> tuple[int, tuple[str, ...]]:
@@ -130,18 +144,18 @@ def _open_the_floor(
     from offline_voice.hearing import models
     from offline_voice.hearing.listener import Listener
     from offline_voice.hearing.taught.known import on_this_computer
-    from offline_voice.speaking.mouth import Mouth
+    from offline_voice.speaking.playback import Playback
     from offline_voice.table.floor import Floor
 
     listener = Listener(models.in_use(options.model, chosen), taught=on_this_computer)
-    mouth = stack.enter_context(closing(Mouth(chosen)))
-    sound = stack.enter_context(closing(mouth.connect(inputs.put)))
+    playback = stack.enter_context(closing(Playback(chosen)))
+    sound = stack.enter_context(closing(playback.connect(inputs.put)))
     if missing := [each.kind for each in (sound.microphone, sound.speaker) if not each.opened()]:
         instead = "board" if options.board else " and ".join(STAND_INS[one] for one in missing)
         advice = "see Grown-ups, under Sound" if options.open else f"run `{COMMAND} doctor`"
         kinds = " or ".join(missing)
         log.warning("No %s found, so we use the %s. Plug one in, or %s.", kinds, instead, advice)
-    return Floor(listener, mouth, sound)
+    return Floor(listener, playback, sound)
 
 
 def _mention_the_shortcut_once() -> None:

@@ -1,4 +1,4 @@
-"""tractor print. `training/paper.py` draws the set."""
+"""tractor print. `assets/paper.py` draws the set."""
 
 import shutil
 from argparse import Namespace

@@ -11,7 +11,7 @@ from offline_voice.hearing.files import read
 from offline_voice.hearing.heard import Heard, start_explaining
 from offline_voice.hearing.listener import Listener
 from offline_voice.hearing.taught import known, lesson
-from offline_voice.home import COMMAND, words
+from offline_voice.home import COMMAND, taught_words
 from offline_voice.sound.audio import Audio
 from skill import UserError, questions
 
@@ -27,20 +27,23 @@ def run(options: Namespace) -> None:
         play.run(options)
         return
     known.on_this_computer()  # It warns of any that it can't use.
-    listing = [f"{number}. {words.label(path)}" for number, path in enumerate(words.paths(), 1)]
+    listing = [
+        f"{number}. {taught_words.label(path)}"
+        for number, path in enumerate(taught_words.paths(), 1)
+    ]
     print(*listing or ["No words have been taught."], sep="\n")
 
 
 def _drop(which: str) -> None:
     paths = [
         path
-        for number, path in enumerate(words.paths(), 1)
-        if which in ("all", str(number), (word := words.peek(path)) and word.means)
+        for number, path in enumerate(taught_words.paths(), 1)
+        if which in ("all", str(number), (word := taught_words.peek(path)) and word.means)
     ]
     if not (paths or which == "all"):
         raise UserError(f"There is no word {which!r}. See `{COMMAND} teach --list`.")
     for path in paths:
-        words.drop(path)
+        taught_words.drop(path)
 
 
 def _learn(options: Namespace) -> None:

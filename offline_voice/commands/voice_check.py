@@ -7,8 +7,8 @@ from collections import Counter
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import answers
 from offline_voice.home import COMMAND, settings
-from offline_voice.speaking.interview import Interview
-from skill import Cue, Figure, Reply, UserError, local_words, questions
+from offline_voice.speaking.prompt_recorder import PromptRecorder
+from skill import Cue, Figure, Reply, UserError, offline_wordings, questions
 
 SECONDS_TO_ANSWER = 3
 # What the family is asked to say, at which question, and what it should be taken for.
@@ -25,10 +25,10 @@ def run(options: Namespace) -> None:
     candidates = {name: models.load(folder) for name, folder in models.installed().items()}
     understood = Counter(dict.fromkeys(candidates, 0))
     print("Let the children take turns. Nothing is recorded to disk.")
-    with contextlib.closing(Interview(chosen)) as sound:
+    with contextlib.closing(PromptRecorder(chosen)) as sound:
         for cue, question, means in TRIALS:
             sound.say(cue)
-            print(Reply(local_words().render([cue]), question).text, flush=True)
+            print(Reply(offline_wordings().render([cue]), question).text, flush=True)
             audio = sound.record(SECONDS_TO_ANSWER)
             for name, model in candidates.items():
                 heard = next(answers(model, question, [audio]), None)

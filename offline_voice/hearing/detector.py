@@ -21,7 +21,7 @@ _WINDOWS = np.pad(np.arange(OVERLAP + FRAME), (0, OVERLAP), "reflect")[
 _TAPER = np.hanning(257)[:-1].astype(np.float32)
 
 
-class Room:
+class NoiseFloor:
     """The level between sounds, over the last few seconds."""
 
     def __init__(self) -> None:
@@ -63,7 +63,7 @@ def _layer(name: str, inputs: Audio) -> Audio:
 class VoiceDetector:
     """Silero's network, to which `training/detector.py` teaches high and whispering voices."""
 
-    def __init__(self, room: Room) -> None:
+    def __init__(self, room: NoiseFloor) -> None:
         self._room = room
         self.reset()
 

@@ -18,11 +18,11 @@ LETTER_SECONDS = 0.075  # At a usual pace.
 MOST_TALK = 12  # Seconds. The weights have seen no more.
 
 
-def chance_from(signs: Sequence[float], weights: Sequence[float]) -> float:
-    return (1 + math.tanh(np.dot(signs, weights) / 2)) / 2
+def chance_from(features: Sequence[float], weights: Sequence[float]) -> float:
+    return (1 + math.tanh(np.dot(features, weights) / 2)) / 2
 
 
-class Signs(NamedTuple):
+class Features(NamedTuple):
     """Of one meaning. Shares, ratios and lengths are logs."""
 
     not_first: float  # The share of the first hearing's likelihood that other meanings have,
@@ -46,7 +46,7 @@ class Signs(NamedTuple):
         return chance_from(self, WEIGHTS)
 
 
-WEIGHTS = Signs(**tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8")))
+WEIGHTS = Features(**tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8")))
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Evidence:
     """An utterance's frames, and what was going on around it."""
 
     levels: Audio
-    spills: Audio
+    residual_echoes: Audio
     voice: Audio  # Each frame's chance of being one.
     limits: Limits
     room: float = 1
@@ -74,16 +74,18 @@ class Evidence:
     def level(self, words: list[Word]) -> float:
         return float(self.levels[_span(words)].max(initial=self.room))
 
-    def over_spill(self, words: list[Word]) -> float:
+    def over_echo(self, words: list[Word]) -> float:
         span = _span(words)
-        return float(np.linalg.norm(self.levels[span]) / (np.linalg.norm(self.spills[span]) + 1e-9))
+        return float(
+            np.linalg.norm(self.levels[span]) / (np.linalg.norm(self.residual_echoes[span]) + 1e-9)
+        )
 
-    def signs(self, words: list[Word]) -> dict[str, float]:
+    def features(self, words: list[Word]) -> dict[str, float]:
         """Those that come from the sound alone."""
         span, level = _span(words), self.level(words)
         faintest = self.limits.faintest(level, self.behind)
         energy = (self.levels > faintest) * self.levels**2 * self.voice
-        clear = 1 / ((self.room + self.behind) / level + 1 / self.over_spill(words))
+        clear = 1 / ((self.room + self.behind) / level + 1 / self.over_echo(words))
         talk = math.log1p(min(self.talk, MOST_TALK))
         fainter = self.quietest_player / level / self.limits.stirring
         return {
@@ -104,7 +106,7 @@ class Evidence:
         return (
             self.level([word]) > faintest
             and self._voice(_span([word])).max(initial=0) > limits.voice
-            and self.over_spill([word]) > limits.over_spill
+            and self.over_echo([word]) > limits.over_echo
         )
 
 

@@ -23,7 +23,7 @@ LENGTH_PENALTY, USUAL_WEIGHT = 2.0, 6  # People mostly say the short forms, and 
 # Every word pair needs one line. All else is copied, so that those lines count for less.
 COPIES = 3
 OPEN_LINES = 25  # For the phrases of each intent, beside its examples.
-USUAL = set(expand(*source("leeway")["usual"]))
+USUAL = set(expand(*source("matching")["usual"]))
 
 
 def filled(sample: str, values: dict[str, list[str]]) -> Iterator[str]:
@@ -74,7 +74,11 @@ class Grammars:
             for name, texts in samples().items()
         }
         self._lines = cache(lambda name, total: _weighted(self._phrases[name], total))
-        texts = [*decoys(), *expand(*source("leeway")["fillers"]), *chain(*self._phrases.values())]
+        texts = [
+            *decoys(),
+            *expand(*source("matching")["fillers"]),
+            *chain(*self._phrases.values()),
+        ]
         self._words = self._known(sorted(set(" ".join(texts).split())))
 
     def at(self, question: Question) -> list[str]:

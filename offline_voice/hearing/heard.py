@@ -11,8 +11,8 @@ from offline_voice.hearing.grammar import UNKNOWN
 from skill import Command, Intent
 
 if TYPE_CHECKING:
-    from offline_voice.hearing.evidence import Signs
-    from offline_voice.hearing.taught.ear import Shape
+    from offline_voice.hearing.evidence import Features
+    from offline_voice.hearing.taught.embedder import Shape
 
 log = logging.getLogger(__name__)
 
@@ -48,11 +48,11 @@ class Heard:
     command: Command
     began_ago: float = 0  # Seconds.
     ended_ago: float = 0
-    over_spill: float = math.inf  # How far it stands above the game's own sound.
+    over_echo: float = math.inf  # How far it stands above the game's own sound.
     means: str = ""  # The likeliest meaning,
     chance: float = 0  # the chance that somebody meant it,
     needed: float = 0  # and the chance that it needs.
-    signs: "Signs | None" = None  # For fitting their weights.
+    features: "Features | None" = None  # For fitting their weights.
     taught: str = ""  # Which of the family's own words it is.
     shape: "Shape | None" = None  # Of a try in a lesson.
     nearly: Command | None = None  # What it would be, if that were enough.

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from offline_voice.hearing.evidence import Evidence, Signs
+from offline_voice.hearing.evidence import Evidence, Features
 from offline_voice.hearing.grammar import UNKNOWN, USUAL
 from offline_voice.hearing.heard import Heard, Why, nothing
 from offline_voice.hearing.limits import Limits
@@ -171,7 +171,7 @@ class Judge:
         answer, text = self._question[reading.command.intent], _text(reading.words)
         match = next(iter(self._matches(text)), None)
         length = math.log(min(len(text.replace(UNKNOWN, "")), 20))
-        signs = Signs(
+        features = Features(
             not_first=math.log(LEAST_SHARE + 1 - _share(first, means)),
             second=math.log(LEAST_SHARE + _share(second, means)) * length,
             not_second=math.log(LEAST_SHARE + 1 - _share(second, means)),
@@ -181,10 +181,12 @@ class Judge:
             loose=not match or match.loose,
             spare=math.log1p(match.cost if match else 0),
             length=length,
-            **evidence.signs(reading.words),
+            **evidence.features(reading.words),
         )
-        heard = replace(_heard(reading.words, reading.command, evidence), means=means, signs=signs)
-        return self._weighed(heard, signs.chance, evidence)
+        heard = replace(
+            _heard(reading.words, reading.command, evidence), means=means, features=features
+        )
+        return self._weighed(heard, features.chance, evidence)
 
     def _weighed(self, heard: Heard, chance: float, evidence: Evidence) -> Heard:
         limits, answer = self._limits, self._question[heard.command.intent]
@@ -203,15 +205,15 @@ class Judge:
         limits, level = self._limits, evidence.level(words)
         far = evidence.talk > limits.much_talk and level * limits.audible < evidence.quietest_player
         near = level > limits.loud * max(evidence.room, evidence.behind) and not far
-        brief = words[-1].end - words[0].start <= limits.longest_try
+        maybe_for_a_child = words[-1].end - words[0].start <= limits.longest_try
         babble = not self._phrases.plain(_text(words))  # "Da da" comes out as articles.
         command, _ = self._read(_text(words))
         # A few words about a figure, that are no answer, are a grown-up's.
         talk = self._question[command.intent].means in _TALK or (command.figure and len(words) > 2)
-        return near and brief and (babble or not talk)
+        return near and maybe_for_a_child and (babble or not talk)
 
 
 def _heard(words: list[Word], command: Command, evidence: Evidence) -> Heard:
     length = len(evidence.levels) * FRAME_SECONDS
     began, ended = length - words[0].start, length - words[-1].end
-    return Heard(_text(words), command, began, ended, evidence.over_spill(words))
+    return Heard(_text(words), command, began, ended, evidence.over_echo(words))

@@ -23,8 +23,8 @@ class Limits:
     audible: float = 2.5  # Over the room, or over other voices.
     loud: float = 4  # Over the room for a try or a tractor noise, and over talk that is no rival.
     faint: float = 0.1  # Of an utterance's loudest frame. Anything less is a pause.
-    over_spill: float = 2.2  # Over what may be left of the game's own sound,
-    own_word_over_spill: float = 3.5  # and for a word that the game has just said.
+    over_echo: float = 2.2  # Over what may be left of the game's own sound,
+    game_word_over_echo: float = 3.5  # and for a word that the game has just said.
 
     # Seconds
     lead_in: float = 0.45  # The detector is late, and misses soft beginnings.

@@ -11,14 +11,14 @@ import numpy as np
 import vosk
 
 from interaction_model import samples
-from offline_voice.hearing.detector import Room, VoiceDetector
+from offline_voice.hearing.detector import NoiseFloor, VoiceDetector
 from offline_voice.hearing.evidence import Evidence
 from offline_voice.hearing.grammar import as_spoken
 from offline_voice.hearing.heard import Heard, Why, explain, nothing
 from offline_voice.hearing.judge import Judge
 from offline_voice.hearing.limits import LIMITS, Limits
 from offline_voice.hearing.recogniser import knows, recogniser
-from offline_voice.hearing.taught import ear
+from offline_voice.hearing.taught import embedder
 from offline_voice.hearing.taught.known import Known, OwnWord, nearest
 from offline_voice.hearing.taught.lesson import as_a_try
 from offline_voice.hearing.voices import Voices
@@ -32,7 +32,7 @@ from offline_voice.sound.audio import (
     silence,
 )
 from offline_voice.sound.high_pass import ABOVE_THE_HUM, HighPass
-from offline_voice.understanding.likeness import likeness
+from offline_voice.understanding.classifier import intent_classifier
 from skill import Intent, Question
 
 _NO_SPEECH = (Why.FAINT, Why.NO_WORDS, Why.UNDER_WAY)
@@ -42,7 +42,7 @@ Taught = Callable[[], Sequence[Known]]
 class _Frame(NamedTuple):
     audio: Audio
     level: float
-    spill: float
+    residual_echo: float
     voice: float  # Its chance of being one.
 
 
@@ -61,7 +61,7 @@ class _Utterance:
 
 class Listener:
     def __init__(self, model: vosk.Model, limits: Limits = LIMITS, taught: Taught = tuple) -> None:
-        self._room, self.limits, self._model, self._taught = Room(), limits, model, taught
+        self._room, self.limits, self._model, self._taught = NoiseFloor(), limits, model, taught
         self._without_hum = HighPass(ABOVE_THE_HUM)
         self._detector, self._voices = VoiceDetector(self._room), Voices(limits)
         self._lead_in: deque[_Frame] = deque(maxlen=in_frames(limits.lead_in))
@@ -80,7 +80,7 @@ class Listener:
         """`teaching` is the plain word, if the child is to say their own for it."""
         self._teaching = teaching
         self._taught()  # These two take time the first time, so not after a child has spoken.
-        likeness()
+        intent_classifier()
         self._question, self._judge = question, Judge(question, names, self.limits)
         self._second = recogniser(self._model, None, names)
         self._first = recogniser(self._model, question, names)
@@ -103,10 +103,10 @@ class Listener:
         if not self._has_listened:
             self._room.add(self._without_hum(frame))
 
-    def hear(self, audio: Audio, spill: float = 0) -> Heard | None:
+    def hear(self, audio: Audio, residual_echo: float = 0) -> Heard | None:
         """Each utterance as it ends, dropped or not. `spill` is the level of the game's own sound
         that may be left in the frame."""
-        frame, limits = self._measure(audio, spill), self.limits
+        frame, limits = self._measure(audio, residual_echo), self.limits
         self._now += FRAME_SECONDS
         self._after_a_gap &= len(self._lead_in) < in_frames(limits.lead_in)
         self._lead_in.append(frame)
@@ -144,10 +144,10 @@ class Listener:
         words = {word.text for word in self._first.guesses(audio)[0].words}
         return bool(words) and words.isdisjoint(samples()[Intent.ENGINE_NOISE])
 
-    def _measure(self, audio: Audio, spill: float) -> _Frame:
+    def _measure(self, audio: Audio, residual_echo: float) -> _Frame:
         clear = self._without_hum(audio)
         loudness = level(clear)
-        if spill < loudness:
+        if residual_echo < loudness:
             if not self._has_listened:
                 self._room.keep_the_pauses()
             self._has_listened = True
@@ -155,9 +155,9 @@ class Listener:
         stirs = loudness > self._room.level * self.limits.stirring
         self._calm_for = 0 if stirs else self._calm_for + FRAME_SECONDS
         # What is left of the game's voice is a voice too, and a calm room isn't worth the asking.
-        if loudness < spill * self.limits.over_spill or self._calm_for > self.limits.calm:
-            return _Frame(audio, loudness, spill, voice=0)
-        return _Frame(audio, loudness, spill, voice=self._detector.chance(clear))
+        if loudness < residual_echo * self.limits.over_echo or self._calm_for > self.limits.calm:
+            return _Frame(audio, loudness, residual_echo, voice=0)
+        return _Frame(audio, loudness, residual_echo, voice=self._detector.chance(clear))
 
     def _begins_an_utterance(self, frame: _Frame) -> bool:
         """Any voice does after a pause, and a much nearer one in the middle of talk."""
@@ -169,10 +169,10 @@ class Listener:
         return True
 
     def _evidence(self, utterance: _Utterance) -> tuple[Audio, Evidence]:
-        audio, levels, spills, voice = map(np.array, zip(*utterance.frames, strict=True))
+        audio, levels, residual_echoes, voice = map(np.array, zip(*utterance.frames, strict=True))
         talk = self._voices.frames_of_talk(utterance.peak, before=len(levels)) * FRAME_SECONDS
         around = (self._room.level, utterance.behind, self._voices.quietest_player, talk)
-        return audio.ravel(), Evidence(levels, spills, voice, self.limits, *around)
+        return audio.ravel(), Evidence(levels, residual_echoes, voice, self.limits, *around)
 
     def _verdict(self, utterance: _Utterance, *, early: bool = False) -> Heard:
         if len(utterance.frames) > in_frames(self.limits.longest):
@@ -199,7 +199,7 @@ class Listener:
 
     def _own_word(self, sound: Audio, evidence: Evidence, follows_a_gap: bool) -> OwnWord | None:
         known = () if self._teaching or self._question.holds else self._taught()
-        found = ear.find_word(sound) if known else None
+        found = embedder.find_word(sound) if known else None
         if not found or (follows_a_gap and not found.start):
             return None
         own = nearest(found, known, evidence)

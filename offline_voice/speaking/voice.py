@@ -12,7 +12,7 @@ from offline_voice.sound.audio import SPEAKING_RATE, Audio, at_speed, decode, si
 from offline_voice.speaking.piper_voices import engine_voice
 from offline_voice.speaking.recordings import recording
 from offline_voice.speaking.synthesiser import Synthesiser, VoiceError
-from skill import Cue, Line, Part, Role, Sound, UserError, local_words
+from skill import Cue, Line, Part, Role, Sound, UserError, offline_wordings
 
 REMEMBERED_RECORDINGS = 40
 BREATH_SECONDS, COMMA_SECONDS, FADE_SECONDS = 0.25, 0.08, 0.2
@@ -48,7 +48,7 @@ class Voice:
 
 def try_out(name: str, rate: int) -> float:
     """The seconds of speech that it made. An unusual name in it tries the synthesiser too."""
-    parts = local_words().render([Cue("turn_given", child=0)], ["Tractor Ride"])
+    parts = offline_wordings().render([Cue("turn_given", child=0)], ["Tractor Ride"])
     try:
         with contextlib.closing(Voice(name, rate)) as voice:
             return sum(len(voice.render(part)) for part in parts) / SPEAKING_RATE

@@ -11,12 +11,11 @@ from typing import TYPE_CHECKING
 from offline_voice.hearing import heard
 from offline_voice.home import settings
 from offline_voice.home.settings import Settings
-from offline_voice.screens import LABELS
-from offline_voice.screens.views import Exchange, Sounding, View
-from offline_voice.table.events import End, Inputs, Said, Tapped
 from offline_voice.table.household import Household
+from offline_voice.table.inputs import End, Inputs, Said, Tapped
+from offline_voice.table.view import AudioStatus, Exchange, View
 from offline_voice.understanding.meaning import understand
-from skill import Command, Intent, UserError, Via
+from skill import Command, Intent, LaunchChoices, UserError, Via
 
 if TYPE_CHECKING:
     from offline_voice.table.floor import Floor
@@ -44,12 +43,14 @@ class Host:
         floor: "Floor | None",
         chosen: Settings,
         afterwards: Afterwards = Afterwards.EXIT,
+        choices: LaunchChoices | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._household, self._views, self._floor = household, views, floor
         self._settings, self._afterwards, self._clock = chosen, afterwards, clock
-        self._sounding, self._tried_to_save = Sounding.SILENT, clock()
-        self._answer(None, Command(Intent.REST if afterwards is Afterwards.WAIT else Intent.LAUNCH))
+        self._audio_status, self._tried_to_save = AudioStatus.SILENT, clock()
+        opening = Intent.REST if afterwards is Afterwards.WAIT else Intent.LAUNCH
+        self._answer(None, Command(opening, launch=choices))
 
     def run(self, inputs: Inputs) -> None:
         """Plays until the input ends, or a goodbye ends it."""
@@ -82,7 +83,7 @@ class Host:
             case Tapped(command, shown):
                 if shown is not reply or not self._is_heeded(command) or (floor and floor.is_busy):
                     for view in self._views:
-                        view.show_problem(LABELS["board"]["tap_too_late"])
+                        view.show_ignored_tap()
                 elif floor:
                     floor.tap(command)
                 else:
@@ -100,8 +101,8 @@ class Host:
         if self._floor and (due := self._floor.due):
             tapped = due.command.via is Via.TAPPED
             self._answer(due.text if due.text or tapped else None, due.command)
-        self._show_sounding()
-        if self._sounding is Sounding.SPEAKING:
+        self._show_audio_status()
+        if self._audio_status is AudioStatus.SPEAKING:
             self._spoke_at = now
         elif self.reply.then and now - self._spoke_at > THEN_SECONDS:
             self._answer("", self.reply.then)
@@ -116,7 +117,7 @@ class Host:
         self._spoke_at = self._clock()
         if self._floor and (reply.parts or self._floor.due):  # Typed coaching interrupts nothing.
             self._floor.say(reply)
-        self._show_sounding()
+        self._show_audio_status()
         for view in self._views:
             view.show(Exchange(words, reply, self._settings.volume))
         if self._floor:
@@ -124,7 +125,9 @@ class Host:
                 on=not reply.is_goodbye or self._afterwards is Afterwards.WAIT
             )
             likely = map(self._household.rehearse, reply.scene.offers.values())
-            self._floor.mouth.prepare([part for next_ in likely if next_ for part in next_.parts])
+            self._floor.playback.prepare(
+                [part for next_ in likely if next_ for part in next_.parts]
+            )
 
     def _adjusted(self, command: Command) -> Command:
         """Changes the voice, unless it can go no further or the game is not heeding."""
@@ -132,15 +135,15 @@ class Host:
             return command
         before, self._settings = self._settings, self._settings.stepped(command.intent)
         if self._floor:
-            self._floor.mouth.adjust(self._settings)
+            self._floor.playback.adjust(self._settings)
         try:
             settings.change(volume=self._settings.volume, rate=self._settings.rate)
         except UserError as error:
             log.warning("%s", error)
         return command if self._settings != before else Command(Intent.AT_LIMIT, command.via)
 
-    def _show_sounding(self) -> None:
-        if self._floor and self._floor.sounding is not self._sounding:
-            self._sounding = self._floor.sounding
+    def _show_audio_status(self) -> None:
+        if self._floor and self._floor.audio_status is not self._audio_status:
+            self._audio_status = self._floor.audio_status
             for view in self._views:
-                view.show_sounding(self._sounding)
+                view.show_audio_status(self._audio_status)

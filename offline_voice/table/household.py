@@ -7,11 +7,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from offline_voice.home import data_folder, pairing, words
+from offline_voice.home import data_folder, pairing, taught_words
 from skill import Command, Cue, Options, Reply, questions
-from skill.saves.keeper import Keeper, Session
 from skill.saves.sqlite import FamilyFile
 from skill.saves.store import Store
+from skill.saves.transaction import Session, Transaction
 
 HOUSEHOLD = "this computer"
 
@@ -23,7 +23,7 @@ def save_file() -> Path:
 
 
 def saves() -> FamilyFile:
-    return FamilyFile(save_file(), belongings=(pairing.FILE, words.PATTERN))
+    return FamilyFile(save_file(), belongings=(pairing.FILE, taught_words.PATTERN))
 
 
 class Household:
@@ -37,23 +37,23 @@ class Household:
     def send(self, command: Command) -> Reply:
         """After a fault it apologises, and the game stays as it was."""
         try:
-            self.session, self._reply = self._keeper().answer(self.session, command)
+            self.session, self._reply = self._transaction().answer(self.session, command)
         except Exception as error:  # Its message could hold a name.
             place = traceback.extract_tb(error.__traceback__)[-1]
             log.error("Tractor Ride hit a fault worth reporting: %s in %s", type(error), place)
-            apology = self._options.words.render([Cue("mishap")])
+            apology = self._options.wordings.render([Cue("mishap")])
             return replace(self._reply, parts=apology, understood=command, nudge_after=None)
         return self._reply
 
     def rehearse(self, command: Command) -> Reply | None:
         try:
-            return self._keeper().rehearse(self.session, command) if self.session else None
+            return self._transaction().rehearse(self.session, command) if self.session else None
         except Exception:  # `send` apologises, if it comes to that.
             return None
 
     def save_what_is_unsaved(self) -> None:
         if self.session and self.session.is_ahead:
-            self.session = self._keeper().write_late(self.session)
+            self.session = self._transaction().write_late(self.session)
 
-    def _keeper(self) -> Keeper:
-        return Keeper(self._store, HOUSEHOLD, self._options, int(self._clock()))
+    def _transaction(self) -> Transaction:
+        return Transaction(self._store, HOUSEHOLD, self._options, int(self._clock()))

@@ -6,16 +6,24 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
-from interaction_model import examples, expand, samples, slot_type, slot_values, source
-from offline_voice.understanding.spelling import Words, once, plain, tidy
+from interaction_model import (
+    exact_intents,
+    examples,
+    expand,
+    samples,
+    slot_type,
+    slot_values,
+    source,
+)
+from offline_voice.understanding.spelling import Tokens, once, plain, tidy
 from skill import Intent
 
 # What each word left over costs, and each further phrase.
 FILLER, GLUE, ANOTHER_PHRASE = 1, 1.1, 1.5
 LONGEST_EXAMPLE = 4  # Words. A longer one is known by its likeness.
-_LEEWAY = source("leeway")
-_EXACT, _LEAD_INS = set(_LEEWAY["exact"]), set(_LEEWAY["lead_ins"])
-_DENIAL = plain(_LEEWAY["denial"])
+_MATCHING = source("matching")
+_EXACT, _LEAD_INS = exact_intents(), set(_MATCHING["lead_ins"])
+_DENIAL = plain(_MATCHING["denial"])
 
 Slots = tuple[tuple[str, str], ...]
 
@@ -48,20 +56,20 @@ class _Path(NamedTuple):
 class Lookup:
     """Wordings of one or more words, and what each stands for."""
 
-    def __init__(self, wordings: Mapping[str, str], spell: Callable[[str], Words]) -> None:
+    def __init__(self, wordings: Mapping[str, str], spell: Callable[[str], Tokens]) -> None:
         self._values = {spell(wording): value for wording, value in wordings.items()}
         self._longest = max(map(len, self._values))
 
-    def at(self, words: Words, start: int) -> Iterator[tuple[int, str]]:
+    def at(self, words: Tokens, start: int) -> Iterator[tuple[int, str]]:
         """Where each wording that starts there ends, and its value."""
         for end in range(start + 1, min(start + self._longest, len(words)) + 1):
             if words[start:end] in self._values:
                 yield end, self._values[words[start:end]]
 
-    def is_in(self, words: Words) -> bool:
+    def is_in(self, words: Tokens) -> bool:
         return any(any(self.at(words, start)) for start in range(len(words)))
 
-    def named_in(self, words: Words) -> list[str]:
+    def named_in(self, words: Tokens) -> list[str]:
         """The values in their order, without any that is denied: "not the pig"."""
         named, at = [], 0
         while at < len(words):
@@ -71,7 +79,7 @@ class Lookup:
             at = end
         return named
 
-    def begins_with(self, words: Words) -> bool:
+    def begins_with(self, words: Tokens) -> bool:
         return any(wording[: len(words)] == words for wording in self._values)
 
 
@@ -84,11 +92,11 @@ def _easily_lost(names: tuple[str, ...]) -> set[str]:
 
 
 @cache
-def _token(word: str) -> Words:
+def _token(word: str) -> Tokens:
     return (word,) if word.startswith("{") else plain(word)
 
 
-def tokens(sample: str) -> Words:
+def tokens(sample: str) -> Tokens:
     """In plain spelling, with the slots left as they are."""
     return once(token for word in sample.split() for token in _token(word))
 
@@ -115,12 +123,14 @@ class Matcher:
         self._root = _tree()
         self.plain = partial(plain, exact=_easily_lost(names))
         self.slots = {kind: Lookup(wordings, self.plain) for kind, wordings in values.items()}
-        self.fillers = self._any_of([*expand(*_LEEWAY["fillers"]), *values["grown_up"]])
-        self.marks = {kind: self._any_of(expand(*one)) for kind, one in _LEEWAY["coaching"].items()}
+        self.fillers = self._any_of([*expand(*_MATCHING["fillers"]), *values["grown_up"]])
+        self.marks = {
+            kind: self._any_of(expand(*one)) for kind, one in _MATCHING["coaching"].items()
+        }
         self.marks["name"] = self._any_of([*names, *expand("(red|blue|green) driver")])
-        self._glue = self._any_of(expand(*_LEEWAY["glue"]))
+        self._glue = self._any_of(expand(*_MATCHING["glue"]))
 
-    def matches(self, words: Words) -> list[Match]:
+    def matches(self, words: Tokens) -> list[Match]:
         """The best first."""
         found = [
             Match(cost, intent, path.slots, path.glued or example)
@@ -130,7 +140,7 @@ class Matcher:
         ]
         return sorted(found, key=lambda match: (match.cost, match.loose))
 
-    def is_unfinished(self, words: Words) -> bool:
+    def is_unfinished(self, words: Tokens) -> bool:
         """Whether more words could make a phrase of it, as with "roll the"."""
         paths = self._paths(words)
         return any(path.node.words or path.node.slots for path in paths[-1]) or any(
@@ -140,7 +150,7 @@ class Matcher:
             for slot in path.node.slots
         )
 
-    def without_fillers(self, words: Words) -> Words:
+    def without_fillers(self, words: Tokens) -> Tokens:
         spans = (
             range(at, end) for at in range(len(words)) for end, _ in self.fillers.at(words, at)
         )
@@ -150,7 +160,7 @@ class Matcher:
     def _any_of(self, wordings: Iterable[str]) -> Lookup:
         return Lookup(dict.fromkeys(wordings, ""), self.plain)
 
-    def _paths(self, words: Words) -> list[dict[_Path, float]]:
+    def _paths(self, words: Tokens) -> list[dict[_Path, float]]:
         """For each place in the sentence, the paths that reach it and their least cost."""
         reached: list[dict[_Path, float]] = [{} for _ in range(len(words) + 1)]
         reached[0][_Path(self._root)] = 0
@@ -173,7 +183,7 @@ class Matcher:
                     offer(end, onward, cost + price)
         return reached
 
-    def _steps(self, path: _Path, words: Words, at: int) -> Iterator[tuple[int, _Path, float]]:
+    def _steps(self, path: _Path, words: Tokens, at: int) -> Iterator[tuple[int, _Path, float]]:
         node = path.node
         if onward := node.words.get(words[at]):
             yield at + 1, path._replace(node=onward), 0

@@ -28,15 +28,17 @@ def understand(text: str, question: Question, names: tuple[str, ...], via: Via) 
     if people or not 0 < len(words) <= MOST_WORDS:
         return people or Command(Intent.TABLE_TALK, via)
     sentence = Sentence(phrases, words)
-    said = len(sentence.content) + sum(word in source("leeway")["articles"] for word in tidy(text))
-    brief = heard and said <= BRIEF  # A recogniser makes two words of any one.
+    said = len(sentence.content) + sum(
+        word in source("matching")["articles"] for word in tidy(text)
+    )
+    maybe_for_a_child = heard and said <= BRIEF  # A recogniser makes two words of any one.
     command = _best_phrase(sentence, question, via)
     if command is None:
         if said > 1 and (guess := _guess(sentence, question)):
-            return replace(guess, via=via, brief=True)
+            return replace(guess, via=via, maybe_for_a_child=True)
         answers_who = slot == "driver" and sentence.mentions(slot)
         clauses = (Sentence(phrases, phrases.plain(one)) for one in re.split("[,.;!?]", text))
-        if not answers_who and any(one.is_for_a_child(unsure=brief) for one in clauses):
+        if not answers_who and any(one.is_for_a_child(unsure=maybe_for_a_child) for one in clauses):
             return Command(Intent.COACHING, via)
 
     about_somebody = command and (command.figure or command.child is not None)
@@ -51,7 +53,7 @@ def understand(text: str, question: Question, names: tuple[str, ...], via: Via) 
     if agrees and command and command.figure and command.place is None:  # "Yes, the pig."
         return Command(Intent.YES, via, figure=command.figure)
     if command and not (command.intent is Intent.NO and _YES in words):
-        return replace(command, brief=brief or command.brief)
+        return replace(command, maybe_for_a_child=maybe_for_a_child or command.maybe_for_a_child)
     if said <= LONGEST_TRY:
         return Command(Intent.NOTHING, via)
     return Command(Intent.COACHING if _is_like_coaching(sentence) else Intent.TABLE_TALK, via)
@@ -75,7 +77,7 @@ def _best_phrase(sentence: Sentence, question: Question, via: Via) -> Command | 
             wants_a_figure = question.slot == "figure"
             best = max(tied, key=lambda match: ("figure" in dict(match.slots)) == wants_a_figure)
             command = from_slots(best.intent, dict(best.slots), via)
-            return replace(command, brief=best.loose and via is Via.HEARD)
+            return replace(command, maybe_for_a_child=best.loose and via is Via.HEARD)
     return None
 
 

@@ -6,13 +6,13 @@ from functools import cache
 from itertools import chain
 
 from interaction_model import decoys, expand, first_names, samples, slot_values, source
-from offline_voice.understanding.spelling import Words, plain, tidy, vocabulary
+from offline_voice.understanding.spelling import Tokens, plain, tidy, vocabulary
 from skill import MAX_PLAYERS, Command, Intent, UserError, Via
 
 LONGEST_NAME = 40
-_AROUND = rf"(?i)^\s*{source('leeway')['only']}\s+|\s+{source('leeway')['playing']}$"
+_AROUND = rf"(?i)^\s*{source('matching')['only']}\s+|\s+{source('matching')['playing']}$"
 _BETWEEN = re.compile(
-    rf"[,;&+\u060c\u3001\uff06\uff0c\uff1b]|(?:^|\s){source('leeway')['and']}\s", re.IGNORECASE
+    rf"[,;&+\u060c\u3001\uff06\uff0c\uff1b]|(?:^|\s){source('matching')['and']}\s", re.IGNORECASE
 )
 
 
@@ -43,17 +43,19 @@ def named(names: tuple[str, ...], via: Via) -> Command:
 def _everyday_words(*, all_english: bool) -> set[str]:
     """The game's own and its fillers, or with them the speech model's thousands."""
     texts = [*decoys(), *chain(*slot_values().values(), *samples().values())]
-    texts += [*source("leeway")["fillers"], source("leeway")["no_names"]]
+    texts += [*source("matching")["fillers"], source("matching")["no_names"]]
     return set(tidy(" ".join(texts + (vocabulary() if all_english else []))))
 
 
 @cache
-def _people() -> set[Words]:
-    return set(map(plain, [*expand(*source("leeway")["somebody"]), *slot_values()["grown_up"]]))
+def _people() -> set[Tokens]:
+    return set(map(plain, [*expand(*source("matching")["somebody"]), *slot_values()["grown_up"]]))
 
 
 def _unknown(entry: str) -> set[str]:
-    return set(tidy(entry)) - set(tidy(" ".join([*first_names(), source("leeway")["also_names"]])))
+    return set(tidy(entry)) - set(
+        tidy(" ".join([*first_names(), source("matching")["also_names"]]))
+    )
 
 
 def _is_a_name(entry: str, entries: tuple[str, ...]) -> bool:

@@ -3,18 +3,18 @@
 from functools import cached_property
 
 from interaction_model import source
-from offline_voice.understanding.likeness import likeness
+from offline_voice.understanding.classifier import intent_classifier
 from offline_voice.understanding.matcher import Match, Matcher
-from offline_voice.understanding.spelling import Words, plain
+from offline_voice.understanding.spelling import Tokens, plain
 from skill import Intent
 
-_ABOUT = plain(source("leeway")["about"])
+_ABOUT = plain(source("matching")["about"])
 
 
 class Sentence:
-    """A `mark` is one of the kinds of coaching in leeway.toml, or a child's "name"."""
+    """A `mark` is one of the kinds of coaching in matching.toml, or a child's "name"."""
 
-    def __init__(self, phrases: Matcher, words: Words) -> None:
+    def __init__(self, phrases: Matcher, words: Tokens) -> None:
         self.phrases, self.words, self.content = phrases, words, phrases.without_fillers(words)
 
     @cached_property
@@ -23,7 +23,7 @@ class Sentence:
 
     @cached_property
     def chances(self) -> dict[Intent, float]:
-        return likeness().chances(self.phrases, self.words)
+        return intent_classifier().chances(self.phrases, self.words)
 
     @property
     def calls_a_child(self) -> bool:

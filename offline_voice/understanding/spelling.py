@@ -9,7 +9,7 @@ from pathlib import Path
 
 from interaction_model import first_names, source
 
-Words = tuple[str, ...]
+Tokens = tuple[str, ...]
 
 
 @cache
@@ -19,7 +19,7 @@ def vocabulary() -> list[str]:
     return re.findall(r"(?m)^[a-z']+", words.read_text(encoding="utf-8"))
 
 
-def tidy(text: str) -> Words:
+def tidy(text: str) -> Tokens:
     """Words without case, accents or punctuation. The vowel signs of other scripts stay."""
     plain = re.sub("['`\u2018\u2019\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
     kept = (letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in plain)
@@ -34,16 +34,16 @@ def _squeezed(word: str) -> str:
 def _replacements(table: str) -> dict[str, str]:
     return {
         _squeezed(*tidy(other)): _squeezed(*tidy(word))
-        for word, others in source("leeway")[table].items()
+        for word, others in source("matching")[table].items()
         for other in others
     }
 
 
-def once(words: Iterable[str]) -> Words:
+def once(words: Iterable[str]) -> Tokens:
     return tuple(word for word, _ in itertools.groupby(words))
 
 
-def plain(text: str, exact: Collection[str] = ()) -> Words:
+def plain(text: str, exact: Collection[str] = ()) -> Tokens:
     """Also without slips, articles, doubled letters and doubled words, but for the exact ones."""
     words = (word if word in exact else _respelt(word) for word in tidy(text))
     return once(filter(None, words))
@@ -51,7 +51,7 @@ def plain(text: str, exact: Collection[str] = ()) -> Words:
 
 def _respelt(word: str) -> str:
     word = _replacements("slips").get(_squeezed(word), _squeezed(word))
-    return "" if word in source("leeway")["articles"] else word
+    return "" if word in source("matching")["articles"] else word
 
 
 @cache
@@ -62,7 +62,7 @@ def _stand_ins() -> dict[str, str]:
     return anybody | _replacements("sound_alikes")
 
 
-def other_readings(words: Words) -> list[Words]:
+def other_readings(words: Tokens) -> list[Tokens]:
     """The sentence again for each word that may stand for another."""
     alike = _stand_ins()
     return [(*words[:at], alike[w], *words[at + 1 :]) for at, w in enumerate(words) if w in alike]

@@ -10,7 +10,8 @@ from ask_sdk_model import IntentRequest, Request, RequestEnvelope, Slot
 from ask_sdk_model.interfaces.alexa.presentation.apl import UserEvent
 
 from skill.alexa.screen import EVENTS
-from skill.command import SLOTS, UNKNOWN_CHILD, Command, Intent, from_slots
+from skill.command import SLOTS, UNKNOWN_CHILD, Command, from_slots
+from skill.intents import Intent
 
 SKILL_DISABLED = "AlexaSkillEvent.SkillDisabled"
 SCREEN = "Alexa.Presentation.APL"

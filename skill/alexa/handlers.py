@@ -24,9 +24,9 @@ from skill.alexa import screen
 from skill.alexa.envelope import SKILL_DISABLED, to_command
 from skill.alexa.ssml import Speech
 from skill.saves import form
-from skill.saves.keeper import Keeper, Session, key_of
 from skill.saves.store import Store
-from skill.words import Cue, echo_words
+from skill.saves.transaction import Session, Transaction, key_of
+from skill.wordings import Cue, echo_wordings
 
 log = logging.getLogger(__name__)
 
@@ -51,19 +51,19 @@ def _answer(handler_input: HandlerInput, store: Store, seed: int | None) -> Resp
     request, manager = handler_input.request_envelope.request, handler_input.attributes_manager
     assert request is not None
     on_screen = bool(get_supported_interfaces(handler_input).alexa_presentation_apl)
-    options = Options(echo_words(str(request.locale)), on_echo=True, on_screen=on_screen)
+    options = Options(echo_wordings(str(request.locale)), on_echo=True, on_screen=on_screen)
     if seed is not None:
         options = replace(options, seed=seed)
     now = int(request.timestamp.timestamp() if request.timestamp else time.time())
-    keeper = Keeper(store, str(get_user_id(handler_input)), options, now)
+    transaction = Transaction(store, str(get_user_id(handler_input)), options, now)
 
     command, shown = to_command(request), getattr(request, "token", None)
     before = None if command.intent is Intent.LAUNCH else _session(manager.session_attributes)
-    session, reply = keeper.answer(before, command, request.request_id, shown)
+    session, reply = transaction.answer(before, command, request.request_id, shown)
 
     attributes = {"asking": reply.question.asking, "save": session.mark, **session.saved.plain}
     manager.session_attributes = {} if reply.forget else attributes
-    builder, speech = handler_input.response_builder, Speech(options.words)
+    builder, speech = handler_input.response_builder, Speech(options.wordings)
     if reply.is_goodbye:
         return builder.speak(speech(reply.parts)).set_should_end_session(True).response
     if on_screen:
@@ -91,6 +91,6 @@ def _apologise(handler_input: HandlerInput, exception: Exception) -> Response:
     if get_request_type(handler_input) == SKILL_DISABLED:
         return Response()
     handler_input.attributes_manager.session_attributes = {}
-    words = echo_words(str(get_locale(handler_input)))
+    words = echo_wordings(str(get_locale(handler_input)))
     apology = Speech(words)(words.render([Cue("mishap")]))
     return handler_input.response_builder.speak(apology).ask(apology).response

@@ -1,4 +1,4 @@
-"""The picture board on an Echo Show. `training/echo_show.py` builds its document."""
+"""The picture board on an Echo Show. `assets/echo_show.py` builds its document."""
 
 import json
 from dataclasses import replace
@@ -9,7 +9,7 @@ from typing import Any
 from ask_sdk_model.interfaces.alexa.presentation.apl import RenderDocumentDirective
 
 from skill import Command, Intent, Part, Reply, Role, Sound, Via, questions
-from skill.words import CLIP_SECONDS, seconds_of
+from skill.wordings import CLIP_SECONDS, seconds_of
 
 DOCUMENT = Path(__file__).with_name("board.json")
 LONGEST_WAIT = 15  # With nothing said and the microphone closed, a session lives about 30 seconds.

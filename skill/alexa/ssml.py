@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 from xml.sax.saxutils import escape
 
-from skill.words import CLIP_SECONDS, Cue, Line, Part, Sound, Speaker, Words
+from skill.wordings import CLIP_SECONDS, Character, Cue, Line, Part, Sound, Wordings
 
 MOST_CLIPS = 5
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.3, 8  # Alexa allows ten seconds, and no two pauses in a row.
@@ -26,7 +26,7 @@ CLIPS = {
 class Speech:
     """For one response, whose speech and reprompt share the clips."""
 
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: Wordings) -> None:
         self._words, self._clips, self._cheers = words, itertools.count(), itertools.count()
 
     def __call__(self, parts: Sequence[Part]) -> str:
@@ -50,5 +50,5 @@ class Speech:
 def _line(line: Line) -> str:
     text = escape(line.text)
     return (
-        f'<voice name="{FARMER_VOICE}">{text}</voice>' if line.speaker is Speaker.FARMER else text
+        f'<voice name="{FARMER_VOICE}">{text}</voice>' if line.speaker is Character.FARMER else text
     )

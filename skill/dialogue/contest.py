@@ -1,17 +1,17 @@
 """Who goes first: the child with the best tractor noise."""
 
-from skill.dialogue.conversation import Conversation
+from skill.dialogue.chat import Chat
 from skill.dialogue.reports import say_no_such_child
 from skill.dialogue.setup import announce_starter
 
 TIE_MARGIN = 0.1  # Tractor noises within this share of the best are as good.
 
 
-def pick_a_starter(chat: Conversation) -> None:
+def pick_a_starter(chat: Chat) -> None:
     announce_starter(chat, chat.present[chat.setup.seed % len(chat.present)])
 
 
-def judge_noise(chat: Conversation) -> None:
+def judge_noise(chat: Chat) -> None:
     chat.setup.noise_scores += (chat.command.number or 0,)
     chat.say("noise_praise" if chat.command.number else "noise_shy")
     scores = dict(zip(chat.present, chat.setup.noise_scores, strict=False))
@@ -27,7 +27,7 @@ def judge_noise(chat: Conversation) -> None:
     announce_starter(chat, starter)
 
 
-def name_starter(chat: Conversation) -> None:
+def name_starter(chat: Chat) -> None:
     child = chat.command.named_child
     if child in chat.present:
         announce_starter(chat, child)

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from skill import Cue, Intent, Role, questions
 from skill.dialogue import prompts, turns
-from skill.dialogue.conversation import Conversation
-from skill.words import seconds_of
+from skill.dialogue.chat import Chat
+from skill.wordings import seconds_of
 
 LISTENING_SECONDS, REPROMPT_SECONDS = 8, 20
 SLACK_SECONDS = 6  # For the guess at how long a response takes to say.
@@ -16,7 +16,7 @@ QUICKEST, SLOWEST = 0.75, 8
 SLOWER, QUICKER = 1.7, 0.88  # So about one answer in five misses the first listening.
 
 
-def learn_the_pace(chat: Conversation) -> None:
+def learn_the_pace(chat: Chat) -> None:
     """From whether the hands were free by the time that the microphone first opened."""
     talk, family, intent = chat.talk, chat.family, chat.command.intent
     late, answer = chat.now > talk.due or intent is Intent.LAUNCH, chat.question[intent]
@@ -29,19 +29,19 @@ def learn_the_pace(chat: Conversation) -> None:
         talk.busy_with = ()
 
 
-def note_the_reply(chat: Conversation, cues: Sequence[Cue]) -> None:
+def note_the_reply(chat: Chat, cues: Sequence[Cue]) -> None:
     """Its time, and what it sets the hands to do."""
     chat.talk.asked_at = chat.now if chat.question.asking else 0
     orders = [cue for cue in cues if cue.role is Role.INSTRUCTION]
     if chat.question is questions.DRIVING and any(cue.role is Role.MUSIC for cue in cues):
         orders = [Cue("help_ride")]
     if orders and not chat.repeating and any(cue.seconds for cue in cues):
-        speaking = seconds_of(chat.options.words.render(cues))
+        speaking = seconds_of(chat.options.wordings.render(cues))
         chat.talk.busy_with = tuple(orders)
         chat.talk.due = round(chat.now + speaking + LISTENING_SECONDS + SLACK_SECONDS)
 
 
-def reprompt(chat: Conversation) -> list[Cue]:
+def reprompt(chat: Chat) -> list[Cue]:
     """A skill is told of no silence, so this is also its step up the ladder of clues."""
     if chat.question is questions.CLUE:
         return [prompts.second_clue(chat)]
@@ -51,7 +51,7 @@ def reprompt(chat: Conversation) -> list[Cue]:
     return [*[Cue(key, seconds=REPROMPT_SECONDS)] * waits, *prompts.question(chat)]
 
 
-def reopen(chat: Conversation) -> None:
+def reopen(chat: Chat) -> None:
     """In the same sitting. What was last said is kept, for "say that again"."""
     talk = chat.talk
     if not talk.asked_at:  # It had said goodbye.
@@ -65,7 +65,7 @@ def reopen(chat: Conversation) -> None:
         talk.misses = 1
 
 
-def go_on(chat: Conversation) -> None:
+def go_on(chat: Chat) -> None:
     """A screen's timer has given the hands their time. What follows it has yet to be said."""
     said, chat.repeating = chat.talk.said, True
     after = (place + 1 for place, cue in enumerate(said) if cue.role is Role.HANDS)

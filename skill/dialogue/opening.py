@@ -1,10 +1,8 @@
 """How a sitting starts, from the saved game and the options."""
 
-from dataclasses import replace
-
-from skill import Intent, questions
+from skill import Intent, LaunchChoices, questions
 from skill.dialogue import echo, reports, setup, teaching, turns
-from skill.dialogue.conversation import Conversation
+from skill.dialogue.chat import Chat
 from skill.dialogue.state import Overlay
 
 # As a sitting's first words with no game to go on with, these start one with the defaults.
@@ -12,7 +10,7 @@ START_A_GAME = (Intent.WHOSE_TURN, Intent.WHERE, Intent.FIGURE, Intent.DRIVE, In
 SEEDS_A_SITTING = 100
 
 
-def launch(chat: Conversation) -> None:
+def launch(chat: Chat) -> None:
     if chat.talk.opened:
         if chat.options.on_echo:
             echo.reopen(chat)
@@ -34,23 +32,24 @@ def launch(chat: Conversation) -> None:
     _begin(chat)
 
 
-def invite(chat: Conversation) -> None:
+def invite(chat: Chat) -> None:
     chat.talk.over = Overlay(questions.RESTING)
     chat.ask("ask_paused")
 
 
-def wake(chat: Conversation) -> None:
+def wake(chat: Chat) -> None:
     """Options are for the first sitting. After it, what the family has chosen since stands."""
+    choices = chat.talk.launch
     if chat.talk.opened:
-        count = chat.options.players and chat.family.players
-        chat.options = replace(
-            chat.options, fresh=False, players=count, names=(), rules=None, die=None
+        choices = LaunchChoices(
+            players=None if chat.options.asks_who_plays else chat.family.players
         )
     chat.become(chat.next_sitting(chat.setup.seed + SEEDS_A_SITTING * chat.talk.opened))
+    chat.talk.launch = choices
     launch(chat)
 
 
-def open_without_greeting(chat: Conversation) -> None:
+def open_without_greeting(chat: Chat) -> None:
     """For a command that came with no launch: "ask tractor ride whose turn it is"."""
     if not _lay_out_the_saved_game(chat):
         setup.offer_last_time(chat)
@@ -58,28 +57,28 @@ def open_without_greeting(chat: Conversation) -> None:
             setup.take_defaults(chat)
 
 
-def leave_saved_game(chat: Conversation) -> None:
+def leave_saved_game(chat: Chat) -> None:
     chat.uncover()
     chat.say("okay")
     setup.shelve(chat)
     _begin(chat)
 
 
-def _lay_out_the_saved_game(chat: Conversation) -> bool:
+def _lay_out_the_saved_game(chat: Chat) -> bool:
     """False if there is none to go on with, and then the table is empty."""
-    chat.talk.opened, chat.family.die = True, chat.options.die or chat.family.die
+    chat.talk.opened, chat.family.die = True, chat.talk.launch.die or chat.family.die
     if not chat.play.worth_keeping and chat.shelved and chat.shelved.worth_keeping:
         setup.unshelve(chat)
-    if chat.options.fresh or not chat.play.unfinished:
+    if chat.talk.launch.fresh or not chat.play.unfinished:
         setup.shelve(chat)
         return False
     turns.drop_own_roll(chat)
     return True
 
 
-def _begin(chat: Conversation) -> None:
+def _begin(chat: Chat) -> None:
     """Skips the questions that the options have answered."""
-    options = chat.options
+    options = chat.talk.launch
     reports.say_back_to_start(chat)
     chat.family.rules = options.rules or chat.family.rules
     setup.offer_last_time(chat)

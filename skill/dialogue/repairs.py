@@ -2,12 +2,12 @@
 
 from game_core import TARGET, Action, CorrectRoll, GiveTurn, Place, Skip, Undo, is_legal
 from skill.dialogue import rides, setup, turns
-from skill.dialogue.conversation import Conversation
+from skill.dialogue.chat import Chat
 from skill.dialogue.reports import say_no_such_child
 from skill.dialogue.state import Setup
 
 
-def repair(chat: Conversation, action: Action) -> None:
+def repair(chat: Chat, action: Action) -> None:
     before, play = chat.table, chat.play
     chat.act(action)
     turns.drop_own_roll(chat)
@@ -19,7 +19,7 @@ def repair(chat: Conversation, action: Action) -> None:
         rides.celebrate(chat)
 
 
-def seated_child(chat: Conversation) -> int | None:
+def seated_child(chat: Chat) -> int | None:
     """The child who was named, or else whose turn it is. If there is none, says so."""
     child = chat.command.child
     if child is None and chat.playing:
@@ -33,8 +33,8 @@ def seated_child(chat: Conversation) -> int | None:
     return None
 
 
-def undo(chat: Conversation) -> None:
-    if chat.command.brief and not chat.agreed("check_undo"):
+def undo(chat: Chat) -> None:
+    if chat.command.maybe_for_a_child and not chat.agreed("check_undo"):
         return
     game, shelved = chat.play.game, chat.shelved
     answered = chat.players and not (game and game.begun)
@@ -56,7 +56,7 @@ def undo(chat: Conversation) -> None:
         chat.say("nothing_to_undo")
 
 
-def correct_roll(chat: Conversation) -> None:
+def correct_roll(chat: Chat) -> None:
     face = chat.command.figure
     if face is None:
         chat.say("say_again")
@@ -69,7 +69,7 @@ def correct_roll(chat: Conversation) -> None:
         chat.say("answer", figure=face)
 
 
-def place(chat: Conversation) -> None:
+def place(chat: Chat) -> None:
     figure, piece = chat.command.figure, chat.command.place
     if figure is None or piece is None:
         chat.say("say_again")
@@ -83,7 +83,7 @@ def place(chat: Conversation) -> None:
         chat.stand("stands", figure)
 
 
-def give_turn(chat: Conversation) -> None:
+def give_turn(chat: Chat) -> None:
     if (child := seated_child(chat)) is None:
         return
     if chat.table.passenger:
@@ -95,7 +95,7 @@ def give_turn(chat: Conversation) -> None:
         chat.say("turn_given", child=child)
 
 
-def skip(chat: Conversation) -> None:
+def skip(chat: Chat) -> None:
     if (child := seated_child(chat)) is None:
         return
     if child not in chat.present:
@@ -105,7 +105,7 @@ def skip(chat: Conversation) -> None:
         chat.say("skipped", child=child)
 
 
-def _take_back_an_answer(chat: Conversation) -> None:
+def _take_back_an_answer(chat: Chat) -> None:
     """Before the first roll: the starter, then the figures, then the count."""
     setup = chat.setup
     if chat.play.game:

@@ -3,11 +3,11 @@
 from game_core import TARGET, Figure, Rules
 from skill import Via, questions
 from skill.command import UNKNOWN_CHILD
-from skill.dialogue.conversation import Conversation
+from skill.dialogue.chat import Chat
 from skill.dialogue.state import ALL_ON_START
 
 
-def whose_turn(chat: Conversation) -> None:
+def whose_turn(chat: Chat) -> None:
     if chat.driver is None and chat.game.over:
         chat.say("game_is_over")
     else:
@@ -16,11 +16,11 @@ def whose_turn(chat: Conversation) -> None:
             chat.ask(f"ask_{chat.question.name}_first_you")
 
 
-def where(chat: Conversation) -> None:
+def where(chat: Chat) -> None:
     say_positions(chat, chat.command.figure)
 
 
-def who_is_winning(chat: Conversation) -> None:
+def who_is_winning(chat: Chat) -> None:
     if chat.game.winner is not None:
         chat.say("race_won", child=chat.game.winner)
     elif chat.game.over:
@@ -36,13 +36,13 @@ def who_is_winning(chat: Conversation) -> None:
             chat.say("level")
 
 
-def steps_left(chat: Conversation) -> None:
+def steps_left(chat: Chat) -> None:
     asked = chat.command.figure
     for figure in [asked] if asked else chat.table.awaited(chat.rules):
         chat.say(f"steps_left_{TARGET - chat.table.positions.of(figure)}", figure=figure)
 
 
-def rides_left(chat: Conversation) -> None:
+def rides_left(chat: Chat) -> None:
     if chat.playing:
         say_who_needs_a_ride(chat)
     else:
@@ -53,7 +53,7 @@ def rides_left(chat: Conversation) -> None:
             chat.say("name", child=child)
 
 
-def say_who_needs_a_ride(chat: Conversation) -> None:
+def say_who_needs_a_ride(chat: Chat) -> None:
     waiting = chat.table.awaited(chat.rules)
     match [figure for figure in Figure if figure not in waiting]:
         case []:
@@ -64,7 +64,7 @@ def say_who_needs_a_ride(chat: Conversation) -> None:
             chat.say("needs_a_ride", figure=waiting[0])
 
 
-def say_positions(chat: Conversation, only: Figure | None = None) -> None:
+def say_positions(chat: Chat, only: Figure | None = None) -> None:
     if chat.play.game is None or not (only or any(chat.positions)):
         chat.instruct("all_on_start")
         chat.told = ALL_ON_START
@@ -73,11 +73,11 @@ def say_positions(chat: Conversation, only: Figure | None = None) -> None:
         chat.stand("stands", figure)
 
 
-def say_no_such_child(chat: Conversation, children: int) -> None:
+def say_no_such_child(chat: Chat, children: int) -> None:
     chat.say("only_colors" if chat.command.child == UNKNOWN_CHILD else f"we_are_{children}")
 
 
-def say_changes(chat: Conversation) -> None:
+def say_changes(chat: Chat) -> None:
     """Whatever makes the real table match the game."""
     if chat.question.holds and chat.command.via is not Via.TAPPED:
         return
@@ -90,7 +90,7 @@ def say_changes(chat: Conversation) -> None:
             chat.give_time(figure)
 
 
-def say_back_to_start(chat: Conversation) -> None:
+def say_back_to_start(chat: Chat) -> None:
     if chat.told != ALL_ON_START:
         chat.instruct("back_to_start")
         chat.give_time(Figure.FARMER)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from skill import Command, Intent, Options, Pupil, Reply, Role, Via, questions
 from skill.dialogue import echo, prompts, routes
-from skill.dialogue.conversation import Conversation
+from skill.dialogue.chat import Chat
 from skill.dialogue.scene import scene
 from skill.dialogue.state import News, Overlay, State
 from skill.question import Question, lying_over
@@ -19,7 +19,7 @@ def respond(
     state: State, command: Command, now: int, options: Options, news: Sequence[News] = ()
 ) -> tuple[State, Reply]:
     """Changes nothing that it is given, so a likely answer can be rehearsed by calling it."""
-    chat = Conversation(state, command, now, options)
+    chat = Chat(state, command, now, options)
     for item in news:
         if item in (News.BUSY, News.UNWRITABLE):
             chat.can_save = False
@@ -28,7 +28,7 @@ def respond(
             chat.instruct(item)
     understood = routes.handle(chat)
     asked = prompts.question(chat) if chat.asked is None else chat.asked
-    words, names, question, talk = options.words, chat.names, chat.question, chat.talk
+    words, names, question, talk = options.wordings, chat.names, chat.question, chat.talk
     if not (chat.repeating or chat.quiet):
         talk.said, talk.asked = tuple(chat.said), None if chat.asked is None else tuple(asked)
     nudging = asked and not question.holds and talk.nudges < MOST_NUDGES

@@ -2,7 +2,7 @@
 
 from game_core import EndRide, Finish, Rules
 from skill import Intent, Role, Via, questions
-from skill.dialogue.conversation import HANDS_SECONDS, Conversation
+from skill.dialogue.chat import HANDS_SECONDS, Chat
 from skill.dialogue.reports import say_who_needs_a_ride
 from skill.dialogue.state import Overlay
 
@@ -10,14 +10,14 @@ STRETCH_SECONDS, CALL_OUT_SECONDS = 3.0, 4.0
 LAP_SECONDS = 20  # With the words before it, no lap is driven sooner.
 
 
-def drive(chat: Conversation) -> None:
+def drive(chat: Chat) -> None:
     chat.play.driving = True
     if chat.as_given.own_word:
         chat.say("usual_drive")
     tell_a_story(chat)
 
 
-def tell_a_story(chat: Conversation) -> None:
+def tell_a_story(chat: Chat) -> None:
     """The lists of scenes have lengths with no common factor, so no pair comes for 300 rides."""
     chat.say("drive")
     chat.say("ride_music", role=Role.MUSIC)
@@ -28,12 +28,12 @@ def tell_a_story(chat: Conversation) -> None:
     chat.say("home")
 
 
-def _drive_on(chat: Conversation) -> None:
+def _drive_on(chat: Chat) -> None:
     if chat.pace >= 1 or not chat.options.on_echo:  # Its clip can't be cut short.
         chat.say("onward", seconds=STRETCH_SECONDS * chat.pace)
 
 
-def done(chat: Conversation) -> None:
+def done(chat: Chat) -> None:
     """Between "put the pig in the trailer" and the time for a lap, it is about the pig."""
     since = chat.now - chat.talk.walking_until
     soon = -HANDS_SECONDS < since < LAP_SECONDS + HANDS_SECONDS * chat.pace
@@ -46,7 +46,7 @@ def done(chat: Conversation) -> None:
         say_who_needs_a_ride(chat)
 
 
-def end_for_a_roll(chat: Conversation) -> None:
+def end_for_a_roll(chat: Chat) -> None:
     """The ride is the prize, so a roll before it has begun is turned aside once."""
     if chat.play.driving or chat.talk.roll_turned_aside:
         _end(chat)
@@ -58,7 +58,7 @@ def end_for_a_roll(chat: Conversation) -> None:
         chat.say("ride_first", figure=chat.table.passenger)
 
 
-def celebrate(chat: Conversation) -> None:
+def celebrate(chat: Chat) -> None:
     if chat.players == 1:
         chat.say("all_win_alone" if chat.rules is Rules.BASIC else "win_alone")
     elif chat.game.winner is not None:
@@ -70,7 +70,7 @@ def celebrate(chat: Conversation) -> None:
     chat.play.laps = tuple(chat.table.never_drove)
 
 
-def _end(chat: Conversation) -> None:
+def _end(chat: Chat) -> None:
     play, passenger = chat.play, chat.table.passenger
     play.driving = chat.talk.roll_turned_aside = False
     chat.say("ride_over")
@@ -85,7 +85,7 @@ def _end(chat: Conversation) -> None:
         _say_good_night(chat)
 
 
-def _say_good_night(chat: Conversation) -> None:
+def _say_good_night(chat: Chat) -> None:
     if chat.playing:
         chat.act(Finish())
         chat.say("last_ride_over")

@@ -17,12 +17,12 @@ from skill.dialogue import (
     teaching,
     turns,
 )
-from skill.dialogue.conversation import Conversation
+from skill.dialogue.chat import Chat
 
-Routes = dict[Intent, Callable[[Conversation], None]]
+Routes = dict[Intent, Callable[[Chat], None]]
 
 
-def _confirm(chat: Conversation) -> None:
+def _confirm(chat: Chat) -> None:
     assert chat.over.command is not None
     if chat.command.figure not in (None, chat.over.command.figure):  # "Yes, the sheep."
         return
@@ -31,7 +31,7 @@ def _confirm(chat: Conversation) -> None:
     _dispatch(chat)
 
 
-def _decline(chat: Conversation) -> None:
+def _decline(chat: Chat) -> None:
     chat.say("okay")
     chat.uncover()
 
@@ -53,7 +53,7 @@ ANSWERS: dict[Question, Routes] = {
         Intent.YOU_CHOOSE: contest.pick_a_starter,
         Intent.TRACTOR_NOISE: contest.judge_noise,
     },
-    questions.ROLL: {Intent.DRIVER: Conversation.keep_quiet},
+    questions.ROLL: {Intent.DRIVER: Chat.keep_quiet},
     questions.FACE: dict.fromkeys((Intent.FIGURE, Intent.MOVE, Intent.YOU_CHOOSE), turns.name_face),
     questions.CLUE: dict.fromkeys(
         (Intent.FIGURE, Intent.ATTEMPT, Intent.YOU_CHOOSE, Intent.SILENCE), turns.guess
@@ -95,10 +95,10 @@ ANYTIME: Routes = {
     Intent.EXPLAIN_RULES: anytime.explain_rules,
     Intent.REPEAT: anytime.repeat,
     Intent.WAIT: anytime.wait,
-    Intent.SILENCE: Conversation.nudge,
+    Intent.SILENCE: Chat.nudge,
     **dict.fromkeys((Intent.HELP, Intent.YOU_CHOOSE), anytime.give_help),
     **dict.fromkeys(_NOT_UNDERSTOOD, anytime.not_understood),
-    Intent.COACHING: Conversation.keep_quiet,
+    Intent.COACHING: Chat.keep_quiet,
     Intent.ROLL: turns.roll,
     Intent.ROLLED: turns.report_roll,
     Intent.UNDO: repairs.undo,
@@ -131,15 +131,16 @@ _NEED_A_GAME = (*_NEED_PLAY, Intent.WHOSE_TURN, Intent.WINNING, Intent.RIDES_LEF
 _SETTLE_THE_TABLE = (Intent.LAUNCH, Intent.RESUME, Intent.WHERE, Intent.UNDO, Intent.PLACE)
 
 
-def handle(chat: Conversation) -> Command:
+def handle(chat: Chat) -> Command:
     """Returns the command as it was understood."""
     given, before = chat.as_given, chat.play.game
+    chat.talk.launch = given.launch or chat.talk.launch
     if not (chat.talk.opened or chat.talk.over or given.intent in (Intent.LAUNCH, Intent.REST)):
         opening.open_without_greeting(chat)
     if given.intent is Intent.FIGURE and given.figure:
         given = turns.read_a_figure(chat, given)
     elif given.intent is Intent.RETURNED and chat.away and not chat.play.driving:
-        given = Command(Intent.COME_BACK, given.via, child=chat.away[0], brief=True)
+        given = Command(Intent.COME_BACK, given.via, child=chat.away[0], maybe_for_a_child=True)
     while chat.talk.over and _lapses(chat, given.intent):
         if chat.question is questions.WORD:
             teaching.finish(chat)
@@ -166,7 +167,7 @@ def handle(chat: Conversation) -> Command:
     return understood
 
 
-def _lapses(chat: Conversation, intent: Intent) -> bool:
+def _lapses(chat: Chat, intent: Intent) -> bool:
     """At anything but its answer or an aside, and when twice running nothing is understood."""
     question = chat.question
     if question.holds or question.takes(intent):
@@ -174,7 +175,7 @@ def _lapses(chat: Conversation, intent: Intent) -> bool:
     return not question[intent].aside or (intent in _NOT_UNDERSTOOD and chat.talk.unclear_tries > 0)
 
 
-def _dispatch(chat: Conversation) -> None:
+def _dispatch(chat: Chat) -> None:
     """Whatever has no handler and no remark only gets the question again."""
     question, intent = chat.question, chat.command.intent
     if handler := ANSWERS.get(question, {}).get(intent):

@@ -5,10 +5,10 @@ from typing import Any
 from game_core import Figure
 from skill import Scene, questions
 from skill.dialogue import prompts
-from skill.dialogue.conversation import Conversation
+from skill.dialogue.chat import Chat
 
 
-def scene(chat: Conversation) -> Scene:
+def scene(chat: Chat) -> Scene:
     question, game, current = chat.question, chat.play.game, chat.current
     night, driving = question is questions.RESTING, question is questions.DRIVING
     party, choices, family = game and game.over, prompts.choices(chat), chat.family
@@ -19,7 +19,7 @@ def scene(chat: Conversation) -> Scene:
             for picture, tap in question.offers.items()
             if not choices or (tap.figure or tap.child) in choices
         },
-        children=tuple(chat.options.words.children(chat.play.names)[: chat.players]),
+        children=tuple(chat.options.wordings.children(chat.play.names)[: chat.players]),
         names=chat.play.names,
         away=chat.away,
         picks=chat.picks,
@@ -29,7 +29,7 @@ def scene(chat: Conversation) -> Scene:
         die=family.die,
         clues="none" if not family.clues else "riddles" if family.riddles else "easy",
         pace=family.pace,
-        last_ride=chat.talk.last_ride,
+        standing_requests=("last_ride",) if chat.talk.last_ride else (),
         throwing=question is questions.FACE,
         rolled=chat.rolled,
         face=(game and game.table.die) or (chat.rolled if chat.missed else None),
@@ -44,7 +44,7 @@ def scene(chat: Conversation) -> Scene:
     )
 
 
-def _standing(chat: Conversation) -> dict[str, Any]:
+def _standing(chat: Chat) -> dict[str, Any]:
     table = chat.table
     return {
         "rules": chat.rules,

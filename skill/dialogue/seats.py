@@ -3,19 +3,19 @@
 from game_core import MAX_PLAYERS, ComeBack, Join, SitOut, apply
 from skill import questions
 from skill.dialogue import anytime, prompts, setup
-from skill.dialogue.conversation import Conversation
+from skill.dialogue.chat import Chat
 from skill.dialogue.repairs import repair, seated_child
 from skill.dialogue.state import Overlay
 
 
-def set_players(chat: Conversation) -> None:
+def set_players(chat: Chat) -> None:
     wanted, names = chat.command.number, chat.command.names
     if wanted is None:
         chat.say("help_players" if chat.command.names == () else "bad_names")
     elif wanted > MAX_PLAYERS:
         chat.say("too_many")
     elif names and wanted == chat.players:
-        while names and names[-1] == chat.options.words.children()[len(names) - 1]:
+        while names and names[-1] == chat.options.wordings.children()[len(names) - 1]:
             names = names[:-1]  # A colour is what a child with no name is called anyway.
         chat.play.names = names
         chat.remember_choices()
@@ -29,7 +29,7 @@ def set_players(chat: Conversation) -> None:
         _fill_seats(chat)
 
 
-def name_who(chat: Conversation) -> None:
+def name_who(chat: Chat) -> None:
     """The answer to "who is sitting out?" or "who is back?", which needs no further check."""
     child = chat.command.named_child
     if child not in prompts.choices(chat):
@@ -42,7 +42,7 @@ def name_who(chat: Conversation) -> None:
         _fill_seats(chat)
 
 
-def sit_out(chat: Conversation) -> None:
+def sit_out(chat: Chat) -> None:
     child = seated_child(chat)
     if child is None:
         return
@@ -58,7 +58,7 @@ def sit_out(chat: Conversation) -> None:
         setup.advance(chat)
 
 
-def come_back(chat: Conversation) -> None:
+def come_back(chat: Chat) -> None:
     child = seated_child(chat)
     if child in chat.present:
         chat.say("already_playing", child=child)
@@ -66,7 +66,7 @@ def come_back(chat: Conversation) -> None:
         _return(chat, child)
 
 
-def join(chat: Conversation) -> None:
+def join(chat: Chat) -> None:
     if not chat.players:
         chat.say("okay")
     elif chat.players == MAX_PLAYERS:
@@ -77,7 +77,7 @@ def join(chat: Conversation) -> None:
         _seat_newcomer(chat)
 
 
-def _count_for_a_new_game(chat: Conversation, players: int, names: tuple[str, ...]) -> None:
+def _count_for_a_new_game(chat: Chat, players: int, names: tuple[str, ...]) -> None:
     if chat.play.game:
         setup.restart(chat)
     setup.seat(chat, players, names)
@@ -85,7 +85,7 @@ def _count_for_a_new_game(chat: Conversation, players: int, names: tuple[str, ..
     setup.introduce(chat)
 
 
-def _fill_seats(chat: Conversation) -> None:
+def _fill_seats(chat: Chat) -> None:
     """Does what is beyond doubt. Whatever is left is a question."""
     wanted = chat.over.count
     if wanted >= chat.players:
@@ -97,7 +97,7 @@ def _fill_seats(chat: Conversation) -> None:
         chat.uncover()
 
 
-def _leave(chat: Conversation, child: int, *, sure: bool) -> None:
+def _leave(chat: Chat, child: int, *, sure: bool) -> None:
     action = SitOut(child)
     if chat.playing and apply(chat.game, action)[0].over:
         sure = chat.agreed("check_ending")
@@ -108,7 +108,7 @@ def _leave(chat: Conversation, child: int, *, sure: bool) -> None:
         repair(chat, action)
 
 
-def _return(chat: Conversation, child: int) -> None:
+def _return(chat: Chat, child: int) -> None:
     chat.say("is_back", child=child)
     if child < len(chat.picks):
         chat.say("picked", child=child, figure=chat.picks[child])
@@ -119,7 +119,7 @@ def _return(chat: Conversation, child: int) -> None:
         chat.setup.noise_scores = ()
 
 
-def _seat_newcomer(chat: Conversation) -> None:
+def _seat_newcomer(chat: Chat) -> None:
     repair(chat, Join())
     child = chat.players - 1
     chat.say("newcomer", child=child)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from game_core import MAX_PLAYERS, START, Figure, Game, Rules
-from skill import Command, Cue, Die, Intent, Question, questions
+from skill import Command, Cue, Die, Intent, LaunchChoices, Question, questions
 
 ALL_ON_START = (START,) * len(Figure)
 
@@ -91,6 +91,7 @@ class Talk:
     """Where the conversation stands, beyond what the game itself shows."""
 
     opened: bool = False
+    launch: LaunchChoices = field(default_factory=LaunchChoices)
     over: Overlay | None = None
     misses: int = 0
     roll_in_doubt: bool = False  # And nobody has shown since that they are playing.

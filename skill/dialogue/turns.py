@@ -5,23 +5,23 @@ from dataclasses import replace
 from game_core import TARGET, Boarded, DropRoll, Figure, Game, Missed, Move, Moved, Roll, Rolled
 from skill import Command, Die, Intent, Via, questions
 from skill.dialogue import rides, setup
-from skill.dialogue.conversation import Conversation
+from skill.dialogue.chat import Chat
 from skill.dialogue.prompts import clue_key, is_a_riddle
 
 
-def choose_die(chat: Conversation) -> None:
+def choose_die(chat: Chat) -> None:
     chat.family.die = Die.REAL if chat.command.intent is Intent.REAL_DIE else Die.VOICE
     chat.say(f"die_{chat.family.die}")
     drop_own_roll(chat)
 
 
-def drop_own_roll(chat: Conversation) -> None:
+def drop_own_roll(chat: Chat) -> None:
     """Or the wooden die's face would pass for a wrong guess."""
     if chat.family.die is Die.REAL and chat.own_question is questions.CLUE:
         chat.act(DropRoll())
 
 
-def roll(chat: Conversation) -> None:
+def roll(chat: Chat) -> None:
     moves_at_once = chat.family.die is Die.VOICE and not chat.family.clues
     if moves_at_once and chat.as_given.doubtful and not _follows_it_up(chat):
         _ask_once_more(chat)
@@ -40,7 +40,7 @@ def roll(chat: Conversation) -> None:
         chat.ask("what_does_it_show")
 
 
-def report_roll(chat: Conversation) -> None:
+def report_roll(chat: Chat) -> None:
     """A whole sentence, such as "I rolled the pig"."""
     face = chat.command.figure
     if face is None:
@@ -51,7 +51,7 @@ def report_roll(chat: Conversation) -> None:
         _take_face(chat, face)
 
 
-def name_face(chat: Conversation) -> None:
+def name_face(chat: Chat) -> None:
     if chat.command.figure is None:
         chat.ask("what_does_it_show")
     elif chat.command.intent is Intent.MOVE:  # "Move the pig" is no roll.
@@ -60,7 +60,7 @@ def name_face(chat: Conversation) -> None:
         _take_face(chat, chat.command.figure)
 
 
-def read_a_figure(chat: Conversation, named: Command) -> Command:
+def read_a_figure(chat: Chat, named: Command) -> Command:
     """A bare name may repeat the figure that was told to walk, or be about an open check."""
     talk, figure = chat.talk, named.figure
     checked = talk.over and talk.over.command
@@ -78,13 +78,13 @@ def read_a_figure(chat: Conversation, named: Command) -> Command:
     return Command(Intent.COACHING) if repeats else named
 
 
-def name_the_figure(chat: Conversation) -> None:
+def name_the_figure(chat: Chat) -> None:
     """For a child who gets no clues."""
     chat.say(f"call_{chat.table.die}")
     _move(chat, "answer")
 
 
-def hand_over(chat: Conversation, before: Game | None) -> None:
+def hand_over(chat: Chat, before: Game | None) -> None:
     """A request that cut the tune short gives the hands their time again."""
     if before is None or chat.play.game is None or chat.talk.over or chat.repeating:
         return
@@ -97,7 +97,7 @@ def hand_over(chat: Conversation, before: Game | None) -> None:
         chat.say("pass_die")
 
 
-def guess(chat: Conversation) -> None:
+def guess(chat: Chat) -> None:
     """Nobody is wrong: any other try, or none, gets a second clue and then the answer."""
     figure, talk, child = chat.table.die, chat.talk, chat.table.turn
     right, silent = chat.command.figure is figure, chat.command.intent is Intent.SILENCE
@@ -118,7 +118,7 @@ def guess(chat: Conversation) -> None:
         chat.say("try_again" if tried else "another_clue")
 
 
-def _stays_in_doubt(chat: Conversation, *, right: bool, silent: bool) -> bool:
+def _stays_in_doubt(chat: Chat, *, right: bool, silent: bool) -> bool:
     """It may be that nobody is playing. Then only a prompt, right answer moves the figure."""
     if right and _follows_it_up(chat):
         return False
@@ -134,17 +134,17 @@ def _stays_in_doubt(chat: Conversation, *, right: bool, silent: bool) -> bool:
     return True
 
 
-def _follows_it_up(chat: Conversation) -> bool:
+def _follows_it_up(chat: Chat) -> bool:
     patience = questions.CLUE.seconds * max(chat.pace, 1)
     return chat.talk.roll_in_doubt and chat.now - chat.talk.doubted_at < patience
 
 
-def _ask_once_more(chat: Conversation) -> None:
+def _ask_once_more(chat: Chat) -> None:
     chat.talk.roll_in_doubt, chat.talk.doubted_at = True, chat.now
     chat.ask("once_more")
 
 
-def _clear_the_way(chat: Conversation) -> bool:
+def _clear_the_way(chat: Chat) -> bool:
     """Finishes the set-up or the ride that stands before a roll. False if there is to be none."""
     if chat.play.game is None:
         setup.take_defaults(chat)
@@ -155,13 +155,13 @@ def _clear_the_way(chat: Conversation) -> bool:
     return chat.own_question in (questions.ROLL, questions.FACE)
 
 
-def _take_face(chat: Conversation, face: Figure) -> None:
+def _take_face(chat: Chat, face: Figure) -> None:
     _roll(chat, face)
     if chat.table.die:
         _move(chat, "face")
 
 
-def _roll(chat: Conversation, face: Figure | None) -> None:
+def _roll(chat: Chat, face: Figure | None) -> None:
     [event] = chat.act(Roll(face))
     assert isinstance(event, Rolled | Missed)
     chat.rolled, chat.talk.doubted_at = event.face, chat.now
@@ -171,7 +171,7 @@ def _roll(chat: Conversation, face: Figure | None) -> None:
         chat.say("missed", figure=event.face)
 
 
-def _move(chat: Conversation, cheer: str) -> None:
+def _move(chat: Chat, cheer: str) -> None:
     first_round = chat.table.rolls <= chat.players
     [event] = chat.act(Move())
     assert isinstance(event, Moved | Boarded)

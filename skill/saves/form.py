@@ -11,7 +11,7 @@ from cattrs.preconf.json import make_converter
 
 import game_core
 from game_core import Game
-from skill import Cue, Question, local_words, questions
+from skill import Cue, Question, offline_wordings, questions
 from skill.dialogue.state import State
 from skill.saves import migrations
 
@@ -23,7 +23,7 @@ _converter.register_structure_hook(Game, lambda data, _: game_core.from_json(dat
 _converter.register_unstructure_hook(Game, game_core.to_json)
 _converter.register_structure_hook(Question, lambda name, _: questions.BY_NAME[name])
 _converter.register_unstructure_hook(Question, lambda question: question.name)
-_LINES, _any_cue = local_words().wordings, _converter.get_structure_hook(Cue)
+_LINES, _any_cue = offline_wordings().wordings, _converter.get_structure_hook(Cue)
 # A line that this release no longer has is a `LookupError`.
 _converter.register_structure_hook(Cue, lambda cue, _: _LINES[cue["key"]] and _any_cue(cue, Cue))
 

@@ -6,13 +6,14 @@ from collections import Counter
 import pytest
 
 from interaction_model import FOLDER, examples, samples, slot_values
-from interaction_model.build import COMMITTED, render
+from interaction_model.alexa_model import FILE, render
 from offline_voice.hearing.grammar import filled
 from offline_voice.understanding.matcher import matcher
 from offline_voice.understanding.spelling import plain
-from skill import local_words
-from skill.command import SLOTS, Command, Intent
+from skill import offline_wordings
+from skill.command import SLOTS, Command
 from skill.dialogue.routes import ANSWERS, ANYTIME
+from skill.intents import Intent
 from skill.questions import BY_NAME
 
 MODEL = json.loads(render())["interactionModel"]["languageModel"]
@@ -27,7 +28,7 @@ PHRASES = [
 
 
 def test_the_model_is_built_from_the_source():
-    built = COMMITTED.read_text(encoding="utf-8")
+    built = FILE.read_text(encoding="utf-8")
     assert built == render(), "run: python -m interaction_model.build"
     assert MODEL["invocationName"] == "tractor ride"
     assert "peppa" not in built and '"1 step from the tractor"' in built
@@ -76,7 +77,7 @@ def test_all_that_a_question_listens_for_or_offers_gets_a_reply(question):
     for command in map(question.read, [*heard, *question.offers.values()]):
         remark = question[command.intent].remark
         handled = command.intent in ANSWERS.get(question, {}).keys() | ANYTIME.keys()
-        assert handled or remark in local_words().wordings
+        assert handled or remark in offline_wordings().wordings
 
 
 def test_the_built_in_model_knows_every_word(model):

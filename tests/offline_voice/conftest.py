@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.board import Board
+from tests.support.board import BoardPage
 
 
 @pytest.fixture
@@ -10,7 +10,7 @@ def board(browser, start):
     errors, addresses = [], []
     page.on("pageerror", lambda error: errors.append(error))
     page.on("request", lambda request: addresses.append(request.url))
-    board = Board(page, start)
+    board = BoardPage(page, start)
     yield board
     page.close()
     assert errors == []

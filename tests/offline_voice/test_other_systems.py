@@ -11,7 +11,7 @@ import pytest
 
 from offline_voice.hearing import models
 from offline_voice.speaking.synthesiser import Synthesiser
-from tests.support.command import run
+from simulation.command import run
 
 STAND_INS = Path(__file__).parents[1] / "support" / "stand_ins.py"
 

@@ -15,8 +15,8 @@ import requests
 from offline_voice.hearing import models
 from offline_voice.home import settings
 from offline_voice.sound.devices import MUTED
-from tests.support.command import PATIENCE, free_port, run, wait_until
-from tests.support.speech import in_a_quiet_room, likeness
+from simulation.command import PATIENCE, free_port, run, wait_until
+from simulation.speech import in_a_quiet_room, likeness
 
 pytestmark = pytest.mark.room
 

@@ -1,12 +1,12 @@
 import pytest
 
-from tests.support.alexa import Household
+from simulation.alexa import SimulatedEcho
 
 
 @pytest.fixture
 def echo(saves):
     """Two children on an Echo, basic rules, and the red driver is about to roll."""
-    household = Household.at(saves)
+    household = SimulatedEcho.at(saves)
     household.launch()
     household.say("two", "red")
     return household
@@ -17,7 +17,7 @@ def opened(request, saves, offline):
     """The same dialogue, reached both ways."""
     if request.param == "offline":
         return offline()
-    household = Household.at(saves)
+    household = SimulatedEcho.at(saves)
     household.launch()
     return household
 

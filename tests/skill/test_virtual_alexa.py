@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from interaction_model import FOLDER
-from tests.support.command import free_port, is_open, run, wait_until
+from simulation.command import free_port, is_open, run, wait_until
 
 CLIENT = ("node", Path(__file__).parents[1] / "node" / "play.js")
 

@@ -3,7 +3,7 @@
 import re
 import time
 
-from tests.support.command import free_port, wait_until
+from simulation.command import free_port, wait_until
 
 SIZES = {
     "laptop": (1280, 800),
@@ -38,7 +38,7 @@ STATES = {
 }
 
 
-class Board:
+class BoardPage:
     def __init__(self, page, start):
         self.page, self._start, self.port = page, start, free_port()
         self._touch = page.context.new_cdp_session(page)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tests.support.alexa import Household
+from simulation.alexa import SimulatedEcho
 
 NODE = Path(__file__).parents[1] / "node"
 RENDERER = NODE / "node_modules" / "apl-viewhost-web" / "index.js"
@@ -48,7 +48,7 @@ DRAW = """async ([{document: template, datasources}, width, height, screen]) => 
 }"""
 
 
-class Show(Household):
+class Show(SimulatedEcho):
     """Its clock runs only when it is told to."""
 
     def __init__(self, send, page, screen="small"):

@@ -9,9 +9,9 @@ import numpy as np
 
 from offline_voice.hearing.heard import Heard, Why, nothing
 from offline_voice.hearing.limits import LIMITS
-from offline_voice.hearing.taught import ear, known
+from offline_voice.hearing.taught import embedder, known
 from offline_voice.hearing.taught.known import Known
-from offline_voice.home import words
+from offline_voice.home import taught_words
 from offline_voice.sound.audio import HEARING_RATE, Audio
 from skill import Command, Intent, Outcome, UserError, questions
 
@@ -30,14 +30,16 @@ class RefusedError(UserError):
 
 def as_a_try(verdict: Heard, sound: Audio, word: str) -> Heard:
     """Any short word is one, unless it is plainly a grown-up's."""
-    if verdict.command.figure and not verdict.command.brief:  # "That's the pig" is a prompt here.
+    if (
+        verdict.command.figure and not verdict.command.maybe_for_a_child
+    ):  # "That's the pig" is a prompt here.
         return replace(verdict, dropped=Why.COACHING)
-    request = questions.WORD.takes(verdict.command.intent) or not verdict.command.brief
+    request = questions.WORD.takes(verdict.command.intent) or not verdict.command.maybe_for_a_child
     coaching = verdict.dropped is Why.COACHING and " " in verdict.text
     if verdict.dropped in _NO_TRY or coaching or (request and _means_another(verdict, word)):
         return verdict
-    found, length = ear.find_word(sound), len(sound) / HEARING_RATE
-    if not found or found.shape[:, -1].sum() * ear.STEP_SECONDS < SHORTEST:
+    found, length = embedder.find_word(sound), len(sound) / HEARING_RATE
+    if not found or found.shape[:, -1].sum() * embedder.STEP_SECONDS < SHORTEST:
         return nothing(Why.NO_TRY)
     a_try = replace(verdict, command=Command(Intent.OWN_WORD), dropped=None, shape=found.shape)
     return replace(a_try, began_ago=length - found.start, ended_ago=length - found.end)
@@ -49,14 +51,14 @@ def _means_another(heard: Heard, word: str) -> bool:
     return sure and heard.means.removeprefix("figure:") != word
 
 
-def _shapes(tries: Sequence[Heard]) -> list[ear.Shape]:
+def _shapes(tries: Sequence[Heard]) -> list[embedder.Shape]:
     return [one.shape for one in tries if one.shape is not None]
 
 
 def agreeing(tries: Sequence[Heard]) -> list[Heard]:
     """The most that are all like one another, and of those the closest."""
     shapes = _shapes(tries)
-    apart = np.array([ear.distances(one, shapes) for one in shapes])
+    apart = np.array([embedder.distances(one, shapes) for one in shapes])
     for count in range(min(len(tries), MOST_EXAMPLES), 1, -1):
         groups = {
             group: sorted(apart[pair] for pair in itertools.combinations(group, 2))
@@ -82,14 +84,14 @@ def learn(word: str, child: str, tries: Sequence[Heard]) -> Known:
     if rival := next((other for other in alike.values() if other.means != word), None):
         raise RefusedError(f"That sounds too like {rival.stored}. Teach a different word.")
     learnt = Known(word, child, _shapes(tries))
-    words.add(learnt.stored)
+    taught_words.add(learnt.stored)
     for path, other in alike.items():
         if child and other.child == child:  # It has been taught again.
-            words.drop(path)
+            taught_words.drop(path)
     return learnt
 
 
-class Lesson:
+class WordLearner:
     def __init__(self, word: str, child: str) -> None:
         self._subject = word, child
         self._tries: list[Heard] = []

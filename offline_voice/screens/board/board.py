@@ -5,8 +5,9 @@ import threading
 import time
 from typing import Any
 
-from offline_voice.screens.views import Exchange, Sounding, View
-from offline_voice.table.events import Inputs, Tapped
+from offline_voice.screens import LABELS
+from offline_voice.table.inputs import Inputs, Tapped
+from offline_voice.table.view import AudioStatus, Exchange, View
 from skill import Command, Reply
 
 POLL_SECONDS = 5  # A page that has gone holds one of the server's threads for this long.
@@ -21,7 +22,7 @@ class Board(View):
         self._inputs = inputs
         self._changed = threading.Condition()
         self._state: dict[str, Any] = {"version": ""}
-        self._picture: dict[str, Any] = {"sounding": Sounding.SILENT, "problem": "", "since": 0}
+        self._picture: dict[str, Any] = {"sounding": AudioStatus.SILENT, "problem": "", "since": 0}
         self._reply: Reply | None = None
         self.visited = threading.Event()
 
@@ -33,7 +34,7 @@ class Board(View):
             around = {"heard": exchange.heard, "volume": exchange.volume}
             self._publish(**exchange.reply.picture, **around, step=secrets.token_hex(8))
 
-    def show_sounding(self, sounding: Sounding) -> None:
+    def show_audio_status(self, sounding: AudioStatus) -> None:
         with self._changed:
             self._publish(sounding=sounding)
 
@@ -56,6 +57,9 @@ class Board(View):
             self._inputs.put(Tapped(command, shown=self._reply))
             return True
 
+    def show_ignored_tap(self) -> None:
+        self.show_problem(LABELS["board"]["tap_too_late"])
+
     def show_problem(self, problem: str) -> None:
         with self._changed:
             self._publish(problem=problem, since=time.monotonic())
@@ -64,6 +68,6 @@ class Board(View):
         """While a figure is being moved, the turn stays with its child and nothing is offered."""
         self._picture |= news
         held = {key: self._state.get(key) for key in ("current", "addressed")} | _NO_QUESTION
-        moving = self._picture["sounding"] is Sounding.HANDS
+        moving = self._picture["sounding"] is AudioStatus.HANDS
         self._state = self._picture | (held if moving else {}) | {"version": secrets.token_hex(8)}
         self._changed.notify_all()

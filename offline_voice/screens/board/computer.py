@@ -5,12 +5,12 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from offline_voice.hearing import heard
-from offline_voice.home import pairing, settings, words
+from offline_voice.home import pairing, settings, taught_words
 from offline_voice.screens import LABELS
 from offline_voice.screens.board.board import Board
 from offline_voice.screens.board.door import Door, is_here
-from offline_voice.screens.views import Exchange, View
-from offline_voice.table.events import End, Inputs
+from offline_voice.table.inputs import End, Inputs
+from offline_voice.table.view import Exchange, View
 from skill import UserError
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Computer(logging.Handler, View):
             "heard": self._last_heard,
             "code": self.door.code,
             "notes": self._notes(),
-            "words": [(path.name, words.label(path)) for path in words.paths()],
+            "words": [(path.name, taught_words.label(path)) for path in taught_words.paths()],
         }
 
     def devices(self) -> dict[str, Any]:
@@ -66,8 +66,8 @@ class Computer(logging.Handler, View):
             case "quit":
                 self._inputs.put(End.QUIT)
             case "drop":
-                for path in (path for path in words.paths() if path.name == value):
-                    words.drop(path)
+                for path in (path for path in taught_words.paths() if path.name == value):
+                    taught_words.drop(path)
             case "tablet" if value == "on" and is_here(pairing.addresses()[0]):
                 raise UserError(WORDS["no_network"])
             case "tablet" if here:

@@ -16,7 +16,7 @@ from offline_voice.screens.board.board import Board
 from offline_voice.screens.board.computer import Computer
 from offline_voice.screens.board.door import LOOPBACK, Door
 from offline_voice.screens.board.server import WORDS, create_app
-from offline_voice.table.events import Inputs
+from offline_voice.table.inputs import Inputs
 from skill import UserError
 
 RETURNING_SECONDS, STARTING_SECONDS, FETCHING_SECONDS = 1.2, 8, 60

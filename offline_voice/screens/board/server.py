@@ -11,8 +11,8 @@ from offline_voice.screens import LABELS
 from offline_voice.screens.board.computer import Computer
 from offline_voice.screens.board.door import is_here
 from offline_voice.understanding import players
-from skill import UserError, local_words
-from skill.command import Command, Via, tap
+from skill import UserError, offline_wordings
+from skill.command import Command, Via, parse_tap
 
 WORDS = LABELS["board"]
 
@@ -32,7 +32,7 @@ def _choice(body: dict[str, Any]) -> Command | str:
             return players.named(tuple(" ".join(name.split()) for name in names), Via.TAPPED)
         case {"command": str(words)}:
             with contextlib.suppress(LookupError):
-                return tap(words)
+                return parse_tap(words)
     raise BadRequest
 
 
@@ -66,7 +66,7 @@ def create_app(computer: Computer, restarting: str) -> Flask:
 
     @page.get("/")
     def board_page() -> ResponseReturnValue:
-        words = WORDS | {"restarting": restarting, "colours": local_words().children()}
+        words = WORDS | {"restarting": restarting, "colours": offline_wordings().children()}
         return render_template("board.html", figures=LABELS["figures"], words=words)
 
     @page.get("/state")

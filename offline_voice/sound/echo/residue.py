@@ -17,7 +17,7 @@ _WHITENING = np.minimum(ANGLES + 0.1, 1) ** 2  # Chance agrees less often on a f
 
 class Cleaned(NamedTuple):
     audio: Audio
-    spill: float = 0.0  # The level of the game's own sound that may be left in it.
+    residual_echo: float = 0.0  # The level of the game's own sound that may be left in it.
 
 
 def _smooth(bins: Audio | Spectrum) -> Audio:
@@ -33,7 +33,7 @@ class Residue:
         self._left, self._echo = np.full((2, BINS), 1e-6, np.float32)  # Usual powers.
         self._lately = np.zeros((3, BINS), np.complex64)
         self._previous = np.zeros(FRAME, np.float32)
-        self._spill = 0.0
+        self._residual_echo = 0.0
 
     def leak(self, quiet: float) -> float:
         """The share of the echo that is left, above a quiet frame's energy."""
@@ -64,14 +64,16 @@ class Residue:
 
         mask = np.sqrt(np.maximum(1 - expected / (power + 1e-12), SOFTEST))
         softened = np.fft.irfft(spectrum_of(self._previous, left_over) * mask)[FRAME:]
-        self._previous, self._spill = left_over, float(np.sqrt(expected.sum())) / FRAME
-        return Cleaned(softened.astype(np.float32, copy=False), self._spill)
+        self._previous, self._residual_echo = left_over, float(np.sqrt(expected.sum())) / FRAME
+        return Cleaned(softened.astype(np.float32, copy=False), self._residual_echo)
 
     def fade(self, frame: Audio) -> Cleaned:
         """For a frame with no echo."""
         self._previous, self.is_surprised = frame, False
-        self._spill = self._spill * RINGING**0.5 if self._spill > 1e-4 else 0.0
-        return Cleaned(frame, self._spill)
+        self._residual_echo = (
+            self._residual_echo * RINGING**0.5 if self._residual_echo > 1e-4 else 0.0
+        )
+        return Cleaned(frame, self._residual_echo)
 
     def _learn(self, power: Audio, expected: Audio, late: Audio) -> None:
         self.is_surprised = bool(power.sum() > SURPRISE * expected.sum())

@@ -9,8 +9,8 @@ import soundfile
 import soxr
 
 from offline_voice.sound.audio import HEARING_RATE
-from tests.support.command import COMMAND, run
-from tests.support.speech import in_a_quiet_room
+from simulation.command import COMMAND, run
+from simulation.speech import in_a_quiet_room
 
 PEAK = """
 import resource, subprocess, sys

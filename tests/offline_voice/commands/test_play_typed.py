@@ -9,7 +9,7 @@ import pytest
 
 from offline_voice import cli
 from offline_voice.home import settings
-from tests.support.command import COMMAND, next_words, play, run, wait_until
+from simulation.command import COMMAND, next_words, play, run, wait_until
 
 
 def test_the_readme_game_is_what_the_game_says():

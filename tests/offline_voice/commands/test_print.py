@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from tests.support.command import play, run
+from simulation.command import play, run
 
 
 def test_it_writes_a_pdf_and_nothing_else(tmp_path):
@@ -25,11 +25,11 @@ def test_a_family_with_no_pieces_is_told_what_will_do():
 def test_every_page_is_drawn_from_todays_art_and_fits_its_paper(tmp_path, paper):
     import pypdfium2
 
-    from training.paper import PAPERS, fingerprint
+    from assets.paper import PAPERS, fingerprint
 
     run("print", tmp_path / "set.pdf", "--paper", paper)
     pages = pypdfium2.PdfDocument(tmp_path / "set.pdf")
-    assert fingerprint() in pages.get_metadata_value("Title"), "run: python -m training.paper"
+    assert fingerprint() in pages.get_metadata_value("Title"), "run: python -m assets.paper"
     inked = [page.render(scale=25.4 / 72, grayscale=True).to_numpy() < 128 for page in pages]
     pages.close()
     assert len(inked) == 6
@@ -40,7 +40,7 @@ def test_every_page_is_drawn_from_todays_art_and_fits_its_paper(tmp_path, paper)
 
 @pytest.mark.online
 def test_the_die_folds_into_a_cube_with_one_tab_on_each_open_edge_and_nothing_is_small():
-    from training import paper
+    from assets import paper
 
     faces = {(face.column, face.row): face for face in paper.NET}
     axes = {(1, 1): np.eye(3, dtype=int)}  # To its right, down it, and out of it.

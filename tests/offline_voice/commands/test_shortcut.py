@@ -12,7 +12,7 @@ import psutil
 import pytest
 import requests
 
-from tests.support.command import COMMAND, is_open, run, wait_until
+from simulation.command import COMMAND, is_open, run, wait_until
 
 
 @pytest.fixture

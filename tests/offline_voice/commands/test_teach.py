@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 import soundfile
 
-from offline_voice.home import words
+from offline_voice.home import taught_words
 from offline_voice.sound.audio import HEARING_RATE
-from tests.support.command import play, run
+from simulation.command import play, run
+from simulation.speech import in_a_quiet_room
 from tests.support.released import SAVED
-from tests.support.speech import in_a_quiet_room
 
 PACES = (130, 150, 170)
 
@@ -74,14 +74,14 @@ def test_what_must_not_be_learnt_is_refused_with_the_reason(tmp_path, record):
     for reason, files in refusals.items():
         result = run("teach", "farmer", *files)
         assert (result.returncode, reason in result.stderr) == (1, True), result.stderr
-    assert len(words.paths()) == 1
+    assert len(taught_words.paths()) == 1
 
 
 def test_words_are_private_numbers_that_can_be_listed_dropped_and_forgotten(record):
     for plain, own in (("pig", "Schwein"), ("pig", "Kuku"), ("roll", "Hoppla"), ("drive", "Mango")):
         run("teach", plain, *record(own))
-    assert {stat.S_IMODE(path.stat().st_mode) for path in words.paths()} == {0o600}
-    assert max(path.stat().st_size for path in words.paths()) < 20_000
+    assert {stat.S_IMODE(path.stat().st_mode) for path in taught_words.paths()} == {0o600}
+    assert max(path.stat().st_size for path in taught_words.paths()) < 20_000
     assert run("teach", "--list").stdout.startswith("1. a word for pig\n2. a word for pig\n3. a")
     assert "no word '7'" in run("teach", "--drop", "7").stderr
     run("teach", "--drop", "3")
@@ -134,4 +134,4 @@ def test_a_word_that_cannot_be_read_has_no_meaning_to_be_dropped_by(home):
     home.mkdir()
     (home / "word-1.json").write_text('{"format": 2}')
     assert "no word 'read'" in run("teach", "--drop", "read").stderr
-    assert len(words.paths()) == 1
+    assert len(taught_words.paths()) == 1

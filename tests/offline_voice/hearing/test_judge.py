@@ -14,7 +14,9 @@ from skill.questions import BY_NAME
 FRAMES_A_WORD = 16
 
 
-def judged(first, second=None, levels=(30,) * 9, voice=(1,) * 9, spill=0, limits=LIMITS, **around):
+def judged(
+    first, second=None, levels=(30,) * 9, voice=(1,) * 9, residual_echo=0, limits=LIMITS, **around
+):
     """Each word has its own level and chance of being a voice. Every guess is as long."""
     question = around.pop("question", questions.FACE)
     count = max(len(text.split()) for text in (*first, *(second or ())))
@@ -27,7 +29,7 @@ def judged(first, second=None, levels=(30,) * 9, voice=(1,) * 9, spill=0, limits
         ranked = sorted(shares.items(), key=lambda guess: -guess[1])
         return [Guess(timed(text.split()), p, math.log(p) + lead) for text, p in ranked]
 
-    rows = (levels[:count], [spill] * count, voice[:count])
+    rows = (levels[:count], [residual_echo] * count, voice[:count])
     evidence = Evidence(*(np.repeat(row, FRAMES_A_WORD) for row in rows), limits, **around)
     again = guesses(second, lead=4) if second else guesses(first)  # Other words fit it better.
     return Judge(question, (), limits).verdict(guesses(first), again, evidence)
@@ -93,7 +95,7 @@ def test_amid_much_talk_a_move_must_be_beyond_doubt():
 
 def test_words_made_out_of_noise_or_a_fainter_voice_do_not_count():
     assert verdict({"pig": 1}, voice=(0.1,) * 5) is Why.NO_WORDS
-    assert verdict({"pig": 1}, spill=20) is Why.NO_WORDS
+    assert verdict({"pig": 1}, residual_echo=20) is Why.NO_WORDS
     assert isinstance(verdict({"pig plate": 1}), Why)
     assert verdict({"pig plate": 1}, levels=(30, 1)) == "figure:pig"
     assert verdict({"pig plate": 1}, voice=(1, 0.1)) == "figure:pig"

@@ -8,10 +8,10 @@ from offline_voice.hearing.listener import Listener, answers
 from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, at_speed, decode, frames
 from offline_voice.speaking.recordings import FOLDER
 from offline_voice.understanding.meaning import understand
+from simulation.command import next_words
+from simulation.speech import in_a_quiet_room
 from skill import Via, questions
 from skill.questions import BY_NAME
-from tests.support.command import next_words
-from tests.support.speech import in_a_quiet_room
 
 
 def first_answer(model, question, blocks):

@@ -7,8 +7,8 @@ import pytest
 from offline_voice.hearing.listener import answers
 from offline_voice.sound.audio import HEARING_RATE, decode
 from offline_voice.understanding.meaning import understand
+from simulation.speech import in_a_quiet_room
 from skill import Via, questions
-from tests.support.speech import in_a_quiet_room
 
 FOLDER = Path(__file__).parents[2] / "recordings"
 RECORDINGS = sorted(FOLDER.glob("*/*.opus"))

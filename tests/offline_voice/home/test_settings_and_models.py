@@ -7,8 +7,8 @@ import pytest
 from offline_voice.hearing import models
 from offline_voice.home import settings
 from offline_voice.speaking import piper_voices
+from simulation.command import run
 from skill import UserError
-from tests.support.command import run
 from tests.support.files import serving
 
 

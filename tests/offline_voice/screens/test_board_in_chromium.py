@@ -6,9 +6,9 @@ import psutil
 import pytest
 import requests
 
+from simulation.command import wait_until
 from skill.command import SLOTS, TAPPABLE
 from tests.support.board import SIZES, STATES
-from tests.support.command import wait_until
 
 pytestmark = pytest.mark.browser
 

@@ -11,12 +11,12 @@ from offline_voice.home.settings import Settings
 from offline_voice.screens.board.computer import Computer
 from offline_voice.screens.board.door import Door
 from offline_voice.screens.board.server import create_app
-from offline_voice.screens.views import Exchange
-from offline_voice.table.events import End, Inputs
 from offline_voice.table.host import Host
 from offline_voice.table.household import Household
-from skill import Die, Options
-from tests.support.command import free_port, run
+from offline_voice.table.inputs import End, Inputs
+from offline_voice.table.view import Exchange
+from simulation.command import free_port, run
+from skill import Die, LaunchChoices, Options
 from tests.support.released import SAVED
 
 
@@ -91,7 +91,8 @@ def test_only_what_is_on_offer_can_be_tapped(client, board, inputs, offline):
 
 
 def test_taps_on_one_question_count_once(client, board, inputs, saves):
-    host = Host(Household(saves, Options(players=1, die=Die.REAL)), [board], None, Settings())
+    choices = LaunchChoices(players=1, die=Die.REAL)
+    host = Host(Household(saves, Options()), [board], None, Settings(), choices=choices)
     tap = {"step": client.get("/state").json["step"], "offer": "pig"}
     assert [client.post("/tap", json=tap).status_code for _ in "ab"] == [204, 204]
     inputs.put(End.OF_INPUT)

@@ -10,7 +10,7 @@ import pytest
 import requests
 
 from offline_voice.screens import STATIC
-from tests.support.command import free_port, is_open, run, wait_until
+from simulation.command import free_port, is_open, run, wait_until
 from tests.support.show import NODE
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from offline_voice.sound import devices
 from offline_voice.sound.audio import FRAME
-from tests.support.command import run, wait_until
+from simulation.command import run, wait_until
 
 
 @pytest.fixture

@@ -6,17 +6,17 @@ import numpy as np
 import pytest
 import soundfile
 
+from assets.lines import every_local_part
 from interaction_model import first_names
 from offline_voice.home.settings import USUAL_RATE, Settings
 from offline_voice.sound.audio import SPEAKING_RATE, loudness
 from offline_voice.speaking import synthesiser as synthesiser_module
-from offline_voice.speaking.mouth import Mouth
+from offline_voice.speaking.playback import Playback
 from offline_voice.speaking.recordings import FOLDER, recording
 from offline_voice.speaking.synthesiser import Synthesiser, VoiceError
 from offline_voice.speaking.voice import Voice, pause_between
-from skill import Cue, Die, Line, Role, Sound, local_words
-from tests.support.table import wait_until_rendered
-from training.lines import every_local_part
+from simulation.voice_game import wait_until_rendered
+from skill import Cue, Die, Line, Role, Sound, offline_wordings
 
 PARTS = {recording(part): part for part in every_local_part()}
 SOFTER_DB = {"putter": -8, "walk": -8, "ride": -14, "ending": -2}
@@ -35,12 +35,12 @@ def voice():
 
 
 def called(name):
-    return local_words().render([Cue("name", child=0)], [name])[0]
+    return offline_wordings().render([Cue("name", child=0)], [name])[0]
 
 
 def test_every_line_has_a_recording_and_every_recording_a_line():
     wanted = {*PARTS, *map(recording, map(called, first_names()))}
-    assert wanted == set(FOLDER.glob("*/*")), "run: python -m training.voice"
+    assert wanted == set(FOLDER.glob("*/*")), "run: python -m assets.voice"
     assert sum(path.stat().st_size for path in wanted) < 10e6
 
 
@@ -64,7 +64,7 @@ def test_only_an_unusual_name_needs_the_synthesiser(voice):
 
 
 def test_the_system_voice_says_every_line_but_keeps_the_sounds(voice):
-    horn, line = local_words().render([Cue("welcome")])
+    horn, line = offline_wordings().render([Cue("welcome")])
     with contextlib.closing(Voice("system", USUAL_RATE)) as system:
         assert np.array_equal(system.render(horn), voice.render(horn))
         assert len(system.render(line)) != len(voice.render(line))
@@ -76,7 +76,7 @@ def test_the_rate_changes_a_recordings_length_and_not_its_pitch(voice, rate):
         spectrum = np.abs(np.fft.rfft(audio, 4 * SPEAKING_RATE * 2))[: 8 * 400] ** 2
         return np.average(np.arange(len(spectrum)), weights=spectrum)
 
-    line = local_words().render([Cue("ask_players")])[0]
+    line = offline_wordings().render([Cue("ask_players")])[0]
     usual = voice.render(line)
     voice.set_rate(rate)
     assert len(voice.render(line)) / len(usual) == pytest.approx(USUAL_RATE / rate, rel=0.06)
@@ -113,10 +113,10 @@ def test_a_return_is_short(voice, offline):
 
 
 def spoken(parts):
-    with contextlib.closing(Mouth(Settings(volume=100))) as mouth:
-        mouth.say(parts)
-        wait_until_rendered(mouth)
-        return np.trim_zeros(mouth.take(60 * SPEAKING_RATE)[0], "b")
+    with contextlib.closing(Playback(Settings(volume=100))) as playback:
+        playback.say(parts)
+        wait_until_rendered(playback)
+        return np.trim_zeros(playback.take(60 * SPEAKING_RATE)[0], "b")
 
 
 @pytest.mark.parametrize("length", [2, 4, 16])
@@ -139,12 +139,12 @@ def test_a_ride_lasts_a_lap_with_its_music_beneath_the_story_alone(voice, offlin
 
 
 def test_a_fault_in_one_part_does_not_drop_the_rest(caplog):
-    (line,) = local_words().render([Cue("okay")])
-    with contextlib.closing(Mouth(Settings(volume=100))) as mouth:
-        mouth.say([Sound(line.cue, "missing"), Sound(line.cue, "gone"), line])
-        wait_until_rendered(mouth)
-        audio, part = mouth.take(2 * SPEAKING_RATE)
-    assert (part, mouth.has_more_to_say, len(caplog.records)) == (line, False, 1)
+    (line,) = offline_wordings().render([Cue("okay")])
+    with contextlib.closing(Playback(Settings(volume=100))) as playback:
+        playback.say([Sound(line.cue, "missing"), Sound(line.cue, "gone"), line])
+        wait_until_rendered(playback)
+        audio, part = playback.take(2 * SPEAKING_RATE)
+    assert (part, playback.has_more_to_say, len(caplog.records)) == (line, False, 1)
     assert np.abs(audio).max() == np.abs(soundfile.read(recording(line), dtype="float32")[0]).max()
 
 

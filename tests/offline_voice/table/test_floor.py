@@ -8,15 +8,15 @@ import pytest
 from offline_voice.hearing.contest import score
 from offline_voice.sound.audio import FRAME, HEARING_RATE, SPEAKING_RATE
 from offline_voice.sound.system import UNKNOWN_DELAY
-from offline_voice.table.floor import State
+from offline_voice.table.floor import FloorState
+from simulation.family import SimulatedFamily
+from simulation.room import BLOCK, Acoustics, SimulatedRoom, reverberant
+from simulation.speech import in_a_quiet_room
+from simulation.voice_game import VoiceGame
 from skill import Die, Intent, Line, Role
-from tests.support.family import Family
-from tests.support.simulated_room import BLOCK, Room, Setting, reverberant
-from tests.support.speech import in_a_quiet_room
-from tests.support.table import Table
 
-AS_LOUD, HARD = Setting(), Setting(louder_db=10, late_ms=250, drift_ppm=50, distorted=True)
-HEADPHONES = Setting(louder_db=-200)
+AS_LOUD, HARD = Acoustics(), Acoustics(louder_db=10, late_ms=250, drift_ppm=50, distorted=True)
+HEADPHONES = Acoustics(louder_db=-200)
 
 
 def living_room(seed=0):
@@ -30,8 +30,8 @@ def seated(model, saves):
     with contextlib.ExitStack() as stack:
 
         def seat(setting=AS_LOUD, *typed, greeted=True, **options):
-            family = Family(saves, **{"players": 1, **options})
-            table = Table(model, family, Room(setting, living_room()))
+            family = SimulatedFamily(saves, **{"players": 1, **options})
+            table = VoiceGame(model, family, SimulatedRoom(setting, living_room()))
             stack.enter_context(contextlib.closing(table))
             assert not greeted or table.run_until_silent() is None
             table.type(*typed)
@@ -46,12 +46,12 @@ def said(table):
 
 def shout(table, audio, after):
     assert table.run(after) is None
-    assert table.floor.state in (State.SPEAKING, State.INTERRUPTIBLE)
+    assert table.floor.state in (FloorState.SPEAKING, FloorState.INTERRUPTIBLE)
     table.room.speak(audio)
     return table.run_until_silent() or table.run(2)
 
 
-@pytest.mark.parametrize("setting", [AS_LOUD, HARD, HEADPHONES, Setting(late_ms=900)])
+@pytest.mark.parametrize("setting", [AS_LOUD, HARD, HEADPHONES, Acoustics(late_ms=900)])
 def test_an_answer_cuts_the_clue_short(seated, speech, setting):
     table = seated(setting, "help")
     table.run_until_silent()
@@ -65,8 +65,8 @@ def test_an_answer_cuts_the_clue_short(seated, speech, setting):
 def test_what_is_cut_short_fades(seated):
     table = seated(HEADPHONES, "what are the rules")
     table.run(1)
-    table.mouth.wind_up()
-    fading = table.mouth.take(SPEAKING_RATE // 10)[0]
+    table.playback.wind_up()
+    fading = table.playback.take(SPEAKING_RATE // 10)[0]
     assert (fading[:100].any(), fading[SPEAKING_RATE // 25 :].any()) == (True, False)
 
 
@@ -77,7 +77,7 @@ def test_an_instruction_is_finished_and_the_command_waits_its_turn(seated, speec
     assert heard.intent is Intent.DRIVE
     assert said(table).endswith("Put the sheep in the trailer.")
     instruction = [part for part in boarded.parts if part.cue.role is Role.INSTRUCTION]
-    whole = len(table.mouth._voice.render(instruction[-1])) // BLOCK
+    whole = len(table.playback._voice.render(instruction[-1])) // BLOCK
     assert table.sounded.count(instruction[-1]) >= whole
 
 
@@ -100,7 +100,7 @@ def test_a_tap_waits_for_an_instruction_as_a_word_does(seated, typed, instructio
     began = table.now
     assert family.asking == "roll"
     assert table.run(10).intent is Intent.ROLL
-    assert table.now - began >= len(table.mouth._voice.render(line)) / SPEAKING_RATE
+    assert table.now - began >= len(table.playback._voice.render(line)) / SPEAKING_RATE
     assert not microphone or instruction in said(table)
 
 
@@ -150,7 +150,7 @@ def test_cheering_echoing_and_table_talk_interrupt_nothing(seated, speech, typed
 
 
 def test_the_rest_of_a_roll_is_no_guess_while_a_late_speaker_is_still_silent(seated, speech):
-    table = seated(Setting(late_ms=1500), "help")
+    table = seated(Acoustics(late_ms=1500), "help")
     table.run_until_silent()
     table.type("roll")
     assert shout(table, speech("Dice!"), after=0.1) is None
@@ -168,7 +168,7 @@ def own_sounds_heard(table, turns, meanwhile=lambda: None):
     return list(filter(None, heard))
 
 
-@pytest.mark.parametrize("setting", [HARD, Setting(late_ms=900), Setting(10, 1500, -80)])
+@pytest.mark.parametrize("setting", [HARD, Acoustics(late_ms=900), Acoustics(10, 1500, -80)])
 def test_it_measures_the_delay_and_never_answers_itself(seated, setting):
     table = seated(setting)
     assert own_sounds_heard(table, 12) == []
@@ -177,7 +177,7 @@ def test_it_measures_the_delay_and_never_answers_itself(seated, setting):
 
 
 def test_when_cancelling_cannot_work_it_waits_for_a_late_speaker(seated, speech):
-    table = seated(Setting(10, 1200))
+    table = seated(Acoustics(10, 1200))
     clean = table.room.frame
     table.room.frame = lambda played: clean(
         played * np.random.default_rng(len(table.sounded)).uniform(0, 2)
@@ -301,7 +301,7 @@ def test_talk_is_no_go_in_the_contest(seated, speech):
 
 
 def test_a_soft_voice_is_heard_straight_after_a_loud_speaker(seated, speech):
-    table = seated(Setting(louder_db=20), "help")
+    table = seated(Acoustics(louder_db=20), "help")
     table.run_until_silent()
     table.room.speak(in_a_quiet_room(speech("Where is the pig?"), hiss=0))
     assert table.run(4).means == "where"

@@ -5,18 +5,20 @@ import contextlib
 import numpy as np
 import pytest
 
-from offline_voice.hearing.taught import ear
-from offline_voice.home import words
+from offline_voice.hearing.taught import embedder
+from offline_voice.home import taught_words
+from simulation.family import SimulatedFamily
+from simulation.room import Acoustics, SimulatedRoom
+from simulation.voice_game import VoiceGame
 from skill import Die, Intent
-from tests.support.family import Family
-from tests.support.simulated_room import Room, Setting
-from tests.support.table import Table
 
 
 @pytest.fixture
 def table(model, saves):
-    family = Family(saves, names=("Mia",), die=Die.REAL, has_microphone=True)
-    with contextlib.closing(Table(model, family, Room(Setting(), np.ones(1)))) as table:
+    family = SimulatedFamily(saves, names=("Mia",), die=Die.REAL, has_microphone=True)
+    with contextlib.closing(
+        VoiceGame(model, family, SimulatedRoom(Acoustics(), np.ones(1)))
+    ) as table:
         yield table
 
 
@@ -38,32 +40,32 @@ def test_it_learns_the_childs_word_and_not_the_parents_prompt(table, say):
     for prompt in ("What do you call it, darling?", "It's the pig.", "I got the sheep."):
         assert say(prompt, voice="en-us") is None
     assert [say("Kuku", 130), say("Lamp"), say("Kuku")] == ["good", "unlike", "good"]
-    assert words.paths() == ()
+    assert taught_words.paths() == ()
     assert [say("Kuku", 170), say("Kuku", 140)] == ["learnt", "works"]
     assert table.family.text.startswith("The pig!")
-    assert [*map(words.label, words.paths())] == ["Mia's word for pig"]
+    assert [*map(taught_words.label, taught_words.paths())] == ["Mia's word for pig"]
 
     assert [say("Kuku", rate) for rate in (135, 145, 160)] == ["good", "good", "refused"]
     assert [say("Skip this one."), say("We're finished.")] == ["skip", "done"]
     assert say("Kuku", 155) == "figure:pig"
-    assert "Move the pig" in table.family.text and len(words.paths()) == 1
+    assert "Move the pig" in table.family.text and len(taught_words.paths()) == 1
 
 
 def test_it_gives_up_on_a_word_that_is_never_the_same(table, say):
     table.type("let's teach you some words")
     outcomes = [say(word) for word in ("Kuku", "Lamp", "Mango", "Schwein", "Cucumber", "Moose")]
     assert (outcomes[:2], outcomes[-1]) == (["good", "unlike"], "given_up")
-    assert (table.family.reply.lesson[:2], words.paths()) == (("sheep", "Mia"), ())
+    assert (table.family.reply.lesson[:2], taught_words.paths()) == (("sheep", "Mia"), ())
 
 
 def test_it_learns_nothing_from_its_own_voice(table):
     table.type("let's teach you some words")
     while table.family.reply.lesson:
         assert table.run(60).intent is Intent.SILENCE
-    assert words.paths() == ()
+    assert taught_words.paths() == ()
 
 
 def test_a_family_that_teaches_nothing_never_loads_the_ear(table, say):
-    ear.layers.cache_clear()
+    embedder.layers.cache_clear()
     assert [say("Kuku"), say("The pig!")][1] == "figure:pig"
-    assert ear.layers.cache_info().currsize == 0
+    assert embedder.layers.cache_info().currsize == 0

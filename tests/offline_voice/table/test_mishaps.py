@@ -17,10 +17,10 @@ import pytest
 
 from offline_voice.commands import doctor
 from offline_voice.table.household import Household, save_file
+from simulation.command import play, run
 from skill import Command, Intent, Options, UserError
 from skill.dialogue import reports
 from skill.saves.sqlite import FamilyFile
-from tests.support.command import play, run
 
 
 def rolls(count):

@@ -10,17 +10,17 @@ import pytest
 from offline_voice.hearing.heard import Heard, Why
 from offline_voice.hearing.limits import Limits
 from offline_voice.screens.board.board import Board
-from offline_voice.screens.views import Sounding
 from offline_voice.sound.audio import FRAME, FRAME_SECONDS, SPEAKING_RATE
 from offline_voice.sound.echo.residue import Cleaned
 from offline_voice.sound.echo.tape import Tape
-from offline_voice.table.events import Inputs
-from offline_voice.table.floor import State
+from offline_voice.table.floor import FloorState
 from offline_voice.table.host import Afterwards
+from offline_voice.table.inputs import Inputs
+from offline_voice.table.view import AudioStatus
 from offline_voice.understanding.meaning import understand
+from simulation.family import SimulatedFamily
+from simulation.voice_game import VoiceGame, wait_until_rendered
 from skill import Command, Die, Intent, Role, Rules, Via
-from tests.support.family import Family
-from tests.support.table import Table, wait_until_rendered
 
 
 class Ear:
@@ -38,7 +38,7 @@ class Ear:
     def overhear(self, frame):
         self.overheard += len(frame) == FRAME
 
-    def hear(self, audio, spill):
+    def hear(self, audio, residual_echo):
         heard, self.next = self.next, None
         return heard
 
@@ -71,10 +71,13 @@ def seated(saves, caplog):
     with contextlib.ExitStack() as stack:
 
         def seat(*typed, give_up=600, **options):
-            family, ear = Family(saves, **{"players": 1, **options}), Ear(Limits(give_up=give_up))
-            table = Table(None, family, Hum(), PerfectCanceller(), ear)
+            family, embedder = (
+                SimulatedFamily(saves, **{"players": 1, **options}),
+                Ear(Limits(give_up=give_up)),
+            )
+            table = VoiceGame(None, family, Hum(), PerfectCanceller(), embedder)
             stack.enter_context(contextlib.closing(table))
-            table.ear = ear
+            table.embedder = embedder
             table.type(*typed)
             return table
 
@@ -85,8 +88,8 @@ def seated(saves, caplog):
 def fate(caplog):
     def hear(table, words, **more):
         """Why it was dropped, as `--explain` says, or None."""
-        command = understand(words, *table.ear.expected, Via.HEARD)
-        table.ear.next = replace(Heard(words, command, began_ago=0.3, ended_ago=0.1), **more)
+        command = understand(words, *table.embedder.expected, Via.HEARD)
+        table.embedder.next = replace(Heard(words, command, began_ago=0.3, ended_ago=0.1), **more)
         caplog.clear()
         table.step()
         [line] = caplog.messages
@@ -102,18 +105,18 @@ def run_into(table, test, seconds=0.5):
     table.run(seconds)
 
 
-@pytest.mark.parametrize(("over_spill", "why"), [(3, Why.OWN_VOICE), (4, None)])
-def test_a_word_that_the_game_is_saying_must_stand_out(seated, fate, over_spill, why):
+@pytest.mark.parametrize(("over_echo", "why"), [(3, Why.OWN_VOICE), (4, None)])
+def test_a_word_that_the_game_is_saying_must_stand_out(seated, fate, over_echo, why):
     table = seated()
     table.run_until_silent()
     assert table.family.text.endswith("roll the dice?")
-    assert fate(table, "roll the dice", over_spill=over_spill) is why
+    assert fate(table, "roll the dice", over_echo=over_echo) is why
 
 
 def test_a_word_that_it_is_not_saying_need_not(seated, fate):
     table = seated()
     table.run_until_silent()
-    assert fate(table, "help", over_spill=3) is None
+    assert fate(table, "help", over_echo=3) is None
 
 
 @pytest.mark.parametrize(
@@ -126,14 +129,14 @@ def test_its_own_words_are_remembered_for_a_second_after_they_arrive(
     table.canceller.delay = late
     table.run_until_silent()
     table.run(seconds)
-    assert fate(table, "roll", over_spill=3) is (Why.OWN_VOICE if own else None)
+    assert fate(table, "roll", over_echo=3) is (Why.OWN_VOICE if own else None)
 
 
 def test_another_word_need_not_stand_out_but_the_animal_that_sounds_must(seated, fate):
     table = seated("roll", seed=2)
     run_into(table, lambda part: getattr(part, "name", "") == "sheep", 0.3)
-    assert fate(table, "sheep", over_spill=3) is Why.OWN_VOICE
-    assert fate(table, "pig", over_spill=3) is None
+    assert fate(table, "sheep", over_echo=3) is Why.OWN_VOICE
+    assert fate(table, "pig", over_echo=3) is None
 
 
 @pytest.mark.parametrize(
@@ -162,9 +165,12 @@ MOVED = {"names": ("Mia", "Tom"), "players": 2}
 @pytest.mark.parametrize("words", ["pig", "sheep", "i rolled the farmer"])
 def test_with_the_wooden_die_no_figure_that_begins_in_the_tune_is_a_roll(seated, fate, words):
     table = in_the_tune(seated, "Mia", "pig", die=Die.REAL, **MOVED)
-    assert (fate(table, words), table.floor.sounding) == (Why.ECHO, Sounding.HANDS)
+    assert (fate(table, words), table.floor.audio_status) == (Why.ECHO, AudioStatus.HANDS)
     run_into(table, lambda part: part.cue.key == "pass_die")
-    assert (fate(table, words, began_ago=1), table.floor.sounding) == (Why.ECHO, Sounding.SPEAKING)
+    assert (fate(table, words, began_ago=1), table.floor.audio_status) == (
+        Why.ECHO,
+        AudioStatus.SPEAKING,
+    )
     table.run_until_silent()
     table.run(0.5)
     assert fate(table, words) is None
@@ -320,17 +326,17 @@ def test_what_the_listener_dropped_is_explained_and_not_taken(seated, fate):
 def test_it_listens_afresh_once_its_sound_has_arrived_or_can_be_taken_out(seated, works):
     table = seated(names=("Mia",))
     table.canceller.works, table.canceller.delay = works, 1.0
-    assert table.ear.expected == (table.family.reply.question, ("Mia",))
-    table.run(30, lambda: table.floor.sounding is not Sounding.SPEAKING)
+    assert table.embedder.expected == (table.family.reply.question, ("Mia",))
+    table.run(30, lambda: table.floor.audio_status is not AudioStatus.SPEAKING)
     silent_at = table.now
-    assert table.floor.sounding is Sounding.SILENT
-    assert table.floor.state is (State.INTERRUPTIBLE if works else State.SPEAKING)
+    assert table.floor.audio_status is AudioStatus.SILENT
+    assert table.floor.state is (FloorState.INTERRUPTIBLE if works else FloorState.SPEAKING)
     table.run_until_silent()
     assert table.now - silent_at == pytest.approx(1, abs=2.5 * FRAME_SECONDS)
-    assert (table.ear.fresh_starts, bool(table.ear.overheard)) == (1, not works)
-    assert table.floor.sounding is Sounding.LISTENING
+    assert (table.embedder.fresh_starts, bool(table.embedder.overheard)) == (1, not works)
+    assert table.floor.audio_status is AudioStatus.LISTENING
     table.sound.microphone.working = False
-    assert table.floor.sounding is Sounding.SILENT
+    assert table.floor.audio_status is AudioStatus.SILENT
 
 
 def test_with_no_speaker_it_listens_at_once(seated):
@@ -339,7 +345,7 @@ def test_with_no_speaker_it_listens_at_once(seated):
     table.run(0.5)
     table.sound.speaker.working = False
     table.step()
-    assert table.floor.state is State.LISTENING
+    assert table.floor.state is FloorState.LISTENING
 
 
 def test_talk_puts_off_a_nudge_but_not_the_goodbye_and_an_answer_puts_off_both(seated):
@@ -348,7 +354,7 @@ def test_talk_puts_off_a_nudge_but_not_the_goodbye_and_an_answer_puts_off_both(s
     assert table.run(9.8) is None
     assert table.run(0.4).intent is Intent.SILENCE
     assert table.family.exchanges[-1].heard is None
-    table.ear.hears_voice = True
+    table.embedder.hears_voice = True
     table.run_until_silent()
     assert table.run(9.5) is None
     assert table.run(1).intent is Intent.LONG_SILENCE
@@ -379,7 +385,10 @@ def test_a_waiting_game_keeps_listening_and_never_says_goodbye(seated, fate):
 def test_words_count_in_the_contest_only_while_the_noise_is_short(seated, fate):
     table = seated(players=2, has_microphone=True)
     table.run_until_silent()
-    assert (table.floor.state, table.floor.sounding) == (State.JUDGING, Sounding.LISTENING)
+    assert (table.floor.state, table.floor.audio_status) == (
+        FloorState.JUDGING,
+        AudioStatus.LISTENING,
+    )
     table.room.level = 0.1
     table.run(0.5)
     assert fate(table, "vroom") is Why.TRACTOR_NOISE
@@ -399,12 +408,12 @@ def test_words_count_in_the_contest_only_while_the_noise_is_short(seated, fate):
 def test_the_last_words_reach_a_late_speaker(seated, monkeypatch):
     table, waits = seated("stop"), []
     table.canceller.delay = 1.0
-    wait_until_rendered(table.mouth)
+    wait_until_rendered(table.playback)
 
     def sleep(seconds):
         waits.append(seconds)
-        table.mouth.take(round(seconds * SPEAKING_RATE))
+        table.playback.take(round(seconds * SPEAKING_RATE))
 
     monkeypatch.setattr("time.sleep", sleep)
     table.floor.finish_speaking()
-    assert (table.mouth.has_more_to_say, len(waits) > 20, waits[-1]) == (False, True, 1.2)
+    assert (table.playback.has_more_to_say, len(waits) > 20, waits[-1]) == (False, True, 1.2)

@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks import echo as timing
-from tests.support.alexa import Household, intent, unlisted
+from simulation.alexa import SimulatedEcho, intent, unlisted
 
 
 def move(echo, seconds=5):
@@ -102,7 +102,7 @@ def test_words_that_a_slot_does_not_list_move_nothing(echo, words):
 
 
 def test_a_count_may_come_in_digits_but_not_inside_other_words(saves):
-    echo = Household.at(saves)
+    echo = SimulatedEcho.at(saves)
     echo.launch()
     echo.request(unlisted("NumberIntent", number="that one"))
     assert echo.asking == "players"

@@ -7,8 +7,8 @@ import venv
 
 import pytest
 
-from tests.support.alexa import Household
-from tests.support.command import Tractor, free_port, is_open, run, wait_until
+from simulation.alexa import SimulatedEcho
+from simulation.command import Tractor, free_port, is_open, run, wait_until
 from tests.support.released import SKILL_SAVES, check_opens_whole
 
 RUNTIME = """
@@ -92,7 +92,7 @@ def test_the_bundle_plays_on_dynamodb_in_a_clean_environment(project, tmp_path, 
             function.send(json.dumps(event))
             return json.loads(function.line())
 
-        family = Household(send)
+        family = SimulatedEcho(send)
         family.launch()
         while not (family.game and family.game["over"]):
             family.play_on()
@@ -111,7 +111,7 @@ def test_the_bundle_plays_on_dynamodb_in_a_clean_environment(project, tmp_path, 
                 key: TypeSerializer().serialize(released[key]) for key in ("id", "attributes")
             }
             database.put_item(TableName="saves", Item=stored)
-            check_opens_whole(Household(send), released)
+            check_opens_whole(SimulatedEcho(send), released)
 
         database.put_item(TableName="saves", Item=stored | {"attributes": {"S": "damaged"}})
         assert "put it aside" in family.launch()
@@ -132,6 +132,6 @@ def test_a_table_that_never_answers_costs_only_the_saving(monkeypatch):
         monkeypatch.setenv("AWS_DEFAULT_REGION", "us-east-1")
         for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):
             monkeypatch.setenv(name, "test")
-        assert "We can still play" in Household.at(DynamoStore("saves")).launch()
+        assert "We can still play" in SimulatedEcho.at(DynamoStore("saves")).launch()
     tries = 2 * PATIENCE.retries["total_max_attempts"]  # At reading, and at writing.
     assert tries * (PATIENCE.connect_timeout + PATIENCE.read_timeout) < 7

@@ -5,17 +5,17 @@ import json
 import pytest
 import requests
 
+from simulation.alexa import SimulatedEcho
+from simulation.command import free_port, is_open, run, wait_until
 from skill.alexa.envelope import invoke
 from skill.alexa.handlers import build_skill
 from skill.alexa.screen import DOCUMENT
-from tests.support.alexa import Household
-from tests.support.command import free_port, is_open, run, wait_until
 from tests.support.show import NODE, SCREENS, STATES, Show
 
 
 @pytest.fixture
 def family(saves):
-    family = Household.at(saves, has_a_screen=True)
+    family = SimulatedEcho.at(saves, has_a_screen=True)
     family.launch()
     family.say("two", "red", "use the wooden dice")
     return family
@@ -60,10 +60,10 @@ def test_an_event_that_the_document_never_sends_does_nothing(family, arguments):
 
 @pytest.mark.node
 def test_the_document_is_built_from_the_boards_art_and_passes_amazons_linter():
-    from training.echo_show import render
+    from assets.echo_show import render
 
     text = DOCUMENT.read_text(encoding="utf-8")
-    assert text == render(), "run: python -m training.echo_show"
+    assert text == render(), "run: python -m assets.echo_show"
     assert "http" not in text and "import" not in json.loads(text)
     assert json.loads(run(DOCUMENT, command=("node", NODE / "lint.js")).stdout) == []
 

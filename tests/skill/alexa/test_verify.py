@@ -6,12 +6,12 @@ import pytest
 from werkzeug import Response
 from werkzeug.utils import redirect
 
+from simulation.alexa import SKILL_ID, envelope
+from simulation.authority import CHAIN_URL, DAY, Certified, amazon
 from skill.alexa import verify
 from skill.alexa.envelope import BadRequestError
 from skill.alexa.handlers import build_skill
 from skill.alexa.web import create_app
-from tests.support.alexa import SKILL_ID, envelope
-from tests.support.authority import CHAIN_URL, DAY, Certified, amazon
 from tests.support.files import serving
 
 ROOT, ALEXA = amazon()
@@ -124,10 +124,12 @@ def test_certificates_are_cached_up_to_a_bound(post, fetched):
 
 
 def test_a_cached_certificate_still_expires(post):
-    brief = Certified("echo-api.amazon.com", ALEXA.issuer, valid=(-DAY, timedelta(seconds=3)))
-    assert post(brief) is None
+    maybe_for_a_child = Certified(
+        "echo-api.amazon.com", ALEXA.issuer, valid=(-DAY, timedelta(seconds=3))
+    )
+    assert post(maybe_for_a_child) is None
     time.sleep(3)
-    assert "expired" in post(brief)
+    assert "expired" in post(maybe_for_a_child)
     assert post() is None
 
 

@@ -7,11 +7,11 @@ import psutil
 import pytest
 import requests
 
+from simulation.alexa import SKILL_ID, SimulatedEcho, envelope, intent
+from simulation.command import free_port, is_open, run, wait_until
 from skill import serving
 from skill.alexa.handlers import build_skill
 from skill.alexa.web import MOST_BODY_BYTES, create_app
-from tests.support.alexa import SKILL_ID, Household, envelope, intent
-from tests.support.command import free_port, is_open, run, wait_until
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def family(client):
         assert response.status_code == 200
         return response.json
 
-    return Household(send)
+    return SimulatedEcho(send)
 
 
 def test_a_whole_game_with_a_fresh_skill_for_every_request(family):

@@ -1,7 +1,7 @@
 import pytest
 
+from simulation.alexa import intent
 from skill import Intent
-from tests.support.alexa import intent
 
 
 def test_questions_are_answered_and_change_nothing(playing):

@@ -9,16 +9,17 @@ from xml.etree import ElementTree
 
 import pytest
 
+from assets.lines import every_part
 from benchmarks.echo import seconds
 from game_core.state import flaw
+from simulation.alexa import SimulatedEcho, intent
+from simulation.family import SimulatedFamily
+from simulation.wooden_table import WoodenTable
 from skill import questions
 from skill.alexa.ssml import CLIPS
-from skill.command import SLOTS, Command, Intent, Via, from_slots
-from skill.words import Line, Role, Sound, Words, echo_words, local_words
-from tests.support.alexa import Household, intent
-from tests.support.family import Family
-from tests.support.wooden_table import WoodenTable
-from training.lines import every_part
+from skill.command import SLOTS, Command, Via, from_slots
+from skill.intents import Intent
+from skill.wordings import Line, Role, Sound, Wordings, echo_wordings, offline_wordings
 
 SEEDS = 30
 SPOKEN = [name for name in Intent if not name.is_event]
@@ -52,7 +53,7 @@ def check_response(family):
 @pytest.mark.parametrize("seed", range(9))
 def test_no_walk_on_an_echo_breaks_a_limit_or_cannot_be_finished(saves, seed):
     rng = random.Random(seed)
-    family = Household.at(saves, ["en-US", "en-GB", "en-AU"][seed % 3], seed)
+    family = SimulatedEcho.at(saves, ["en-US", "en-GB", "en-AU"][seed % 3], seed)
     family.launch()
     table = WoodenTable()
     for _ in range(300):
@@ -130,7 +131,7 @@ def wander(family, rng):
 
 def any_family(saves, seed):
     names, noises = ("Mia", "Tom", "Ava")[: seed % 4], seed % 3 == 0
-    family = Family(saves, seed=seed, names=names, has_microphone=noises)
+    family = SimulatedFamily(saves, seed=seed, names=names, has_microphone=noises)
     family.launch()
     return family
 
@@ -169,7 +170,7 @@ def test_responding_changes_nothing_that_it_is_given(offline):
 
 
 def test_every_sound_is_known_to_an_echo():
-    parts = every_part(echo_words("en-GB"))
+    parts = every_part(echo_wordings("en-GB"))
     assert {part.name for part in parts if isinstance(part, Sound)} == CLIPS.keys()
 
 
@@ -178,6 +179,6 @@ def test_a_variant_rewords_only_known_lines_with_the_same_values(variant):
     def values(wordings):
         return set(re.findall(r"\{\w+\}", str(wordings).lower()))
 
-    for key, wordings in Words(variant).wordings.items():
-        assert wordings != local_words().wordings[key]
-        assert values(wordings) == values(local_words().wordings[key])
+    for key, wordings in Wordings(variant).wordings.items():
+        assert wordings != offline_wordings().wordings[key]
+        assert values(wordings) == values(offline_wordings().wordings[key])

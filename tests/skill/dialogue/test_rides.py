@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from simulation.alexa import SimulatedEcho
 from skill import Die, Rules
-from tests.support.alexa import Household
 
 
 @pytest.fixture
@@ -56,7 +56,7 @@ def test_a_roll_after_the_drive_ends_the_ride_even_in_a_later_session(echo):
 
 
 def test_each_child_who_never_drove_gets_a_lap_before_playing_again(saves):
-    family = Household.at(saves, "en-GB")
+    family = SimulatedEcho.at(saves, "en-GB")
     family.say("race", "three", "pig", "sheep", "red")
     family.roll(*["pig"] * 13)
     reply = family.say("done")

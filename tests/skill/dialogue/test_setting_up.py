@@ -3,16 +3,16 @@ from xml.etree import ElementTree
 import pytest
 
 from game_core import Rules
-from skill import Command, Die, Intent, local_words
+from simulation.alexa import SimulatedEcho
+from skill import Command, Die, Intent, offline_wordings
 from skill.alexa.ssml import Speech
-from tests.support.alexa import Household
 
 
 def test_set_up_is_two_questions_and_says_who_is_who(opened):
     assert opened.asking == "players"
     assert "is the blue driver" in opened.say("two")
     assert (opened.asking, opened.game) == ("starter", None)
-    assert ("open tractor ride" in opened.say("blue")) == isinstance(opened, Household)
+    assert ("open tractor ride" in opened.say("blue")) == isinstance(opened, SimulatedEcho)
     assert (opened.asking, opened.game["turn"], opened.game["players"]) == ("roll", 1, 2)
 
 
@@ -76,7 +76,7 @@ def test_rolling_at_once_takes_the_defaults_and_says_so(opened):
 
 
 def test_the_defaults_are_the_last_set_up(saves):
-    family = Household.at(saves)
+    family = SimulatedEcho.at(saves)
     family.say("own figures", "one", "sheep")
     family.roll(*["sheep"] * 5)
     family.say("done", "no")
@@ -138,7 +138,7 @@ def test_names_stay_text(offline):
     family = offline(names=("<b>Zoë & Co", "{child} [engine]"))
     speech = "".join(
         ElementTree.fromstring(
-            f"<speak>{Speech(local_words())(family.reply.parts)}</speak>"
+            f"<speak>{Speech(offline_wordings())(family.reply.parts)}</speak>"
         ).itertext()
     )
     assert "<b>Zoë & Co" in speech
@@ -194,7 +194,7 @@ def test_undo_brings_the_old_game_back_when_nobody_had_a_figure_to_choose(offlin
 @pytest.mark.parametrize("names", [(), ("Mia",)])
 def test_a_colour_in_place_of_a_name_is_no_name(offline, names):
     family = offline(names=("Ava", "Tom"))
-    family.tap(Intent.PLAYERS, number=2, names=tuple(local_words().children(names)[:2]))
+    family.tap(Intent.PLAYERS, number=2, names=tuple(offline_wordings().children(names)[:2]))
     assert family.scene.names == names == offline().scene.names
 
 

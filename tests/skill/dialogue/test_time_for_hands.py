@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from simulation.command import play
 from skill import Die, Intent, Line, Role, Rules, Sound
-from tests.support.command import play
 
 RIDE = "the pig is in the trailer"
 
@@ -186,20 +186,20 @@ def test_the_last_ride_can_be_taken_back(two, words):
 
 def test_two_words_that_may_be_misheard_do_not_end_the_game(two):
     two.say("last ride", "roll")
-    assert (two.scene.last_ride, two.asking) == (False, "figure")
+    assert ("last_ride" in two.scene.standing_requests, two.asking) == (False, "figure")
 
 
 def test_urging_a_child_on_does_not_take_it_back(two):
     two.type("last ride", "keep going", "let's carry on", "pause", "let's keep playing")
-    assert (two.scene.last_ride, two.asking) == (True, "roll")
+    assert ("last_ride" in two.scene.standing_requests, two.asking) == (True, "roll")
 
 
 @pytest.mark.parametrize("choice", ["last ride", "no more clues"])
 def test_undo_takes_back_such_a_choice_and_only_then_a_move(two, choice):
     two.roll("pig")
-    before = (two.scene.last_ride, two.scene.clues, two.game)
+    before = ("last_ride" in two.scene.standing_requests, two.scene.clues, two.game)
     two.type(choice, "undo")
-    assert (two.scene.last_ride, two.scene.clues, two.game) == before
+    assert ("last_ride" in two.scene.standing_requests, two.scene.clues, two.game) == before
     two.type("undo")
     assert two.positions["pig"] == 0
 
@@ -235,7 +235,12 @@ def test_the_menu_sets_them_in_a_pause_too(two):
     for intent in (Intent.PLAY_ON, Intent.MORE_TIME, Intent.NO_CLUES, Intent.LAST_RIDE):
         two.tap(intent)
     scene = two.scene
-    assert (scene.pace, scene.clues, scene.last_ride, two.asking) == (2, "none", True, "paused")
+    assert (scene.pace, scene.clues, "last_ride" in scene.standing_requests, two.asking) == (
+        2,
+        "none",
+        True,
+        "paused",
+    )
 
 
 @pytest.mark.parametrize(("seconds", "rides"), [(6, 0), (25, 0), (45, 1)])

@@ -13,12 +13,12 @@ from pathlib import Path
 import pytest
 import requests
 
+from simulation.alexa import SimulatedEcho
+from simulation.command import COMMAND, free_port, is_open, run, wait_until
 from skill.saves import sqlite
 from skill.saves.salvage import rows_in
 from skill.saves.sqlite import FamilyFile, SqliteStore
 from skill.saves.store import DamagedError, StoreError
-from tests.support.alexa import Household
-from tests.support.command import COMMAND, free_port, is_open, run, wait_until
 
 
 def households(start, count):
@@ -27,7 +27,7 @@ def households(start, count):
     wait_until(lambda: is_open(port))
     for number in range(count):
         send = lambda event: requests.post(f"http://127.0.0.1:{port}", json=event).json()  # noqa: E731
-        Household(send, user=f"household {number}").say("roll")
+        SimulatedEcho(send, user=f"household {number}").say("roll")
     return server.process
 
 
@@ -130,8 +130,8 @@ def test_each_move_is_flushed_before_it_is_announced(tmp_path):
 import sys
 from pathlib import Path
 from skill.saves.sqlite import SqliteStore
-from tests.support.alexa import Household
-echo = Household.at(SqliteStore(Path(sys.argv[1])))
+from simulation.alexa import SimulatedEcho
+echo = SimulatedEcho.at(SqliteStore(Path(sys.argv[1])))
 for words in ("one", "roll", "pig", "sheep"):
     print(echo.say(words), flush=True)
 """

@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from offline_voice.table.events import End
+from offline_voice.table.inputs import End
+from simulation.alexa import SimulatedEcho, intent
 from skill import Die
 from skill.alexa import handlers
 from skill.saves import form, sqlite
-from tests.support.alexa import Household, intent
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ def test_coming_back_drops_a_check_that_nobody_remembers(family):
     [(("race", "two", "pig"), "Blue driver, who do you"), (("set up", "yes"), "Add four more")],
 )
 def test_a_time_out_in_the_set_up_loses_nothing(saves, words, question):
-    family = Household.at(saves)
+    family = SimulatedEcho.at(saves)
     family.say(*words)
     family.time_out(minutes=1)
     assert family.launch().startswith(question)
@@ -74,7 +74,7 @@ def test_a_time_out_in_the_set_up_loses_nothing(saves, words, question):
     [("race", "two", "Red driver, who do you"), ("we have a real die", "one", "your dice")],
 )
 def test_a_time_out_keeps_a_choice_made_before_the_count(saves, words, then, question):
-    family = Household.at(saves)
+    family = SimulatedEcho.at(saves)
     family.launch()
     family.say(words)
     family.time_out(minutes=1)
@@ -89,7 +89,7 @@ def test_a_one_shot_goes_straight_on(family):
 
 
 def test_a_one_shot_with_no_save_starts_with_the_defaults(saves):
-    family = Household.at(saves)
+    family = SimulatedEcho.at(saves)
     assert "Two children" in family.say("whose turn it is")
     assert family.asking == "roll"
 
@@ -120,7 +120,7 @@ def test_a_chosen_die_applies_to_the_saved_game(offline):
 
 
 def test_a_session_that_is_behind_takes_up_the_save(family, saves):
-    kitchen = Household.at(saves)
+    kitchen = SimulatedEcho.at(saves)
     kitchen.launch()
     family.roll("sheep")
     assert "has moved on" in kitchen.say("help")
@@ -130,7 +130,7 @@ def test_a_session_that_is_behind_takes_up_the_save(family, saves):
 
 
 def test_a_session_does_not_write_a_forgotten_game_back(family, saves, sql):
-    kitchen = Household.at(saves)
+    kitchen = SimulatedEcho.at(saves)
     kitchen.launch()
     family.say("forget our game", "yes")
     assert "has been forgotten" in kitchen.say("help")
@@ -139,10 +139,10 @@ def test_a_session_does_not_write_a_forgotten_game_back(family, saves, sql):
 
 def test_two_echos_at_the_same_moment_lose_no_move(family, saves):
     family.say("use the wooden dice")
-    echos = [Household.at(saves), Household.at(saves)]
+    echos = [SimulatedEcho.at(saves), SimulatedEcho.at(saves)]
     with ThreadPoolExecutor() as pool:
         for _ in range(2):
-            list(pool.map(Household.roll, echos, ["farmer", "pig"]))
+            list(pool.map(SimulatedEcho.roll, echos, ["farmer", "pig"]))
     family.launch()
     assert family.positions == {"farmer": 2, "sheep": 1, "pig": 4}
 
@@ -199,7 +199,7 @@ def test_damage_under_a_session_does_not_cost_its_game(family, sql):
 
 def test_a_damaged_file_is_set_aside(tmp_path, saves):
     (tmp_path / "saves.sqlite3").write_bytes(b"not a database" * 99)
-    family = Household.at(saves)
+    family = SimulatedEcho.at(saves)
     assert "put it aside" in family.launch()
     family.roll("pig")
     family.launch()

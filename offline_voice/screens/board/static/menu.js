@@ -35,7 +35,8 @@ export function drawMenu(state, live, isNew) {
   drawSeats(state);
   for (const button of all("#menu [data-choice]")) {
     const [name, value] = button.dataset.choice.split("=");
-    mark(button, "pressed", String(chosen[name]) === value);
+    const current = name in chosen ? chosen[name] : state.standing_requests.includes(name);
+    mark(button, "pressed", String(current) === value);
   }
   for (const button of all("#menu-body [data-tap], #save-names")) {
     const rests = backdrop === "night" && button.dataset.tap !== "forget";

@@ -19,7 +19,7 @@ class Values(TypedDict, total=False):
     seconds: float
 
 
-class Conversation(State):
+class Chat(State):
     def __init__(self, state: State, command: Command, now: int, options: Options) -> None:
         self.become(state)
         self.as_given = self.command = command  # The second becomes the command as it was read.
@@ -64,8 +64,8 @@ class Conversation(State):
     @property
     def names(self) -> tuple[str, ...]:
         """A lesson by itself may be for other children than the saved game."""
-        given = self.options.only_a_lesson and self.options.players
-        return self.options.names if given else self.play.names
+        given = self.options.only_a_lesson and self.talk.launch.players
+        return self.talk.launch.names if given else self.play.names
 
     @property
     def away(self) -> tuple[int, ...]:
@@ -127,7 +127,7 @@ class Conversation(State):
 
     def cue(self, key: str, **values: Unpack[Values]) -> Cue:
         """The line's next wording. A child who plays alone, or was just named, is only "you"."""
-        child, wordings = values.get("child"), self.options.words.wordings
+        child, wordings = values.get("child"), self.options.wordings.wordings
         alone = self.players == 1 and not self.play.names
         just_named = bool(self.said) and self.said[-1].child == child
         if child is not None and (alone or just_named) and f"{key}_you" in wordings:
@@ -136,7 +136,7 @@ class Conversation(State):
 
     def use_up(self, key: str) -> None:
         """Moves on to the line's next wording."""
-        if (count := len(self.options.words.wordings[key])) > 1:
+        if (count := len(self.options.wordings.wordings[key])) > 1:
             turns = self.family.next_wordings
             self.family.next_wordings = turns | {key: (turns.get(key, 0) + 1) % count}
 
@@ -191,7 +191,7 @@ class Conversation(State):
 
     def may_act(self, check: str, **values: Unpack[Values]) -> bool:
         """What was heard may have been misheard, or said to a child, so it needs a yes."""
-        sure = self.command.via is not Via.HEARD and not self.command.brief
+        sure = self.command.via is not Via.HEARD and not self.command.maybe_for_a_child
         return sure or self.agreed(check, **values)
 
     def uncover(self) -> None:

@@ -1,4 +1,4 @@
-"""python -m training.voice: records the lines that are new, and has Whisper check each."""
+"""python -m assets.voice: records the lines that are new, and has Whisper check each."""
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor
@@ -8,14 +8,15 @@ from pathlib import Path
 
 import soundfile
 
+from assets import whisper
+from assets.lines import every_local_part
 from interaction_model import first_names
 from offline_voice.sound.audio import SPEAKING_RATE, Audio, at_speech_level, trimmed
 from offline_voice.speaking.recordings import FOLDER, recording
-from skill.words import Cue, Line, Speaker
-from training import kokoro, whisper
-from training.lines import every_local_part
+from skill.wordings import Character, Cue, Line
+from training import kokoro
 
-VOICES = {Speaker.NARRATOR: "af_heart", Speaker.FARMER: "bm_george"}
+VOICES = {Character.NARRATOR: "af_heart", Character.FARMER: "bm_george"}
 SPEEDS = (0.9, 0.95, 1.0)  # One for each take. The slowest that Whisper understands is kept.
 COMPRESSION = 0.9  # About 32 kbit/s.
 # Names that eSpeak's spelling rules get wrong.
@@ -66,7 +67,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, default="build/training", help="cache")
     voices, lines = kokoro.fetch_voices(parser.parse_args().work), script()
-    for folder in ("names", *Speaker):
+    for folder in ("names", *Character):
         for unused in set((FOLDER / folder).glob("*")) - lines.keys():
             unused.unlink()
     new = {path: line for path, line in lines.items() if not path.exists()}

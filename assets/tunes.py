@@ -1,4 +1,4 @@
-"""python -m training.tunes: renders tunes.toml with FluidSynth."""
+"""python -m assets.tunes: renders tunes.toml with FluidSynth."""
 
 import argparse
 import subprocess
@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pretty_midi
 
+from assets.voice import store
 from offline_voice.sound.audio import SPEAKING_RATE, Audio, at_speech_level, decode
 from offline_voice.speaking.recordings import recording
 from skill import Cue, Sound
-from training.voice import store
 
 BEAT_SECONDS, BEATS_A_CHORD = 0.25, 4
 GUITAR, MAJOR = 24, (0, 4, 7)

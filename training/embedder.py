@@ -1,4 +1,4 @@
-"""python -m training.ear SHARED FILE: trains a network that tells whether two words are the same.
+"""python -m training.embedder SHARED FILE: trains the network that tells two words apart.
 
 It starts from the speech model's first layers. The shipped one must never be overwritten, because
 families' taught words are kept as its output.
@@ -14,7 +14,7 @@ from torch import nn
 from torch.nn import functional
 
 from offline_voice.hearing.models import BUILT_IN
-from offline_voice.hearing.taught.ear import REACH
+from offline_voice.hearing.taught.embedder import REACH
 from training.align import align
 from training.corpus import real_speech, repeated_words
 from training.kaldi import SOUNDS
@@ -120,9 +120,9 @@ def _by_word(
     return torch.stack([functional.softplus(margin).mean() for margin in margins]).sum()
 
 
-def _loss(ear: Ear, batch: list[torch.Tensor]) -> torch.Tensor:
+def _loss(embedder: Ear, batch: list[torch.Tensor]) -> torch.Tensor:
     features, sounds, words, twins, backwards = batch
-    shapes, guesses, sounds = map(_in_slots, (*ear(features), sounds))
+    shapes, guesses, sounds = map(_in_slots, (*embedder(features), sounds))
     present = functional.binary_cross_entropy_with_logits(shapes[..., -1], (sounds > 0).float())
     sounds = sounds + len(SOUNDS) * backwards[:, None] * (sounds > 0)
     named = functional.cross_entropy(guesses.flatten(0, 2), sounds.flatten())
@@ -135,20 +135,20 @@ def _loss(ear: Ear, batch: list[torch.Tensor]) -> torch.Tensor:
     return present + (named + alike) / 2
 
 
-def train(ear: Ear, pairs: WordPairs, steps: int, peak_rate: float, at_a_table: float) -> None:
+def train(embedder: Ear, pairs: WordPairs, steps: int, peak_rate: float, at_a_table: float) -> None:
     torch.set_flush_denormal(True)
     rng, recent = np.random.default_rng(steps), []
     momenta: dict[torch.Tensor, torch.Tensor] = {
-        one: torch.zeros_like(one) for one in ear.blocks.parameters() if one.ndim == 2
+        one: torch.zeros_like(one) for one in embedder.blocks.parameters() if one.ndim == 2
     }
-    adam = torch.optim.Adam([one for one in ear.parameters() if one not in momenta])
+    adam = torch.optim.Adam([one for one in embedder.parameters() if one not in momenta])
     for step in range(1, steps + 1):
         rate = peak_rate * min(1, 0.01 + 1.4 * (1 - step / steps))
         adam.param_groups[0]["lr"] = rate
-        cost = _loss(ear, pairs.batch(rng, SPEAKERS, at_a_table))
-        ear.zero_grad()
+        cost = _loss(embedder, pairs.batch(rng, SPEAKERS, at_a_table))
+        embedder.zero_grad()
         torch.autograd.backward(cost)
-        nn.utils.clip_grad_norm_(ear.parameters(), 2.0)
+        nn.utils.clip_grad_norm_(embedder.parameters(), 2.0)
         adam.step()
         muon_step(momenta, rate * min(step / 100, 1))
         recent.append(cost.item())
@@ -177,10 +177,10 @@ def main() -> None:
     options = parser.parse_args()
     torch.set_num_threads(1)
     torch.manual_seed(0)
-    ear, pairs = Ear(), word_pairs(options.shared, options.work)
+    embedder, pairs = Ear(), word_pairs(options.shared, options.work)
     for round_ in ROUNDS:
-        train(ear, pairs, *round_)
-    ear.save(options.file)
+        train(embedder, pairs, *round_)
+    embedder.save(options.file)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ _BRITISH = ("en-GB", "en-AU", "en-IN")
 _STANDS_ALONE = re.compile(r"(\[\w+\]|<[^>]+>|\{[Cc]hild\}\S*|(?<=[.!?])\s)")
 
 
-class Speaker(StrEnum):
+class Character(StrEnum):
     NARRATOR = "narrator"
     FARMER = "farmer"
 
@@ -49,7 +49,7 @@ class Cue:
 class Line:
     cue: Cue
     text: str
-    speaker: Speaker = Speaker.NARRATOR
+    speaker: Character = Character.NARRATOR
     name: str | None = None  # If the line is a child's name alone.
 
 
@@ -72,7 +72,7 @@ def seconds_of(parts: Sequence[Part]) -> float:
     )
 
 
-class Words:
+class Wordings:
     def __init__(self, *files: str) -> None:
         """Each file after the first lists only what differs."""
         self._values: dict[str, str] = {}
@@ -104,7 +104,7 @@ class Words:
             if piece.startswith("["):
                 yield Sound(cue, piece[1:-1])
             elif piece.startswith("<"):
-                yield Line(cue, piece[1:-1], Speaker.FARMER)
+                yield Line(cue, piece[1:-1], Character.FARMER)
             else:
                 name = values["child"] if "hild}" in piece else None
                 yield Line(cue, piece.format_map(values), name=name)
@@ -114,12 +114,12 @@ def _pieces(wording: str) -> list[str]:
     return [" ".join(piece.split()) for piece in _STANDS_ALONE.split(wording) if piece.strip()]
 
 
-_loaded = cache(Words)
+_loaded = cache(Wordings)
 
 
-def local_words(*, tapping: bool = False) -> Words:
+def offline_wordings(*, tapping: bool = False) -> Wordings:
     return _loaded(DEFAULT_LOCALE, *["tapping"] * tapping)
 
 
-def echo_words(locale: str) -> Words:
+def echo_wordings(locale: str) -> Wordings:
     return _loaded(DEFAULT_LOCALE, *["en-GB"] * (locale in _BRITISH), "echo")

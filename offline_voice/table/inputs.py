@@ -28,5 +28,5 @@ class End(Enum):
     QUIT = auto()  # By a signal, or from the menu.
 
 
-Event: TypeAlias = "Said | Tapped | Frame | End"
-Inputs = queue.SimpleQueue[Event]
+Input: TypeAlias = "Said | Tapped | Frame | End"
+Inputs = queue.SimpleQueue[Input]

@@ -1,4 +1,4 @@
-"""python -m training.echo_show: builds the Echo Show's document from the board's SVG and labels.
+"""python -m assets.echo_show: builds the Echo Show's document from the board's SVG and labels.
 
 `scene` is a reply's picture, and `unit` the size on the screen of one unit of the farm's SVG.
 """
@@ -9,12 +9,12 @@ from xml.etree.ElementTree import Element
 
 from svgelements import Matrix
 
+from assets import vectors
+from assets.art import FACES
+from assets.vectors import Box, box
 from game_core import TARGET, Figure
 from offline_voice.screens import LABELS
 from skill.alexa.screen import DOCUMENT
-from training import vectors
-from training.art import FACES
-from training.vectors import Box, box
 
 Json = dict[str, Any]
 WORDS, SCENE, INK = LABELS["board"], vectors.parse("scene.svg"), vectors.INK["stroke"]

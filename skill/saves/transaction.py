@@ -37,7 +37,7 @@ def key_of(user: str) -> str:
     return hashlib.sha256(user.encode(errors="replace")).hexdigest()
 
 
-class Keeper:
+class Transaction:
     """For one command."""
 
     def __init__(self, store: Store, user: str, options: Options, now: int) -> None:

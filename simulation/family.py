@@ -3,12 +3,12 @@
 import time
 
 from offline_voice.home.settings import Settings
-from offline_voice.screens.views import View
-from offline_voice.table.events import Inputs, Said, Tapped
 from offline_voice.table.host import Afterwards, Host
 from offline_voice.table.household import Household
-from skill import Command, Intent, Options, Sound, Via
-from tests.support.command import next_words
+from offline_voice.table.inputs import Inputs, Said, Tapped
+from offline_voice.table.view import View
+from simulation.command import next_words
+from skill import Command, Intent, LaunchChoices, Options, Sound, Via
 
 
 class Talking:
@@ -38,19 +38,28 @@ class Talking:
         return self.game["positions"]
 
 
-class Family(Talking, View):
+class SimulatedFamily(Talking, View):
     """It is also the screen, and the clock."""
 
     def __init__(self, store, afterwards=Afterwards.REST, **options):
-        names = options.get("names", ())
-        self._options = Options(**{"seed": 1, "players": len(names) or None, **options})
+        """The options are the fields of both `Options` and `LaunchChoices`."""
+        options = {"seed": 1, "players": len(options.get("names", ())) or None, **options}
+        choices = {name: options.pop(name) for name in vars(LaunchChoices()) if name in options}
+        self._choices = LaunchChoices(**choices)
+        self._options = Options(asks_who_plays=self._choices.players is None, **options)
         self._store, self._afterwards = store, afterwards
         self.now, self.inputs, self.exchanges = time.time(), Inputs(), []
 
     def launch(self, floor=None):
         self.household = Household(self._store, self._options, lambda: self.now)
         self.host = Host(
-            self.household, [self], floor, Settings(), self._afterwards, lambda: self.now
+            self.household,
+            [self],
+            floor,
+            Settings(),
+            self._afterwards,
+            self._choices,
+            lambda: self.now,
         )
         return self.text
 

@@ -7,10 +7,10 @@ from datetime import UTC, datetime, timedelta
 import game_core
 from offline_voice.understanding.matcher import matcher
 from offline_voice.understanding.spelling import plain
+from simulation.family import Talking
 from skill import Intent
 from skill.alexa.envelope import SCREEN, invoke
 from skill.alexa.handlers import build_skill
-from tests.support.family import Talking
 
 SKILL_ID = "amzn1.ask.skill.test"
 
@@ -51,7 +51,7 @@ def unlisted(name, resolved=(), **words):
     return request
 
 
-class Household(Talking):
+class SimulatedEcho(Talking):
     """`send` takes an envelope and returns the skill's answer."""
 
     def __init__(self, send, user="amzn1.ask.account.test", locale="en-US", has_a_screen=False):

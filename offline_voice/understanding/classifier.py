@@ -7,14 +7,14 @@ from functools import cache, lru_cache
 
 from interaction_model import examples, samples, source
 from offline_voice.understanding.matcher import Matcher, matcher, tokens
-from offline_voice.understanding.spelling import Words, plain
+from offline_voice.understanding.spelling import Tokens, plain
 from skill import Intent
 
 STEM, SMOOTHING = 5, 0.1
 COACHING_START = 7  # Its lead, as a log of the odds.
 CAUTION = 2  # A word and its pairs are not independent, so their evidence is divided by this.
 NEGATED = 4  # So many words after a negation are other words than without it.
-_NEGATIONS = plain(source("leeway")["negations"])
+_NEGATIONS = plain(source("matching")["negations"])
 
 
 @lru_cache(8192)
@@ -24,7 +24,7 @@ def _stem(phrases: Matcher, word: str) -> str:
     return (f"{{{slot}}}" if slot else word)[:STEM]
 
 
-def _features(phrases: Matcher, words: Words) -> set[str]:
+def _features(phrases: Matcher, words: Tokens) -> set[str]:
     stems = [_stem(phrases, word) for word in words]
     after = (range(at + 1, at + 1 + NEGATED) for at, word in enumerate(words) if word in _NEGATIONS)
     negated = set(itertools.chain(*after))
@@ -32,7 +32,7 @@ def _features(phrases: Matcher, words: Words) -> set[str]:
     return {*stems, *map(" ".join, itertools.pairwise(["", *stems, ""]))}
 
 
-class Likeness:
+class IntentClassifier:
     def __init__(self) -> None:
         self._counts: dict[Intent, Counter[str]] = {}
         for name, phrases in samples().items():
@@ -45,7 +45,7 @@ class Likeness:
             for intent, counts in self._counts.items()
         }
 
-    def chances(self, phrases: Matcher, words: Words) -> dict[Intent, float]:
+    def chances(self, phrases: Matcher, words: Tokens) -> dict[Intent, float]:
         features, odds = _features(phrases, words) & self._known, {}
         for intent, counts in self._counts.items():
             seen = sum(math.log1p(counts[one] / SMOOTHING) for one in counts.keys() & features)
@@ -57,4 +57,4 @@ class Likeness:
         return {intent: weight / total for intent, weight in weights.items()}
 
 
-likeness = cache(Likeness)
+intent_classifier = cache(IntentClassifier)

@@ -13,7 +13,7 @@ CHILD_LEVEL, HISS_LEVEL = 0.03, 0.0005
 
 
 @dataclass(frozen=True)
-class Setting:
+class Acoustics:
     louder_db: float = 0  # The echo, over the child.
     late_ms: int = 80
     drift_ppm: float = 0
@@ -31,10 +31,10 @@ def reverberant(response: Audio) -> Audio:
     return (echoes / gain).astype(np.float32)
 
 
-class Room:
+class SimulatedRoom:
     """Takes a block of the speaker's sound at a time, and gives a frame of the microphone's."""
 
-    def __init__(self, setting: Setting, response: Audio, seed: int = 0) -> None:
+    def __init__(self, setting: Acoustics, response: Audio, seed: int = 0) -> None:
         self._distorted, self._rng = setting.distorted, np.random.default_rng(seed)
         self.gain = CHILD_LEVEL / SPEECH_LEVEL * 10 ** (setting.louder_db / 20)
         rate = HEARING_RATE * (1 + setting.drift_ppm * 1e-6)

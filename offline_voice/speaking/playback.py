@@ -31,7 +31,7 @@ class _Piece:
     taken: int = 0
 
 
-class Mouth:
+class Playback:
     def __init__(self, settings: Settings) -> None:
         self.is_connected: Callable[[], bool] = lambda: True  # To a speaker that works.
         self._voice, self._settings = Voice(settings.voice, settings.rate), settings

@@ -2,41 +2,14 @@
 
 import json
 import sys
-from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
-from enum import StrEnum, auto
 
 from offline_voice.screens import LABELS
-from skill import Reply, Scene, local_words
+from offline_voice.table.view import AudioStatus, Exchange, View
+from skill import Scene, offline_wordings
 
 PIECES = 6
 WORDS = LABELS["terminal"]
-
-
-@dataclass(frozen=True)
-class Exchange:
-    heard: str | None  # None when nobody spoke, and empty for a tap.
-    reply: Reply
-    volume: int | None = None
-
-
-class Sounding(StrEnum):
-    SPEAKING = auto()
-    HANDS = auto()  # It gives an instruction, or plays the tune that follows one.
-    LISTENING = auto()  # It has fallen silent, and waits.
-    SILENT = auto()
-
-
-class View(ABC):
-    @abstractmethod
-    def show(self, exchange: Exchange) -> None: ...
-
-    def show_sounding(self, sounding: Sounding) -> None:  # noqa: B027
-        """Most have no use for it."""
-
-    def show_problem(self, problem: str) -> None:  # noqa: B027
-        """With a tap."""
 
 
 class Notes(View):
@@ -47,7 +20,7 @@ class Notes(View):
 
     def show(self, exchange: Exchange) -> None:
         before, self._names = self._names, exchange.reply.scene.names
-        for name, colour in zip(self._names, local_words().children(), strict=False):
+        for name, colour in zip(self._names, offline_wordings().children(), strict=False):
             if not (name in before or self._can_hear_name(name)):
                 print(WORDS["unknown_name"].format(name=name, colour=colour), file=sys.stderr)
         if self._rests and exchange.reply.is_goodbye:
@@ -67,8 +40,8 @@ class JsonLines(View):
         }
         print(json.dumps(line), flush=True)
 
-    def show_sounding(self, sounding: Sounding) -> None:
-        if sounding is Sounding.LISTENING:
+    def show_audio_status(self, audio_status: AudioStatus) -> None:
+        if audio_status is AudioStatus.LISTENING:
             print(json.dumps({"listening": True}), flush=True)
 
 
@@ -95,8 +68,8 @@ class Terminal(View):
         text = exchange.reply.text
         print(WORDS["game"].format(text=text) if text else WORDS["no_reply"], flush=True)
 
-    def show_sounding(self, sounding: Sounding) -> None:
-        listening = sounding is Sounding.LISTENING
+    def show_audio_status(self, audio_status: AudioStatus) -> None:
+        listening = audio_status is AudioStatus.LISTENING
         if sys.stdout.isatty():  # A status that the next line replaces.
             print(f"{WORDS['listening']} " if listening else "\r\033[K", end="", flush=True)
         elif listening:

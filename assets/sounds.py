@@ -1,14 +1,14 @@
-"""python -m training.sounds SHARED: trims and levels the sound effects that NOTICES.md credits."""
+"""python -m assets.sounds SHARED: trims and levels the sound effects that NOTICES.md credits."""
 
 import argparse
 from pathlib import Path
 
 import numpy as np
 
+from assets.voice import store
 from offline_voice.sound.audio import SPEAKING_RATE, Audio, at_speech_level, decode
 from offline_voice.speaking.recordings import recording
 from skill import Cue, Sound
-from training.voice import store
 
 # Each sound's source, the seconds at which it is cut, and the seconds that it takes to fade.
 CUTS = {

@@ -13,7 +13,7 @@ import numpy as np
 
 from offline_voice.sound.audio import HEARING_RATE, Audio, frames
 
-WEIGHTS = Path(__file__).with_name("ear.npz")  # From `training/ear.py`.
+WEIGHTS = Path(__file__).with_name("embedder.npz")  # From `training/embedder.py`.
 BANDS, WINDOW, HOP, LOWEST_HZ, HIGHEST_HZ, PEAK = 40, 400, 160, 20, 7600, 5000
 SUBSAMPLING, REACH, WIDTH = 3, (1, 1, 1, 1, 2, 2, 2), 64
 LONGEST = 2.2  # Seconds of a word.

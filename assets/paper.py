@@ -1,4 +1,4 @@
-"""python -m training.paper: draws the paper set from the board's art, with Chromium on the PATH.
+"""python -m assets.paper: draws the paper set from the board's art, with Chromium on the PATH.
 
 All sizes are in millimetres.
 """
@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from playwright.sync_api import sync_playwright
 
+from assets.art import render
 from offline_voice.screens import STATIC
-from training.art import render
 
 PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4)}
 WIDTH, HEIGHT = 186, 250  # It fits either paper, with room for any printer's margins.

@@ -9,25 +9,25 @@ from offline_voice.home import COMMAND
 from offline_voice.home.settings import Settings
 from offline_voice.sound.audio import Audio, Frame, in_frames
 from offline_voice.sound.devices import STALLED_SECONDS
-from offline_voice.speaking.mouth import Mouth
-from skill import Cue, UserError, local_words
+from offline_voice.speaking.playback import Playback
+from skill import Cue, UserError, offline_wordings
 
 NO_MICROPHONE = f"No microphone found. Plug one in, or choose one that `{COMMAND} devices` lists."
 
 
-class Interview:
+class PromptRecorder:
     """Nothing is stored."""
 
     def __init__(self, settings: Settings) -> None:
         self._frames: queue.SimpleQueue[Frame] = queue.SimpleQueue()
-        self._mouth = Mouth(settings)
+        self._mouth = Playback(settings)
         self.sound = self._mouth.connect(self._frames.put)
 
     def say(self, cue: Cue) -> None:
         """Returns once it has been heard."""
         if not self.sound.speaker.opened():
             return
-        self._mouth.say(local_words().render([cue]))
+        self._mouth.say(offline_wordings().render([cue]))
         while self._mouth.has_more_to_say:
             time.sleep(0.02)
             self._catch_up()

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 import svgelements
 from svgelements import Matrix
 
-from training.art import render
+from assets.art import render
 
 INK = {"fill": "#000", "stroke": "#3a2e28", "stroke-width": "2", "stroke-linecap": "round"}
 _PAINTS = (*INK, "fill-opacity", "stroke-dasharray")

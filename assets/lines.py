@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Iterator
 
 from game_core import MAX_PLAYERS, TARGET, Figure
-from skill.words import Cue, Part, Words, local_words
+from skill.wordings import Cue, Part, Wordings, offline_wordings
 
 
-def every_part(words: Words) -> Iterator[Part]:
+def every_part(words: Wordings) -> Iterator[Part]:
     """Without names. Many come more than once."""
     for key, wordings in words.wordings.items():
         ranges = (range(len(wordings)), Figure, range(TARGET + 1), range(MAX_PLAYERS))
@@ -16,4 +16,4 @@ def every_part(words: Words) -> Iterator[Part]:
 
 def every_local_part() -> Iterator[Part]:
     for tapping in (False, True):
-        yield from every_part(local_words(tapping=tapping))
+        yield from every_part(offline_wordings(tapping=tapping))

@@ -10,12 +10,12 @@ import time
 import numpy as np
 
 from offline_voice.sound.audio import HEARING_RATE
-from tests.support.command import wait_until
+from simulation.command import wait_until
 
 RAW = ("--raw", "--format=float32le", f"--rate={HEARING_RATE}")
 
 
-class Room:
+class PulseAudioServer:
     def __init__(self):
         self._folder = tempfile.TemporaryDirectory()
         self.address = f"unix:{self._folder.name}/socket"
@@ -77,10 +77,10 @@ class Room:
 
     def tape(self, device="speaker"):
         command = ("parec", "-d", f"{device}.monitor", "--latency-msec=10", "--channels=1", *RAW)
-        return Tape(self.popen(*command, stdout=subprocess.PIPE))
+        return DeviceRecording(self.popen(*command, stdout=subprocess.PIPE))
 
 
-class Tape:
+class DeviceRecording:
     """Records in blocks of 10 ms, each with the time of its arrival."""
 
     def __init__(self, recorder):

@@ -8,13 +8,13 @@ from offline_voice.hearing.taught.known import on_this_computer
 from offline_voice.home.settings import Settings
 from offline_voice.sound import system
 from offline_voice.sound.audio import FRAME_SECONDS
-from offline_voice.speaking.mouth import Mouth
-from offline_voice.table.floor import Floor, State
-from tests.support.simulated_room import BLOCK
+from offline_voice.speaking.playback import Playback
+from offline_voice.table.floor import Floor, FloorState
+from simulation.room import BLOCK
 
 
-def wait_until_rendered(mouth):
-    wait([piece.audio for piece in mouth._pieces])
+def wait_until_rendered(playback):
+    wait([piece.audio for piece in playback._pieces])
 
 
 class FakeDevice:
@@ -27,15 +27,15 @@ class FakeDevice:
         self.working, self.is_closed = False, True
 
 
-class Table:
+class VoiceGame:
     def __init__(self, model, family, room, canceller=None, listener=None):
         """The family has not launched the game yet."""
-        self.family, self.room, self.mouth = family, room, Mouth(Settings(volume=100))
+        self.family, self.room, self.playback = family, room, Playback(Settings(volume=100))
         with patch.multiple(system, Microphone=FakeDevice, Speaker=FakeDevice):
-            self.sound = self.mouth.connect(self._deliver)
+            self.sound = self.playback.connect(self._deliver)
         self.sound.canceller = canceller or self.sound.canceller
         listener = listener or Listener(model, taught=on_this_computer)
-        self.floor = Floor(listener, self.mouth, self.sound)
+        self.floor = Floor(listener, self.playback, self.sound)
         self.now = 0.0
         self.sounded = []  # The part in each block of the latest reply that has begun to sound.
         self._sounding_reply = 0
@@ -58,7 +58,7 @@ class Table:
     def step(self):
         """One frame. Returns the exchange, if the game has replied."""
         family, replies = self.family, len(self.family.exchanges)
-        wait_until_rendered(self.mouth)
+        wait_until_rendered(self.playback)
         self.now += FRAME_SECONDS
         family.now += FRAME_SECONDS
         frame = self.room.frame(self.sound.speaker.call(BLOCK))
@@ -77,7 +77,7 @@ class Table:
         return None
 
     def run_until_silent(self):
-        return self.run(60, lambda: self.floor.state in (State.LISTENING, State.JUDGING))
+        return self.run(60, lambda: self.floor.state in (FloorState.LISTENING, FloorState.JUDGING))
 
     def close(self):
-        self.mouth.close()
+        self.playback.close()
