@@ -1,4 +1,4 @@
-"""Expands the phrases and examples into the interaction model that all of Alexa's locales share."""
+"""This module expands the phrases and examples into the model that all of Alexa's locales share."""
 
 import json
 from typing import Any

@@ -1,4 +1,4 @@
-"""python -m interaction_model.build: writes the files that follow from the phrases."""
+"""`python -m interaction_model.build` writes the files that follow from the phrases."""
 
 from interaction_model import alexa_model, intents_module
 

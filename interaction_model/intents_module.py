@@ -1,4 +1,4 @@
-"""Turns the intents of phrases.toml into Python, so that the dialogue runs without the phrases."""
+"""This module writes the intents of phrases.toml as Python, since the skill loads no phrases."""
 
 import re
 from typing import Any
@@ -18,6 +18,11 @@ class Intent(StrEnum):
     """An intent is one thing that somebody can mean. Its value is its name on Alexa."""
 
 {members}
+
+    @property
+    def short_name(self) -> str:
+        """Its name in `--json` and on the board's buttons."""
+        return self.name.lower()
 
     @property
     def is_event(self) -> bool:

@@ -92,6 +92,11 @@ class Intent(StrEnum):
     AT_LIMIT = "Event.AtLimit"
 
     @property
+    def short_name(self) -> str:
+        """Its name in `--json` and on the board's buttons."""
+        return self.name.lower()
+
+    @property
     def is_event(self) -> bool:
         """Whether the game or a device sends it, so that no phrase stands for it."""
         return self.startswith("Event.")

@@ -1,4 +1,4 @@
-"""What a front end tells the dialogue before the first word is said."""
+"""A front end gives the dialogue these records before the first word is said."""
 
 import secrets
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""The record of a question. The dialogue, the listener, the floor and the screens all read it."""
+"""A question is one record, which the dialogue, the listener, the floor and the screens read."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -10,53 +10,59 @@ from skill.intents import Intent
 
 
 class Chance(IntEnum):
-    """How likely an intent is, as its weight in a recogniser's grammar."""
+    """This is how likely an intent is at a question. Its value is a weight in Vosk's grammar."""
 
-    NONE = 0  # Not listened for. It may still be typed, tapped or sent by an Echo.
-    RARE = 8  # Needs two words, because one stray word is too easily misheard.
+    NONE = 0  # It is not listened for. It may still be typed, tapped or sent by an Echo.
+    RARE = 8  # It needs two words, because one stray word is too easily misheard.
     USUAL = 40
     LIKELY = 120
     EXPECTED = 1000
-    DIRECT = 4500  # The one-word answer to a plain question.
+    DIRECT = 4500  # It is the one-word answer to a plain question.
 
 
 class Cost(Enum):
-    """Of taking it by mistake."""
+    """This is the harm that is done if other words are mistaken for an intent."""
 
     NOTHING = auto()
-    CHECK = auto()  # A needless question or remark.
-    MOVE = auto()  # The table is put out of step.
+    CHECK = auto()  # The game asks or says something needless.
+    MOVE = auto()  # The real table is put out of step.
 
 
 class Early(Enum):
-    """When it counts over the game's own voice."""
+    """This is when an intent counts, if it is said while the game is still speaking."""
 
     ALWAYS = auto()
-    ONCE_ASKED = auto()  # Before the question has begun, it is cheering or counting along.
+    ONCE_ASKED = auto()  # Before the question has begun, it is only cheering or counting along.
     NEVER = auto()
 
 
 @dataclass(frozen=True)
 class Answer:
-    means: Intent
+    """An answer says how one intent is taken at one question."""
+
+    means: Intent  # It is handled as this: "again!" may mean a roll, a drive or a yes.
     chance: Chance = Chance.NONE
     cost: Cost = Cost.CHECK
     early: Early = Early.ALWAYS
-    waits: bool = False  # While a figure is being moved, and until the next child is named.
-    aside: bool = False  # It changes nothing, so it makes no question lapse.
-    remark: str | None = None  # The key of the line that is all the reply it gets.
+    waits: bool = False  # It is held back until a tune has ended and the next child is named.
+    aside: bool = False  # It changes nothing, so it leaves an overlay open.
+    remark: str | None = None  # The line with this key is all the reply that it gets.
 
 
 @dataclass(frozen=True, eq=False)
 class Question:
+    """A question is something that the game waits on. `question[intent]` gives an `Answer`."""
+
     name: str
-    answers: Mapping[Intent, Answer] = field(repr=False)
-    otherwise: Mapping[Intent, Answer] = field(repr=False)  # Every intent, where it is no answer.
-    offers: Mapping[str, Command] = field(repr=False)  # By picture. None may lose a game.
-    asking: str | None = None  # As `--json` and the session attributes give it.
-    seconds: float = 10  # Of silence, before a nudge.
-    slot: str | None = None  # What a bare word or name is taken for.
-    quick: tuple[Intent, ...] = ()  # Taking these too soon moves nothing that wouldn't have moved.
+    answers: Mapping[Intent, Answer] = field(repr=False)  # These intents answer it.
+    otherwise: Mapping[Intent, Answer] = field(repr=False)  # Any other intent is taken like this.
+    offers: Mapping[str, Command] = field(repr=False)  # A child may tap these. None loses a game.
+    asking: str | None = None  # This is its name in `--json` and in the session attributes.
+    seconds: float = 10  # A silence this long gets a nudge.
+    slot: str | None = None  # A bare word or name is taken to fill this slot.
+    quick: tuple[
+        Intent, ...
+    ] = ()  # These are taken before the pause is sure, as haste is harmless.
     for_one_child: bool = False
     holds: bool = False  # It never lapses or nudges, and heeds only its answers and taps.
 
@@ -64,27 +70,32 @@ class Question:
         return self.answers.get(intent) or self.otherwise[intent]
 
     def takes(self, intent: Intent) -> bool:
+        """Whether that intent is one of its own answers."""
         return intent in self.answers
 
     def moves_a_figure(self, command: Command) -> bool:
-        """By naming it, as with the wooden die."""
+        """Whether the command names a figure and so moves it, as with the wooden die."""
         return command.figure is not None and self[command.intent].cost is Cost.MOVE
 
     def read(self, command: Command) -> Command:
-        """The command as it is meant here: "again!" rolls, drives, or says yes."""
-        means = self[command.intent].means
-        if self.holds and self.asking and command.via is Via.TAPPED:
+        """The command as it is meant at this question."""
+        is_a_pause = self.holds and self.asking is not None
+        if is_a_pause and command.via is Via.TAPPED:
             return command  # The menu works in a pause, but not after a goodbye.
         if self.holds and not self.takes(command.intent):
-            means = Intent.NOTHING
+            return Command(Intent.NOTHING, command.via)
+        means = self[command.intent].means
         if means in (Intent.ATTEMPT, Intent.NOTHING, Intent.RESUME):
-            return Command(means, command.via)
-        return command if means is command.intent else replace(command, intent=means)
+            return Command(means, command.via)  # Its slots belonged to its other meaning.
+        return replace(command, intent=means)
 
 
 @cache
 def lying_over(question: Question, beneath: Question) -> Question:
-    """What to listen for, where an answer to the question beneath makes the upper one lapse."""
+    """The question, listening also for the answers to the one beneath it.
+
+    Those are never likelier than its own, and a question that holds takes none of them.
+    """
     still_open = {
         intent: replace(answer, chance=min(answer.chance, Chance.EXPECTED))
         for intent, answer in beneath.answers.items()

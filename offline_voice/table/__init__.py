@@ -1,1 +1,1 @@
-"""The loop, who has the floor, and the household's session."""
+"""This package runs the offline game: its loop, whose turn it is to speak, and its session."""

@@ -1,4 +1,4 @@
-"""What the game loop tells a screen. Each screen is a `View`, so the loop knows none of them."""
+"""The game's loop speaks to every screen as a `View`, so it needs to know none of them."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass

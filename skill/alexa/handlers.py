@@ -78,7 +78,7 @@ def _session(attributes: Any) -> Session | None:
     """None if it is new or has ended, or its attributes are damaged or another release's."""
     with contextlib.suppress(*form.MALFORMED):
         session = Session(form.from_plain(attributes), attributes.get("save"))
-        if session.state.talk.opened and session.state.question.asking:
+        if session.state.sitting.opened and session.state.question.asking:
             return session
     return None
 

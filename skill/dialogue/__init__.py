@@ -1,4 +1,6 @@
-"""The dialogue: `respond(state, command, now, options) -> (state, reply)`, with no I/O.
+"""The dialogue is a function with no I/O: `respond(state, command, now, options)`.
 
-`routes` picks the handler for a command. The handler acts and speaks, and `prompts` asks what next.
+`handling` takes a command through the steps that all commands share, and `routes` finds its handler
+in `handlers/`. The handler changes the state and says its lines. Then `prompts` adds the question
+that comes next, `scene` adds what a screen shows, and `respond` returns them as one reply.
 """

@@ -1,17 +1,18 @@
-"""One command's view of the game: a copy of the state, and the reply so far."""
+"""Every handler is given a `Chat`, through which it reads the command and speaks."""
 
-from copy import copy
+import math
+from dataclasses import dataclass, field
 from typing import TypedDict, Unpack
 
-import game_core
-from game_core import Action, Event, Figure, Game, Rules, Table
+from game_core import Figure
 from skill import Command, Cue, Options, Role, Via, questions
-from skill.dialogue.state import ALL_ON_START, Overlay, State
+from skill.dialogue.overlays import Check
+from skill.dialogue.state import State
 
-HANDS_SECONDS, SAYING_SECONDS = 4, 1.5  # The second is about as long as an instruction.
 
+class CueFields(TypedDict, total=False):
+    """These are the fields of a `Cue` that a handler may fill in."""
 
-class Values(TypedDict, total=False):
     figure: Figure | None
     place: int | None
     child: int | None
@@ -19,181 +20,117 @@ class Values(TypedDict, total=False):
     seconds: float
 
 
-class Chat(State):
+@dataclass
+class Draft:
+    """The draft is the reply so far."""
+
+    remarks: list[Cue] = field(default_factory=list)  # These come before the question.
+    prompt: list[Cue] | None = None  # If it is set, it replaces the usual words of the question.
+    quiet: bool = False  # With no remarks to make, the game doesn't ask its question either.
+    repeats: bool = False  # It says the last reply again, so it doesn't become the last reply.
+    rolled: Figure | None = None  # This face has just come up.
+    missed: bool = False  # In the race, that face is not the child's own.
+    guessed_wrong: bool = False  # The command was a wrong guess at the clue.
+    forget: bool = False  # The save is to be deleted.
+
+
+class Chat:
+    """A chat is the dialogue at work on one command. It changes its own copy of the state."""
+
     def __init__(self, state: State, command: Command, now: int, options: Options) -> None:
-        self.become(state)
-        self.as_given = self.command = command  # The second becomes the command as it was read.
-        self.now, self.options = now, options
-        self.confirmed = False  # The command comes from a check that got its yes.
-        self.can_save, self.stood = True, self.positions
-        self.said: list[Cue] = []
-        self.asked: list[Cue] | None = None
-        self.rolled: Figure | None = None
-        self.missed = self.guessed_wrong = self.forgetting = False
-        self.repeating = self.quiet = False
-
-    def become(self, state: State) -> None:
-        vars(self).update({name: copy(part) for name, part in vars(state).items()})
+        self.state = state.copy()
+        self.as_given = command  # This stays as the front end sent it.
+        self.command = command  # This becomes what the command means at the open question.
+        self.now = now  # It is in seconds, by the wall clock.
+        self.options = options
+        self.confirmed = False  # The command comes from a check that has had its yes.
+        self.can_save = True
+        self.draft = Draft()
 
     @property
-    def state(self) -> State:
-        return State(self.play, self.shelved, self.family, self.told, self.setup, self.talk)
-
-    @property
-    def over(self) -> Overlay:
-        assert self.talk.over is not None
-        return self.talk.over
-
-    @property
-    def game(self) -> Game:
-        assert self.play.game is not None
-        return self.play.game
-
-    @property
-    def table(self) -> Table:
-        return self.game.table
-
-    @property
-    def playing(self) -> bool:
-        return self.play.game is not None and not self.game.over
-
-    @property
-    def players(self) -> int:
-        return self.table.players if self.play.game else self.setup.players or 0
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        """A lesson by itself may be for other children than the saved game."""
-        given = self.options.only_a_lesson and self.talk.launch.players
-        return self.talk.launch.names if given else self.play.names
-
-    @property
-    def away(self) -> tuple[int, ...]:
-        return tuple(sorted(self.table.away if self.play.game else self.setup.away))
-
-    @property
-    def picks(self) -> tuple[Figure, ...]:
-        return self.table.picks if self.play.game else self.setup.picks
-
-    @property
-    def present(self) -> list[int]:
-        return [child for child in range(self.players) if child not in self.away]
-
-    @property
-    def rules(self) -> Rules:
-        return self.game.rules if self.play.game else self.family.rules
-
-    @property
-    def positions(self) -> tuple[int, ...]:
-        return tuple(self.table.positions) if self.play.game else ALL_ON_START
-
-    @property
-    def pace(self) -> float:
-        return float(self.family.pace * self.family.learnt_pace)
-
-    @property
-    def driver(self) -> int | None:
-        return self.play.laps[0] if self.play.laps else self.table.driver
-
-    @property
-    def current(self) -> int | None:
+    def current_child(self) -> int | None:
         """The child who is choosing, making a noise, rolling or driving, or who has won."""
-        if self.play.game and self.driver is None:
-            return self.game.winner if self.game.over else self.table.turn
-        if self.play.game:
-            return self.driver
-        if self.question is questions.STARTER and self.options.has_microphone:
-            return self.present[len(self.setup.noise_scores)]
-        return len(self.setup.picks) if self.question is questions.CHOOSE else None
+        state = self.state
+        if state.has_game:
+            if state.driver is not None:
+                return state.driver
+            return state.game.winner if state.game.over else state.table.turn
+        if state.question is questions.STARTER and self.options.has_microphone:
+            return state.children.present[len(state.seats.noise_scores)]
+        if state.question is questions.CHOOSE:
+            return len(state.seats.picks)
+        return None
 
-    def act(self, action: Action) -> list[Event]:
-        die = self.table.die
-        self.play.game, events = game_core.apply(self.game, action)
-        if self.table.die is not die:
-            self.talk.misses = 0
-        if self.table.rolls and not (self.shelved and self.shelved.passed_over):
-            self.shelved = None
-        self.remember_choices()
-        return events
+    def seconds_since(self, moment: int) -> float:
+        """How long ago that was. If the clock has since been set back past it, that is long ago."""
+        return self.now - moment if moment <= self.now else math.inf
 
-    def remember_choices(self) -> None:
-        """For next time. With fewer children and no names, the others' names are kept."""
-        family = self.family
-        family.players, family.rules = self.players, self.rules
-        if self.play.names or self.players >= len(family.names):
-            family.names = self.play.names
-        if self.play.game:
-            family.picks, family.turn = self.table.picks or family.picks, self.table.turn
+    def cue(self, key: str, **fields: Unpack[CueFields]) -> Cue:
+        """Makes a cue for the next wording of the line with that key, without saying it."""
+        key_with_you = f"{key}_you"
+        if self._goes_by_you(fields.get("child")) and self.options.wordings.has(key_with_you):
+            key = key_with_you
+        return Cue(key, self.state.family.next_wordings.get(key, 0), **fields)
 
-    def cue(self, key: str, **values: Unpack[Values]) -> Cue:
-        """The line's next wording. A child who plays alone, or was just named, is only "you"."""
-        child, wordings = values.get("child"), self.options.wordings.wordings
-        alone = self.players == 1 and not self.play.names
-        just_named = bool(self.said) and self.said[-1].child == child
-        if child is not None and (alone or just_named) and f"{key}_you" in wordings:
-            key += "_you"
-        return Cue(key, self.family.next_wordings.get(key, 0), **values)
+    def _goes_by_you(self, child: int | None) -> bool:
+        """Whether that child needs no naming: they have just been named, or play alone unnamed."""
+        if child is None:
+            return False
+        remarks = self.draft.remarks
+        if remarks and remarks[-1].child == child:
+            return True
+        children = self.state.children
+        return children.count == 1 and not children.names
 
-    def use_up(self, key: str) -> None:
-        """Moves on to the line's next wording."""
-        if (count := len(self.options.wordings.wordings[key])) > 1:
-            turns = self.family.next_wordings
-            self.family.next_wordings = turns | {key: (turns.get(key, 0) + 1) % count}
+    def advance_wording(self, key: str) -> None:
+        """Moves that line on to its next wording, so that the game doesn't repeat itself."""
+        count = self.options.wordings.count(key)
+        if count > 1:
+            family = self.state.family
+            following = (family.next_wordings.get(key, 0) + 1) % count
+            family.next_wordings = family.next_wordings | {key: following}
 
-    def say(self, key: str, **values: Unpack[Values]) -> None:
-        self.said.append(self.cue(key, **values))
-        self.use_up(self.said[-1].key)
+    def say(self, key: str, **fields: Unpack[CueFields]) -> None:
+        """Adds a line to the reply, by its key in `locales/`."""
+        cue = self.cue(key, **fields)
+        self.draft.remarks.append(cue)
+        self.advance_wording(cue.key)
 
-    def instruct(self, key: str, **values: Unpack[Values]) -> None:
-        """What the family must do or know is said to its end, whoever interrupts."""
-        self.say(key, **values | {"role": Role.INSTRUCTION})
-
-    def stand(self, key: str, figure: Figure, *, witnessed: bool = True) -> None:
-        """Says what brings the real figure to its place in the game."""
-        index, told = list(Figure).index(figure), list(self.told)
-        self.instruct(key, figure=figure, place=self.positions[index])
-        told[index] = self.positions[index] if witnessed else None
-        self.told = tuple(told)
-
-    def give_time(self, figure: Figure) -> None:
-        """For the hands to do what they have just been told, to the figure's own tune."""
-        seconds = HANDS_SECONDS * self.pace
-        self.say(f"walk_{figure}", role=Role.HANDS, seconds=seconds)
-        # A longer tune may be cut short, which only the front end knows.
-        self.talk.walking = figure
-        self.talk.walking_until = self.now + SAYING_SECONDS + min(seconds, HANDS_SECONDS)
+    def instruct(self, key: str, **fields: Unpack[CueFields]) -> None:
+        """Says what the family must do or know. It is said to its end, whoever interrupts."""
+        fields["role"] = Role.INSTRUCTION
+        self.say(key, **fields)
 
     def say_once(self, key: str) -> bool:
-        """False if this sitting has heard it."""
-        new = key not in self.talk.said_once
-        if new:
-            self.talk.said_once += (key,)
-            self.say(key)
-        return new
+        """Says the line unless this sitting has heard it, and returns whether it did."""
+        sitting = self.state.sitting
+        if key in sitting.said_once:
+            return False
+        sitting.said_once += (key,)
+        self.say(key)
+        return True
+
+    def ask(self, key: str, **fields: Unpack[CueFields]) -> None:
+        """Ends the reply with this line, in place of the usual words of the question."""
+        self.draft.prompt = [self.cue(key, **fields)]
 
     def keep_quiet(self) -> None:
-        self.quiet = True
+        """Gives no reply, unless there is a remark to make anyway."""
+        self.draft.quiet = True
 
-    def nudge(self) -> None:
-        self.talk.nudges += 1
-        self.say("nudge")
+    def confirm(self, key: str, **fields: Unpack[CueFields]) -> bool:
+        """Returns whether the family has said yes to this command.
 
-    def ask(self, key: str, **values: Unpack[Values]) -> None:
-        """Ends the reply with this, in place of the usual question."""
-        self.asked = [self.cue(key, **values)]
-
-    def agreed(self, key: str, **values: Unpack[Values]) -> bool:
-        """Asks for a yes, which runs the same handler again. Only then is this true."""
+        The first time they have not, so it asks them with that line. Their yes runs the same
+        handler again, and then it returns True.
+        """
         if not self.confirmed:
-            cue = self.cue(key, **values)
-            self.talk.over = Overlay(questions.CHECK, self.talk.over, cue=cue, command=self.command)
+            self.state.sitting.show(Check(self.cue(key, **fields), self.command))
         return self.confirmed
 
-    def may_act(self, check: str, **values: Unpack[Values]) -> bool:
-        """What was heard may have been misheard, or said to a child, so it needs a yes."""
-        sure = self.command.via is not Via.HEARD and not self.command.maybe_for_a_child
-        return sure or self.agreed(check, **values)
-
-    def uncover(self) -> None:
-        """Goes back to the question beneath."""
-        self.talk.over = self.over.beneath
+    def confirm_if_unsure(self, key: str, **fields: Unpack[CueFields]) -> bool:
+        """Like `confirm`, but a tap or plainly typed words need no yes."""
+        unsure = self.command.via is Via.HEARD or self.command.maybe_for_a_child
+        if unsure:
+            return self.confirm(key, **fields)
+        return True

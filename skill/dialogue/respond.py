@@ -1,65 +1,113 @@
-"""The dialogue's one entrance."""
+"""`respond` is the dialogue's one entrance."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from skill import Command, Intent, Options, Pupil, Reply, Role, Via, questions
-from skill.dialogue import echo, prompts, routes
+from skill import Command, Cue, Options, Pupil, Question, Reply, Role, questions
+from skill.dialogue import handling, hands, lessons, prompts
 from skill.dialogue.chat import Chat
+from skill.dialogue.handlers import echo
+from skill.dialogue.news import News
 from skill.dialogue.scene import scene
-from skill.dialogue.state import News, Overlay, State
-from skill.question import Question, lying_over
+from skill.dialogue.sitting import LastReply
+from skill.dialogue.state import State
+from skill.question import lying_over
 
 MOST_NUDGES = 2
-UNTOLD_SECONDS = 3  # For parking after a lap, or passing the wooden die after a miss.
-STORY_SECONDS = 14  # About as long as its words take. The children drive meanwhile.
 
 
 def respond(
     state: State, command: Command, now: int, options: Options, news: Sequence[News] = ()
 ) -> tuple[State, Reply]:
-    """Changes nothing that it is given, so a likely answer can be rehearsed by calling it."""
+    """Returns the state after the command, and the reply to it.
+
+    It changes nothing that it is given, so a likely answer can be rehearsed by calling it.
+    """
     chat = Chat(state, command, now, options)
+    _tell_the_news(chat, news)
+    understood = handling.handle(chat)
+
+    prompt = prompts.prompt(chat) if chat.draft.prompt is None else chat.draft.prompt
+    cues = _cues_to_say(chat, prompt)
+    _keep_for_repeating(chat)
+    reprompt: list[Cue] = []
+    if options.on_echo:
+        echo.note_the_reply(chat, cues)
+        reprompt = echo.reprompt(chat)
+
+    return chat.state, Reply(
+        parts=options.wordings.render(cues, _names_to_say(chat.state)),
+        question=_listened_for(chat.state),
+        reprompt=options.wordings.render(reprompt),
+        nudge_after=_seconds_before_a_nudge(chat.state) if prompt else None,
+        hands=hands.seconds_given(chat, cues, state_before=state),
+        follow_up=hands.end_of_ride(chat),
+        wants_a_noise=options.has_microphone and chat.state.question is questions.STARTER,
+        pupil=_pupil(chat),
+        understood=understood,
+        scene=scene(chat, state_before=state),
+        forget=chat.draft.forget,
+    )
+
+
+def _tell_the_news(chat: Chat, news: Sequence[News]) -> None:
+    """Says what has become of the save. Trouble that lasts is mentioned only once."""
     for item in news:
-        if item in (News.BUSY, News.UNWRITABLE):
+        if item.prevents_saving:
             chat.can_save = False
             chat.say_once(item)
         else:
             chat.instruct(item)
-    understood = routes.handle(chat)
-    asked = prompts.question(chat) if chat.asked is None else chat.asked
-    words, names, question, talk = options.wordings, chat.names, chat.question, chat.talk
-    if not (chat.repeating or chat.quiet):
-        talk.said, talk.asked = tuple(chat.said), None if chat.asked is None else tuple(asked)
-    nudging = asked and not question.holds and talk.nudges < MOST_NUDGES
-    riding = options.on_screen and question is questions.DRIVING
+
+
+def _cues_to_say(chat: Chat, prompt: Sequence[Cue]) -> list[Cue]:
+    """The remarks and then the prompt, or nothing at all if the game is keeping quiet."""
+    draft = chat.draft
     # An Echo must end on a question, or it stops listening.
-    silent = chat.quiet and not (chat.said or options.on_echo)
-    cues = [] if silent else [*chat.said, *(replace(cue, role=Role.QUESTION) for cue in asked)]
-    if options.on_echo:
-        echo.note_the_reply(chat, cues)
-    hands = sum(cue.seconds + STORY_SECONDS * (cue.role is Role.MUSIC) for cue in cues)
-    open_ = _listened_for(talk.over, chat.own_question)
-    parking, lesson = state.play.driving and not chat.play.driving, None
-    if question is questions.WORD:
-        word, child = prompts.lesson(chat)
-        lesson = Pupil(word, words.children(names)[child], has_begun=bool(chat.over.cue))
-        open_ = questions.teaching(word)
-    walking = any(cue.role is Role.HANDS for cue in talk.said)
-    return chat.state, Reply(
-        parts=words.render(cues, names),
-        question=lying_over(open_, questions.HANDS) if walking else open_,
-        reprompt=words.render(echo.reprompt(chat)) if options.on_echo else (),
-        nudge_after=question.seconds * chat.pace if nudging else None,
-        hands=hands or UNTOLD_SECONDS * (parking or (chat.missed and question is questions.FACE)),
-        then=Command(Intent.DONE, Via.TAPPED) if riding else None,
-        wants_a_noise=options.has_microphone and question is questions.STARTER,
-        lesson=lesson,
-        understood=understood,
-        scene=scene(chat),
-        forget=chat.forgetting,
-    )
+    if draft.quiet and not draft.remarks and not chat.options.on_echo:
+        return []
+    return [*draft.remarks, *(replace(cue, role=Role.QUESTION) for cue in prompt)]
 
 
-def _listened_for(over: Overlay | None, own: Question) -> Question:
-    return lying_over(over.question, _listened_for(over.beneath, own)) if over else own
+def _keep_for_repeating(chat: Chat) -> None:
+    """Keeps the reply for "say that again", unless it has nothing new in it."""
+    draft = chat.draft
+    if not (draft.repeats or draft.quiet):
+        prompt = None if draft.prompt is None else tuple(draft.prompt)
+        chat.state.sitting.last_reply = LastReply(tuple(draft.remarks), prompt)
+
+
+def _names_to_say(state: State) -> tuple[str, ...]:
+    """The names of the children who are spoken to: a lesson's pupils, or else the players."""
+    children = lessons.pupils(state) if state.question is questions.WORD else state.children
+    return children.names
+
+
+def _listened_for(state: State) -> Question:
+    """The open question, with the answers added that still count from beneath it."""
+    if state.question is questions.WORD:
+        question = questions.teaching(lessons.current_step(state).word)
+    else:
+        question = state.own_question
+        for overlay in state.sitting.overlays:
+            question = lying_over(overlay.question, question)
+    has_a_tune = any(cue.role is Role.HANDS for cue in state.sitting.last_reply.remarks)
+    return lying_over(question, questions.HANDS) if has_a_tune else question
+
+
+def _seconds_before_a_nudge(state: State) -> float | None:
+    """How long a silence may last, or None if the game is to wait quietly."""
+    waiting = state.sitting.waiting
+    if state.question.holds or waiting.on_hold or waiting.nudges >= MOST_NUDGES:
+        return None
+    return state.question.seconds * state.pace
+
+
+def _pupil(chat: Chat) -> Pupil | None:
+    """In a lesson, who is to say which word. The front end needs that to judge and keep a try."""
+    state = chat.state
+    if state.question is not questions.WORD:
+        return None
+    step = lessons.current_step(state)
+    name = chat.options.wordings.children(_names_to_say(state))[step.child]
+    return Pupil(step.word, name, has_begun=step.last_outcome is not None)

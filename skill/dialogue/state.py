@@ -1,153 +1,248 @@
-"""All that the dialogue remembers.
+"""The state is all that the dialogue remembers from one command to the next.
 
-Every later release must read a saved `Play`, `Family` and `State`. `Setup` and `Talk` may change
-freely: they last one sitting, and are dropped when they no longer fit.
+Every later release must read a saved `Play`, `Family` and `State`. A new field needs a default.
 """
 
-from dataclasses import dataclass, field
-from enum import StrEnum
+from copy import copy
+from dataclasses import dataclass, field, replace
 
-from game_core import MAX_PLAYERS, START, Figure, Game, Rules
-from skill import Command, Cue, Die, Intent, LaunchChoices, Question, questions
+import game_core
+from game_core import MAX_PLAYERS, START, Action, Event, Figure, Game, Rules, Table
+from skill import Die, Question, questions
+from skill.dialogue.sitting import Ride, Seats, Setup, Sitting
 
 ALL_ON_START = (START,) * len(Figure)
-
-
-class News(StrEnum):
-    """What has become of the save. Each value is the key of a line."""
-
-    DAMAGED = "trouble_damaged"
-    BUSY = "trouble_busy"
-    UNWRITABLE = "trouble_unwritable"
-    FOUND = "found_save"
-    MOVED_ON = "game_moved_on"
-    FORGOTTEN = "game_was_forgotten"
+NO_STREAKS = (0,) * MAX_PLAYERS
 
 
 @dataclass
 class Play:
-    """One game, from its set-up to its last lap of honour."""
+    """A play is one game and its children's names, from its set-up to its last lap of honour."""
 
-    game: Game | None = None
+    game: Game | None = None  # There is none until the set-up is done.
     names: tuple[str, ...] = ()
-    driving: bool = False
-    laps: tuple[int, ...] = ()  # Who is still owed a lap of honour.
+    driving: bool = False  # The ride's story has begun.
+    laps: tuple[int, ...] = ()  # These children are still owed a lap of honour.
     passed_over: bool = False  # Its save was locked when another game began, so it waits its turn.
 
     @property
     def unfinished(self) -> bool:
+        """Whether there is a game with a move or a lap of honour still to come."""
         return self.game is not None and (not self.game.over or bool(self.laps))
 
     @property
     def worth_keeping(self) -> bool:
+        """Whether the family would lose something if this game were thrown away."""
         return self.game is not None and self.game.begun and self.unfinished
 
 
 @dataclass
 class Family:
-    """What carries over from one game to the next."""
+    """This is what carries over from one game to the next."""
 
-    players: int | None = None
+    players: int | None = None  # This many children played last time.
     names: tuple[str, ...] = ()
     rules: Rules = Rules.BASIC
     die: Die = Die.VOICE
-    pace: float = 1  # Multiplies the time for hands, and for an answer.
+    pace: float = 1  # It multiplies the time for hands, and for an answer.
     learnt_pace: float = 1  # An Echo multiplies them again, by what it has seen.
     clues: bool = True
     riddles: bool = True
-    picks: tuple[Figure, ...] = ()
-    turn: int = 0
-    next_wordings: dict[str, int] = field(default_factory=dict)
-    streaks: tuple[int, ...] = (0,) * MAX_PLAYERS  # Each child's clues right in a row.
+    picks: tuple[Figure, ...] = ()  # Each child had this figure when they last chose.
+    turn: int = 0  # This child goes first, if the same children play again.
+    next_wordings: dict[str, int] = field(default_factory=dict)  # It is by the key of each line.
+    streaks: tuple[int, ...] = NO_STREAKS  # Each child has had this many clues right in a row.
+
+    def names_for(self, count: int) -> tuple[str, ...]:
+        """Last time's names, if they suit that many children."""
+        return names_that_fit(self.names, count)
 
 
-@dataclass
-class Setup:
-    """What has been settled for the coming game."""
-
-    seed: int = 0
-    players: int | None = None
-    offering_last_time: bool = False
-    other_children: bool = False  # The family has said that they are not last time's.
-    picks: tuple[Figure, ...] = ()
-    away: tuple[int, ...] = ()
-    noise_scores: tuple[int, ...] = ()
-    restarted: bool = False  # Nothing has been asked since the game before was left.
+def names_that_fit(names: tuple[str, ...], count: int) -> tuple[str, ...]:
+    """The names, or none if there are too many, since we can't tell whose to drop."""
+    return names if len(names) <= count else ()
 
 
 @dataclass(frozen=True)
-class Overlay:
-    """A question that lies over the game's own."""
+class Children:
+    """These are the children at the table. Each is known by their seat, which counts from 0."""
 
-    question: Question
-    beneath: "Overlay | None" = None
-    count: int = 0  # The step of the guide or the lesson, or how many children are wanted.
-    cue: Cue | None = None  # The words that ask it,
-    command: Command | None = None  # and what a check's yes sets off.
+    count: int = 0
+    names: tuple[str, ...] = ()  # A child past the end of this goes by a colour.
+    away: tuple[int, ...] = ()  # They are sitting out.
+    picks: tuple[Figure, ...] = ()  # Each child's own figure is here, if the rules give them one.
 
-
-@dataclass
-class Talk:
-    """Where the conversation stands, beyond what the game itself shows."""
-
-    opened: bool = False
-    launch: LaunchChoices = field(default_factory=LaunchChoices)
-    over: Overlay | None = None
-    misses: int = 0
-    roll_in_doubt: bool = False  # And nobody has shown since that they are playing.
-    doubted_at: int = 0
-    unclear_tries: int = 0
-    nudges: int = 0
-    silences: int = 0  # In a row, in a lesson.
-    roll_turned_aside: bool = False
-    last_ride: bool = False
-    takes_back: Intent | None = None  # What "undo" means, straight after some choices.
-    walking: Figure | None = None  # It is being moved, so its name is only an echo,
-    walking_until: float = 0  # at least until then.
-
-    asked_at: int = 0  # On an Echo: when it last asked anything,
-    busy_with: tuple[Cue, ...] = ()  # what the hands were told to do,
-    due: int = 0  # and when they will have missed the first chance to answer.
-
-    said: tuple[Cue, ...] = ()
-    asked: tuple[Cue, ...] | None = None  # In place of the usual question.
-    said_once: tuple[str, ...] = ()  # Keys of lines that a sitting hears only once.
+    @property
+    def present(self) -> list[int]:
+        """The children who are not sitting out."""
+        return [child for child in range(self.count) if child not in self.away]
 
 
 @dataclass
 class State:
-    play: Play = field(default_factory=Play)
-    shelved: Play | None = None  # The game before, until this one's first roll.
+    """The state owns each fact once. Its properties work out all the others."""
+
+    play: Play = field(default_factory=Play)  # This one is on the table.
+    shelved: Play | None = None  # The game before is kept until the new one's first roll.
     family: Family = field(default_factory=Family)
-    # Where the family was last told to stand each figure. None if nobody may have been listening.
+    # The family was last told to stand each figure here. None means that nobody may have heard.
     told: tuple[int | None, ...] = ALL_ON_START
     setup: Setup = field(default_factory=Setup)
-    talk: Talk = field(default_factory=Talk)
+    sitting: Sitting = field(default_factory=Sitting)
+
+    def copy(self) -> "State":
+        """A state that can be changed without changing this one."""
+        return State(
+            play=copy(self.play),
+            shelved=copy(self.shelved),
+            family=copy(self.family),
+            told=self.told,
+            setup=copy(self.setup),
+            sitting=copy(self.sitting),
+        )
 
     def next_sitting(self, seed: int) -> "State":
+        """The state with only what lasts from one sitting to the next."""
         return State(self.play, self.shelved, self.family, self.told, Setup(seed))
 
     @property
+    def has_game(self) -> bool:
+        """Whether the set-up is done. The game may be over."""
+        return self.play.game is not None
+
+    @property
+    def in_play(self) -> bool:
+        """Whether there is a game that is not over."""
+        return self.has_game and not self.game.over
+
+    @property
+    def game(self) -> Game:
+        """The game, for code that runs only when there is one."""
+        assert self.play.game is not None
+        return self.play.game
+
+    @property
+    def table(self) -> Table:
+        """How the game stands, for code that runs only when there is one."""
+        return self.game.table
+
+    @property
+    def seats(self) -> Seats:
+        """The set-up's children, for code that runs only between the count and the start."""
+        assert self.setup.seats is not None
+        return self.setup.seats
+
+    @property
+    def children(self) -> Children:
+        """The children at the table, whether the set-up or the game holds their seats."""
+        names = self.play.names
+        if self.has_game:
+            table = self.table
+            return Children(table.players, names, tuple(sorted(table.away)), table.picks)
+        if seats := self.setup.seats:
+            return Children(seats.count, names, tuple(sorted(seats.away)), seats.picks)
+        return Children(names=names)
+
+    @property
+    def rules(self) -> Rules:
+        """The rules of the game on the table, or else of the coming one."""
+        return self.game.rules if self.has_game else self.family.rules
+
+    @property
+    def positions(self) -> tuple[int, ...]:
+        """The piece that each figure stands on, in the order of `Figure`."""
+        return tuple(self.table.positions) if self.has_game else ALL_ON_START
+
+    @property
+    def pace(self) -> float:
+        """How many times the usual time the children get."""
+        return float(self.family.pace * self.family.learnt_pace)
+
+    @property
+    def driver(self) -> int | None:
+        """The child whose ride or lap of honour is due or under way."""
+        return self.play.laps[0] if self.play.laps else self.table.driver
+
+    @property
     def question(self) -> Question:
-        return self.talk.over.question if self.talk.over else self.own_question
+        """The question that is waiting for an answer."""
+        overlay = self.sitting.overlay
+        return overlay.question if overlay else self.own_question
 
     @property
     def own_question(self) -> Question:
-        """The game's, whatever lies over it."""
-        return self._in_play(self.play.game) if self.play.game else self._in_set_up()
+        """The game's own question, whatever overlay lies over it."""
+        return self._question_in_play() if self.has_game else self._question_in_set_up()
 
-    def _in_set_up(self) -> Question:
-        setup = self.setup
-        if setup.players is None:
-            return questions.LAST_TIME if setup.offering_last_time else questions.PLAYERS
-        picking = self.family.rules is not Rules.BASIC and len(setup.picks) < setup.players
-        return questions.CHOOSE if picking else questions.STARTER
+    def _question_in_set_up(self) -> Question:
+        seats = self.setup.seats
+        if seats is None:
+            return questions.LAST_TIME if self.setup.offering_last_time else questions.PLAYERS
+        still_picking = self.rules is not Rules.BASIC and len(seats.picks) < seats.count
+        return questions.CHOOSE if still_picking else questions.STARTER
 
-    def _in_play(self, game: Game) -> Question:
-        if game.table.passenger or self.play.laps:
+    def _question_in_play(self) -> Question:
+        if self.table.passenger or self.play.laps:
             return questions.DRIVING if self.play.driving else questions.DRIVE
-        if game.over:
+        if self.game.over:
             return questions.AGAIN
-        if game.table.die:
+        if self.table.die:
             return questions.CLUE
         return questions.FACE if self.family.die is Die.REAL else questions.ROLL
+
+    def act(self, action: Action) -> list[Event]:
+        """Applies an action to the game, and keeps the rest of the state in step with it."""
+        die_before = self.table.die
+        self.play.game, events = game_core.apply(self.game, action)
+        if self.table.die is not die_before:
+            self.sitting.gave_second_clue = False
+        shelved_must_wait = self.shelved is not None and self.shelved.passed_over
+        if self.table.rolls and not shelved_must_wait:
+            self.shelved = None
+        self.remember_choices()
+        return events
+
+    def remember_choices(self) -> None:
+        """Notes the children and the rules at the table, to offer them again next time."""
+        children = self.children
+        self.family.players = children.count
+        self.family.rules = self.rules
+        # A day with fewer children, and so with no names, must not cost the family their names.
+        if children.names or children.count >= len(self.family.names):
+            self.family.names = children.names
+        if self.has_game:
+            self.family.picks = children.picks or self.family.picks
+            self.family.turn = self.table.turn
+
+    def rename_children(self, names: tuple[str, ...]) -> None:
+        """Gives the children new names, in the shelved game too if that is theirs."""
+        shelved = self.shelved
+        if shelved and shelved.game:
+            same_count = shelved.game.table.players == self.children.count
+            if same_count and shelved.names == self.play.names:
+                shelved.names = names
+        self.play.names = names
+        self.remember_choices()
+
+    def clear_ride(self) -> None:
+        """Forgets how far the ride had got, so that any next one starts from its beginning."""
+        self.play.driving = False
+        self.sitting.ride = Ride()
+
+    def shelve(self) -> None:
+        """Takes the game off the table. It never replaces a shelved game that is worth keeping."""
+        shelf_is_taken = self.shelved is not None and self.shelved.worth_keeping
+        if self.has_game and not shelf_is_taken:
+            self.shelved = self.play
+        self.play = Play()
+        self.sitting.gave_second_clue = False
+        self.clear_ride()
+
+    def unshelve(self) -> None:
+        """Puts the shelved game back on the table, in place of whatever is there."""
+        assert self.shelved is not None
+        self.play = replace(self.shelved, passed_over=False)
+        self.shelved = None
+        self.setup = Setup(self.setup.seed)
+        if not self.play.names:
+            self.play.names = self.family.names_for(self.children.count)

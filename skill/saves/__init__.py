@@ -1,1 +1,1 @@
-"""Each household's game between sittings. `keeper` reads, lets the dialogue respond, and writes."""
+"""This package keeps each household's game between sittings. Start reading at `transaction`."""

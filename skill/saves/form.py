@@ -1,4 +1,4 @@
-"""The one encoding of the dialogue's state, for a save and for Alexa's session attributes."""
+"""The dialogue's state has one encoding, for a save and for Alexa's session attributes alike."""
 
 import contextlib
 import json
@@ -7,48 +7,82 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from cattrs import Converter
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 from cattrs.preconf.json import make_converter
+from cattrs.strategies import configure_tagged_union
 
 import game_core
 from game_core import Game
-from skill import Cue, Question, offline_wordings, questions
+from skill import Cue, offline_wordings
+from skill.dialogue.overlays import Overlay
 from skill.dialogue.state import State
 from skill.saves import migrations
 
 FORMAT = 3
+# Reading data of the wrong shape can raise any of these.
 MALFORMED = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
-
-_converter = make_converter(detailed_validation=False, omit_if_default=True)
-_converter.register_structure_hook(Game, lambda data, _: game_core.from_json(data))
-_converter.register_unstructure_hook(Game, game_core.to_json)
-_converter.register_structure_hook(Question, lambda name, _: questions.BY_NAME[name])
-_converter.register_unstructure_hook(Question, lambda question: question.name)
-_LINES, _any_cue = offline_wordings().wordings, _converter.get_structure_hook(Cue)
-# A line that this release no longer has is a `LookupError`.
-_converter.register_structure_hook(Cue, lambda cue, _: _LINES[cue["key"]] and _any_cue(cue, Cue))
+_SITTING_KEY = "talk"  # The sitting has always been saved under this name.
 
 
 class UnreadableSaveError(ValueError):
-    """It is damaged, or from a later release."""
+    """The save is damaged, or is from a later release."""
+
+
+def _make_converter() -> Converter:
+    """A converter between the state's records and plain JSON values."""
+    converter = make_converter(detailed_validation=False, omit_if_default=True)
+    converter.register_structure_hook(Game, lambda data, _: game_core.from_json(data))
+    converter.register_unstructure_hook(Game, game_core.to_json)
+
+    structure_any_cue = converter.get_structure_hook(Cue)
+
+    def structure_known_cue(data: Any, _: type[Cue]) -> Any:
+        if not offline_wordings().has(data["key"]):
+            raise LookupError("This release no longer has that line.")
+        return structure_any_cue(data, Cue)
+
+    converter.register_structure_hook(Cue, structure_known_cue)
+    configure_tagged_union(Overlay, converter)
+
+    renamed = override(rename=_SITTING_KEY)
+    converter.register_structure_hook(
+        State, make_dict_structure_fn(State, converter, sitting=renamed)
+    )
+    converter.register_unstructure_hook(
+        State,
+        make_dict_unstructure_fn(State, converter, _cattrs_omit_if_default=True, sitting=renamed),
+    )
+    return converter
+
+
+_converter = _make_converter()
 
 
 @dataclass(frozen=True)
 class Saved:
+    """A save holds the state, and what is needed to spot a request that comes twice."""
+
     state: State
-    at: int = 0
-    requests: tuple[str, ...] = ()  # Fingerprints of the latest that were answered.
+    at: int = 0  # It was written at this time.
+    requests: tuple[str, ...] = ()  # These are fingerprints of the latest that were answered.
 
     @cached_property
     def plain(self) -> dict[str, Any]:
-        """`game` is public. The rest is one string, which Alexa's SDK need not walk."""
+        """It as session attributes. `game` is public, and the rest is one string.
+
+        Alexa's SDK walks every nested value several times, which a string spares it.
+        """
         rest = _converter.unstructure(self)
         play = rest["state"].setdefault("play", {})
-        game, play["game"] = play.get("game"), "game" in play
-        return {"game": game, "rest": _compact(rest)}
+        game = play.get("game")
+        play["game"] = game is not None  # If the attribute goes missing, this shows it.
+        return {"game": game, "rest": _compact_json(rest)}
 
     @property
     def text(self) -> str:
-        body = _compact(self.plain)
+        """It as a store keeps it, with the format's number and a checksum."""
+        body = _compact_json(self.plain)
         return f'{{"format":{FORMAT},"checksum":"{checksum(body)}","saved":{body}}}'
 
 
@@ -57,33 +91,36 @@ def checksum(text: str) -> str:
 
 
 def from_plain(plain: Any) -> Saved:
-    """Raises one of `MALFORMED`."""
+    """Reads session attributes, or raises one of `MALFORMED`."""
     rest = json.loads(plain["rest"])
     play = rest["state"]["play"]
-    play["game"] = dict(plain["game"]) if play["game"] else None
+    has_a_game = play["game"]
+    play["game"] = dict(plain["game"]) if has_a_game else None
     return _structure(rest)
 
 
 def from_text(text: str) -> Saved:
+    """Reads a save of any released format, or raises `UnreadableSaveError`."""
     with contextlib.suppress(*MALFORMED):
         stored = json.loads(text)
         if stored["format"] == 1:
             return _structure(migrations.from_format_1(stored))
-        whole = stored["checksum"] == checksum(_compact(stored["saved"]))
-        if whole and stored["format"] == 2:
+        is_whole = stored["checksum"] == checksum(_compact_json(stored["saved"]))
+        if is_whole and stored["format"] == 2:
             return _structure(migrations.from_format_2(stored["saved"]))
-        if whole and stored["format"] == FORMAT:
+        if is_whole and stored["format"] == FORMAT:
             return from_plain(stored["saved"])
     raise UnreadableSaveError
 
 
-def _compact(data: Any) -> str:
+def _compact_json(data: Any) -> str:
     return json.dumps(data, separators=(",", ":"))
 
 
 def _structure(data: Any) -> Saved:
-    """A sitting that another release's dialogue left is dropped. The game never is."""
+    """Builds the records. If another release's sitting doesn't fit them, it alone is dropped."""
     with contextlib.suppress(*MALFORMED):
         return _converter.structure(data, Saved)
-    lasting = {key: value for key, value in data["state"].items() if key not in ("setup", "talk")}
+    state = data["state"]
+    lasting = {key: value for key, value in state.items() if key not in ("setup", _SITTING_KEY)}
     return _converter.structure({"state": lasting}, Saved)

@@ -12,7 +12,7 @@ from offline_voice.understanding.matcher import matcher
 from offline_voice.understanding.spelling import plain
 from skill import offline_wordings
 from skill.command import SLOTS, Command
-from skill.dialogue.routes import ANSWERS, ANYTIME
+from skill.dialogue.routes import ANSWERS, REQUESTS
 from skill.intents import Intent
 from skill.questions import BY_NAME
 
@@ -76,7 +76,7 @@ def test_all_that_a_question_listens_for_or_offers_gets_a_reply(question):
     heard = [Command(intent) for intent in Intent if question[intent].chance]
     for command in map(question.read, [*heard, *question.offers.values()]):
         remark = question[command.intent].remark
-        handled = command.intent in ANSWERS.get(question, {}).keys() | ANYTIME.keys()
+        handled = (question, command.intent) in ANSWERS or command.intent in REQUESTS
         assert handled or remark in offline_wordings().wordings
 
 

@@ -55,12 +55,12 @@ def test_it_gives_up_on_a_word_that_is_never_the_same(table, say):
     table.type("let's teach you some words")
     outcomes = [say(word) for word in ("Kuku", "Lamp", "Mango", "Schwein", "Cucumber", "Moose")]
     assert (outcomes[:2], outcomes[-1]) == (["good", "unlike"], "given_up")
-    assert (table.family.reply.lesson[:2], taught_words.paths()) == (("sheep", "Mia"), ())
+    assert (table.family.reply.pupil[:2], taught_words.paths()) == (("sheep", "Mia"), ())
 
 
 def test_it_learns_nothing_from_its_own_voice(table):
     table.type("let's teach you some words")
-    while table.family.reply.lesson:
+    while table.family.reply.pupil:
         assert table.run(60).intent is Intent.SILENCE
     assert taught_words.paths() == ()
 

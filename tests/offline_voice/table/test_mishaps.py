@@ -19,7 +19,7 @@ from offline_voice.commands import doctor
 from offline_voice.table.household import Household, save_file
 from simulation.command import play, run
 from skill import Command, Intent, Options, UserError
-from skill.dialogue import reports
+from skill.dialogue import positions
 from skill.saves.sqlite import FamilyFile
 
 
@@ -218,7 +218,7 @@ def test_forgetting_says_so_when_it_cannot(home):
 
 
 def test_a_fault_at_launch_gets_an_apology_and_play_goes_on(saves, monkeypatch, caplog):
-    monkeypatch.setattr(reports, "say_positions", None)
+    monkeypatch.setattr(positions, "say_all", None)
     Household(saves, Options()).send(Command(Intent.ROLL))
     game = Household(saves, Options())
     assert "hit a bump" in game.send(Command(Intent.LAUNCH)).text

@@ -81,14 +81,14 @@ def test_no_walk_on_an_echo_breaks_a_limit_or_cannot_be_finished(saves, seed):
 def check_reply(reply):
     """Each order to move a figure gets its tune before anything else is ordered or asked."""
     lines = [part for part in reply.parts if isinstance(part, Line) and not part.name]
-    said = Counter(line.text for line in lines if line.cue.key != "to_check")
+    said = Counter((line.speaker, line.text) for line in lines if line.cue.key != "to_check")
     assert [text for text, count in said.items() if count > 1] == [], reply.text
     for part, after in itertools.pairwise((*reply.parts, None)):
         if isinstance(part, Line) and part.text.startswith(
             ("Move ", "Put ", "Grown-ups, please put")
         ):
             assert after and after.cue.role is Role.HANDS and reply.hands, reply.text
-    others = [text for text in said if INSTRUCTION.match(text)]
+    others = [text for _, text in said if INSTRUCTION.match(text)]
     assert len(others) <= 1, reply.text
 
 
@@ -96,7 +96,7 @@ def check_step(before, family):
     """Between two states. A yes excuses only what its own check had asked."""
     state, meant = family.state, family.reply.understood.intent
     confirmed = meant is Intent.YES and before.question is questions.CHECK
-    meant = before.talk.over.command.intent if confirmed else meant
+    meant = before.sitting.overlay.command.intent if confirmed else meant
     was, game = before.play.game, state.play.game
     if game:
         assert flaw(game.rules, game.table) is None

@@ -20,8 +20,8 @@ def test_each_child_teaches_five_words_and_then_the_clue_is_still_open(family):
     game, lessons = family.game, []
     family.type("let's teach you some words")
     assert family.text.endswith("Mia! What do you call the pig?") and family.sounds == ["pig"]
-    while family.reply.lesson:
-        lessons.append(family.reply.lesson[:2])
+    while family.reply.pupil:
+        lessons.append(family.reply.pupil[:2])
         said = tries(family, *LEARNING)
     assert lessons == [(word, child) for child in ("Mia", "Tom") for word in TEACHABLE]
     assert said[-1].startswith("Drive the tractor! Now I know your word! That's the end")
@@ -30,18 +30,18 @@ def test_each_child_teaches_five_words_and_then_the_clue_is_still_open(family):
 
 def test_a_request_that_was_only_heard_needs_a_yes(family):
     assert family.say("let's teach you some words").startswith("Grown-ups, shall I learn")
-    assert family.reply.lesson is None
+    assert family.reply.pupil is None
     family.say("no")
-    assert (family.asking, family.reply.lesson) == ("figure", None)
+    assert (family.asking, family.reply.pupil) == ("figure", None)
     family.say("can you learn her words", "yes")
-    assert family.reply.lesson[:2] == ("pig", "Mia")
+    assert family.reply.pupil[:2] == ("pig", "Mia")
 
 
 def test_any_word_can_be_skipped_and_the_lesson_left(family):
     family.tap(Intent.TEACH)
     family.say("skip this one")
     family.send(family.scene.offers["skip"])
-    assert family.reply.lesson[:2] == ("farmer", "Mia")
+    assert family.reply.pupil[:2] == ("farmer", "Mia")
     family.say("we're finished")
     assert (family.asking, family.game["turn"]) == ("figure", 0)
 
@@ -50,14 +50,14 @@ def test_a_refused_or_unlike_try_is_asked_for_again(family):
     family.tap(Intent.TEACH)
     unlike, refused = tries(family, Outcome.UNLIKE, Outcome.REFUSED)
     assert unlike.endswith("say it again?") and refused.endswith("What else could you say?")
-    assert family.reply.lesson[:2] == ("pig", "Mia")
+    assert family.reply.pupil[:2] == ("pig", "Mia")
 
 
 def test_stop_is_never_learnt_and_still_stops(family):
     family.tap(Intent.TEACH)
     assert family.say("stop").startswith("I can't learn that word")
     family.say("no")
-    assert family.reply.lesson[:2] == ("pig", "Mia")
+    assert family.reply.pupil[:2] == ("pig", "Mia")
     assert "can't learn" not in family.say("stop", "yes")
     assert family.asking is None
 
@@ -66,14 +66,14 @@ def test_a_lesson_that_nobody_answers_ends_and_moves_nothing(family):
     game = family.game
     family.tap(Intent.TEACH)
     for _ in range(4):
-        assert family.reply.lesson and family.reply.nudge_after
+        assert family.reply.pupil and family.reply.nudge_after
         family.keep_silent()
-    assert (family.reply.lesson, family.game) == (None, game)
+    assert (family.reply.pupil, family.game) == (None, game)
 
 
 def test_a_lesson_by_itself_ends_in_a_goodbye_and_keeps_the_saved_game(family, offline):
     alone = offline(only_a_lesson=True, has_microphone=True)
-    assert alone.reply.lesson[:2] == ("pig", "Mia")
+    assert alone.reply.pupil[:2] == ("pig", "Mia")
     alone.say("we're finished")
     assert alone.asking is None
     assert offline().game == family.game
@@ -95,7 +95,7 @@ def test_a_lesson_for_one_child_leaves_the_family_as_it_is(family, offline):
     alone = offline(only_a_lesson=True, has_microphone=True, names=("Ava",))
     assert alone.text.endswith("Ava! What do you call the pig?")
     alone.type("we need more time")
-    assert alone.reply.lesson[:2] == ("pig", "Ava")
+    assert alone.reply.pupil[:2] == ("pig", "Ava")
     assert "end of our naming game" in alone.type("roll the dice")
     assert alone.asking is None
     after = offline()
@@ -107,7 +107,7 @@ def test_a_pause_or_a_check_keeps_the_tries_and_a_learnt_word_is_not_put_off(fam
     tries(family, *LEARNING[:3])
     family.type("pause", "let's play")
     family.say("stop", "no")
-    assert family.reply.lesson == ("pig", "Mia", True)
+    assert family.reply.pupil == ("pig", "Mia", True)
     family.keep_silent()
     assert "another day" not in family.keep_silent()
 
@@ -117,5 +117,5 @@ def test_a_lesson_outlasts_a_child_who_leaves_in_its_pause(family):
     family.type(*["skip this one"] * 8, "pause")
     family.tap(Intent.SIT_OUT, child=1)
     family.type("let's play")
-    assert family.reply.lesson[:2] == ("roll", "Mia")
+    assert family.reply.pupil[:2] == ("roll", "Mia")
     assert "end of our naming game" in family.type("skip this one")
