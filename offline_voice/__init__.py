@@ -1,1 +1,4 @@
-"""The game on a laptop or Raspberry Pi: hearing, speaking and showing. No rules, no dialogue."""
+"""This package plays the game on a laptop or a Raspberry Pi: it hears, speaks and shows.
+
+It holds no rules and no dialogue.
+"""

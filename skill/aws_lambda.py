@@ -1,4 +1,7 @@
-"""The Lambda entry, which hosts' settings name. Only Alexa may trigger it, so nothing is signed."""
+"""AWS Lambda calls `handler` here. Hosts' settings name it, so it must not move.
+
+Only Alexa may trigger the function, so its requests carry no signature to verify.
+"""
 
 import os
 from typing import Any

@@ -1,1 +1,1 @@
-"""One module for each subcommand of `tractor`, with `run(options)`, which may return a status."""
+"""Each subcommand of `tractor` is a module here. Its `run(options)` may return an exit status."""

@@ -1,49 +1,76 @@
-"""tractor bundle: writes the project that `ask deploy` sends to AWS Lambda."""
+"""`tractor bundle` writes the project that `ask deploy` sends to AWS Lambda."""
 
 import json
-import shutil
 from argparse import Namespace
+from collections.abc import Collection
 from pathlib import Path
 
-from interaction_model import FOLDER, LOCALES
+import interaction_model
+from interaction_model import LOCALES
 from interaction_model.alexa_model import render
+from offline_voice.home import bundles, files
 from skill import UserError
 
 PACKAGES = Path(__file__).parents[2]
 DEPLOY = PACKAGES / "skill" / "alexa" / "deploy"
-NOT_FOR_LAMBDA = ("deploy", "serving.py", "web.py", "verify.py", "sqlite.py", "salvage.py")
+NOT_FOR_LAMBDA = (
+    "__pycache__",
+    "deploy",
+    "drafts.py",
+    "salvage.py",
+    "serving.py",
+    "sqlite.py",
+    "sqlite_files.py",
+    "verify.py",
+    "web.py",
+)
 
 
 def run(options: Namespace) -> None:
     folder: Path = options.folder
     try:
-        if not (folder / "ask-resources.json").exists():
-            _start_project(folder)
-        _write_code(folder / "lambda")
-        custom = folder / "skill-package" / "interactionModels" / "custom"
-        custom.mkdir(parents=True, exist_ok=True)
-        for locale in LOCALES:
-            (custom / f"{locale}.json").write_text(render(), encoding="utf-8")
+        bundles.write(folder, _code_and_models(), _templates())
     except OSError as error:
-        raise UserError(f"Cannot write {folder}: {error.strerror}. Name another folder.") from error
+        raise UserError(
+            f"Cannot write {folder}: {files.cause_of(error)}. "
+            "Check its space and permissions and run this again, or name another folder."
+        ) from error
     print(f"Wrote {folder}. Run `ask deploy` in it.")
 
 
-def _start_project(folder: Path) -> None:
-    """The files that a host may edit. A later run leaves them alone."""
-    if folder.exists() and any(folder.iterdir()):
-        raise UserError(f"{folder} holds other files. Name a new or empty folder.")
-    shutil.copytree(DEPLOY, folder, dirs_exist_ok=True)
-    shutil.copytree(FOLDER / "icons", folder / "skill-package" / "assets")
-    manifest = json.loads((FOLDER / "skill.json").read_bytes())
-    publishing = manifest["manifest"]["publishingInformation"]
-    publishing["locales"] = dict.fromkeys(LOCALES, *publishing["locales"].values())
-    (folder / "skill-package" / "skill.json").write_text(json.dumps(manifest, indent=2) + "\n")
-
-
-def _write_code(folder: Path) -> None:
-    shutil.copytree(DEPLOY / "lambda", folder, dirs_exist_ok=True)
-    unwanted = shutil.ignore_patterns("__pycache__", *NOT_FOR_LAMBDA)
+def _code_and_models() -> dict[str, bytes]:
+    """Returns the files that every run brings up to date, by their paths in the bundle."""
+    contents = _read_tree(DEPLOY / "lambda", "lambda")
     for package in ("game_core", "skill"):
-        shutil.rmtree(folder / package, ignore_errors=True)
-        shutil.copytree(PACKAGES / package, folder / package, ignore=unwanted)
+        contents |= _read_tree(PACKAGES / package, f"lambda/{package}", leave_out=NOT_FOR_LAMBDA)
+    model = render().encode()
+    for locale in LOCALES:
+        contents[f"skill-package/interactionModels/custom/{locale}.json"] = model
+    return contents
+
+
+def _templates() -> dict[str, bytes]:
+    """Returns the files that a host may edit, by their paths in the bundle."""
+    contents = _read_tree(DEPLOY, ".", leave_out=["lambda"])
+    contents |= _read_tree(interaction_model.FOLDER / "icons", "skill-package/assets")
+    contents["skill-package/skill.json"] = _skill_manifest().encode()
+    return contents
+
+
+def _skill_manifest() -> str:
+    """Returns the skill's manifest, with its one store listing repeated for every locale."""
+    manifest = json.loads((interaction_model.FOLDER / "skill.json").read_bytes())
+    publishing = manifest["manifest"]["publishingInformation"]
+    [listing] = publishing["locales"].values()
+    publishing["locales"] = dict.fromkeys(LOCALES, listing)
+    return json.dumps(manifest, indent=2) + "\n"
+
+
+def _read_tree(source: Path, destination: str, leave_out: Collection[str] = ()) -> dict[str, bytes]:
+    """Reads the files under `source`, and names each by the path that it gets in the bundle."""
+    contents = {}
+    for path in sorted(source.rglob("*")):
+        relative = path.relative_to(source)
+        if path.is_file() and set(relative.parts).isdisjoint(leave_out):
+            contents[(destination / relative).as_posix()] = path.read_bytes()
+    return contents

@@ -1,7 +1,9 @@
-"""tractor doctor"""
+"""`tractor doctor` checks saving, the speech model, the voice, the speaker and the microphone.
+
+Each check returns what it found, or raises a `UserError` that names the fix.
+"""
 
 import contextlib
-import uuid
 from argparse import Namespace
 from collections.abc import Callable
 
@@ -16,33 +18,37 @@ from offline_voice.sound.devices import MUTED
 from offline_voice.sound.high_pass import ABOVE_THE_HUM, HighPass
 from offline_voice.speaking.prompt_recorder import PromptRecorder
 from offline_voice.speaking.voice import try_out
-from offline_voice.table.household import HOUSEHOLD, save_file
+from offline_voice.table import household
 from skill import Cue, UserError
 from skill.saves import form
-from skill.saves.sqlite import FamilyFile
 from skill.saves.store import DamagedError, StoreError
 from skill.saves.transaction import key_of
 
-TOO_QUIET_DB, CLIPPED_SHARE = -50, 0.01
+RECORDING_SECONDS = 4
+TOO_QUIET_DB = -50
+CLIPPED_AMPLITUDE = 0.98
+MAX_CLIPPED_SHARE = 0.01
 
 
 def run(options: Namespace) -> int:
     chosen = settings.load()
-    with contextlib.closing(PromptRecorder(chosen)) as check:
-        fine = [
-            _report("Saving", _saving),
-            _report("Model", lambda: _model(chosen)),
-            _report("Voice", lambda: _voice(chosen)),
-            _report("Speaker", lambda: _speaker(check)),
+    with contextlib.closing(PromptRecorder(chosen)) as recorder:
+        passed = [
+            _report("Saving", _check_saving),
+            _report("Model", lambda: _check_model(chosen)),
+            _report("Voice", lambda: _check_voice(chosen)),
+            _report("Speaker", lambda: _check_speaker(recorder)),
         ]
-        interrupting = check.sound.how_interrupting_works  # Before anybody talks.
-        fine.append(_report("Microphone", lambda: _microphone(check)))
-        if check.sound.speaker.working and check.sound.microphone.working:
+        # This is read before anybody talks, which would disturb the measurement of the echo.
+        interrupting = recorder.sound.how_interrupting_works
+        passed.append(_report("Microphone", lambda: _check_microphone(recorder)))
+        if recorder.sound.speaker.working and recorder.sound.microphone.working:
             _report("Interrupting", lambda: interrupting)
-    return int(not all(fine))
+    return 0 if all(passed) else 1
 
 
 def _report(name: str, check: Callable[[], str]) -> bool:
+    """Runs a check, prints its line, and returns whether it passed."""
     try:
         print(f"ok       {name}: {check()}", flush=True)
     except UserError as error:
@@ -51,28 +57,29 @@ def _report(name: str, check: Callable[[], str]) -> bool:
     return True
 
 
-def _saving() -> str:
-    files.write(trial := data_folder() / f"trial-{uuid.uuid4()}", " " * 100_000)
-    trial.unlink()
-    if save_file().exists():
-        _read_the_save()
+def _check_saving() -> str:
+    files.check_writable(data_folder())
+    if household.save_file().exists():
+        _check_the_save()
     return str(data_folder())
 
 
-def _read_the_save() -> None:
+def _check_the_save() -> None:
     try:
-        with contextlib.closing(FamilyFile(save_file())) as saves:
-            if (text := saves.peek(key_of(HOUSEHOLD))) is not None:
+        with contextlib.closing(household.saves()) as store:
+            text = store.inspect(key_of(household.USER_ID))
+            if text is not None:
                 form.from_text(text)
     except (DamagedError, form.UnreadableSaveError) as error:
         raise UserError(
-            f"{save_file()} is damaged. `{COMMAND} play` will set it aside, and start afresh."
+            f"{household.save_file()} is damaged. "
+            f"`{COMMAND} play` will set it aside, and start afresh."
         ) from error
     except StoreError as error:
         raise UserError(str(error)) from error
 
 
-def _model(chosen: Settings) -> str:
+def _check_model(chosen: Settings) -> str:
     folder = models.chosen(chosen.model)
     if not knows(models.load(folder), "roll pig sheep farmer"):
         raise UserError(
@@ -81,27 +88,31 @@ def _model(chosen: Settings) -> str:
     return folder.name
 
 
-def _voice(chosen: Settings) -> str:
-    return f"{chosen.voice}, {try_out(chosen.voice, chosen.rate):.1f} s of speech made"
+def _check_voice(chosen: Settings) -> str:
+    seconds = try_out(chosen.voice, chosen.rate)
+    return f"{chosen.voice}, {seconds:.1f} s of speech made"
 
 
-def _speaker(check: PromptRecorder) -> str:
-    if not check.sound.speaker.opened():
+def _check_speaker(recorder: PromptRecorder) -> str:
+    if not recorder.sound.speaker.opened():
         raise UserError(
             f"No speaker found. Plug one in, or choose one that `{COMMAND} devices` lists."
         )
-    check.say(Cue("doctor_hello"))
+    recorder.say(Cue("doctor_hello"))
     return f"I said hello. If you heard nothing, turn it up or see `{COMMAND} devices`."
 
 
-def _microphone(check: PromptRecorder) -> str:
+def _check_microphone(recorder: PromptRecorder) -> str:
     print("         Say something now, from where the children sit.", flush=True)
-    audio = check.record(seconds=4)
+    audio = recorder.record(seconds=RECORDING_SECONDS)
     if not audio.any():
         raise UserError(MUTED)
-    decibels = 20 * np.log10(max(map(level, map(HighPass(ABOVE_THE_HUM), frames(audio)))))
-    if decibels < TOO_QUIET_DB:
-        raise UserError(f"Very quiet ({decibels:.0f} dB). Turn its level up, or move it closer.")
-    if np.mean(np.abs(audio) > 0.98) > CLIPPED_SHARE:
+    remove_hum = HighPass(ABOVE_THE_HUM)
+    peak_level = max(level(remove_hum(frame)) for frame in frames(audio))
+    peak_db = 20 * np.log10(peak_level)
+    if peak_db < TOO_QUIET_DB:
+        raise UserError(f"Very quiet ({peak_db:.0f} dB). Turn its level up, or move it closer.")
+    is_clipped = np.abs(audio) > CLIPPED_AMPLITUDE
+    if np.mean(is_clipped) > MAX_CLIPPED_SHARE:
         raise UserError("So loud that it distorts. Turn its level down.")
-    return f"your voice reached {decibels:.0f} dB"
+    return f"your voice reached {peak_db:.0f} dB"

@@ -1,8 +1,9 @@
-"""tractor settings"""
+"""`tractor settings` shows or changes what is remembered. One bad value cancels every change."""
 
 from argparse import Namespace
 from collections.abc import Collection
 from dataclasses import asdict, replace
+from typing import Any
 
 from offline_voice.hearing import models
 from offline_voice.home import settings
@@ -13,42 +14,48 @@ from skill import UserError
 
 
 def run(options: Namespace) -> None:
-    changes = {
-        name: value for name in settings.RANGES if (value := vars(options)[name]) is not None
-    }
-    chosen = replace(settings.load(), **changes)
-    known = {
-        "model": models.installed,
-        "microphone": Microphone.available,
-        "speaker": Speaker.available,
-    }
-    for kind, names in known.items():
-        if vars(options)[kind] is not None:
-            changes[kind] = _one_of(vars(options)[kind], names(), kind)
+    changes: dict[str, Any] = {}
+    if options.rate is not None:
+        changes["rate"] = options.rate
+    if options.volume is not None:
+        changes["volume"] = options.volume
+    chosen = replace(settings.load(), **changes)  # This checks the numbers.
+
+    if options.model is not None:
+        changes["model"] = _full_name(options.model, models.installed(), "model")
+    if options.microphone is not None:
+        changes["microphone"] = _full_name(options.microphone, Microphone.available(), "microphone")
+    if options.speaker is not None:
+        changes["speaker"] = _full_name(options.speaker, Speaker.available(), "speaker")
     if options.voice is not None:
-        changes["voice"] = _working_voice(options.voice.strip(), chosen.rate)
+        changes["voice"] = _prepare_voice(options.voice.strip(), chosen.rate)
+
     if changes:
         settings.change(**changes)
-    for key, value in asdict(replace(chosen, **changes)).items():
-        print(f"{key}: {value or 'default'}")
+    for name, value in asdict(replace(chosen, **changes)).items():
+        print(f"{name}: {value or 'default'}")
 
 
-def _one_of(wanted: str, names: Collection[str], kind: str) -> str | None:
-    """The name that `wanted` is part of, or None for the default."""
+def _full_name(wanted: str, names: Collection[str], kind: str) -> str | None:
+    """Returns the one name that `wanted` is, or is a part of. For "default" it returns None."""
     part = wanted.strip().casefold()
     if part == "default":
         return None
-    exact = [name for name in names if name.casefold() == part]
-    matches = exact or [name for name in names if part in name.casefold()]
-    if len(matches) != 1:
-        choices = ", ".join(repr(name) for name in [*(matches or names), "default"])
-        raise UserError(f"{wanted!r} does not name one {kind}. Choose from {choices}.")
-    return matches[0]
+    matches = [name for name in names if name.casefold() == part]
+    if not matches:
+        matches = [name for name in names if part in name.casefold()]
+    if len(matches) == 1:
+        return matches[0]
+    candidates = matches or list(names)
+    choices = ", ".join(repr(name) for name in [*candidates, "default"])
+    raise UserError(f"{wanted!r} does not name one {kind}. Choose from {choices}.")
 
 
-def _working_voice(name: str, rate: int) -> str:
-    if name.lower() in (*piper_voices.VOICES, settings.RECORDED_VOICE, settings.SYSTEM_VOICE):
-        name = name.lower()
+def _prepare_voice(name: str, rate: int) -> str:
+    """Fetches the voice if need be, checks that it speaks, and returns the name to remember."""
+    our_names = [*piper_voices.VOICES, settings.RECORDED_VOICE, settings.SYSTEM_VOICE]
+    if name.lower() in our_names:
+        name = name.lower()  # Any other name is a pyttsx3 id, in which the case matters.
     if name in piper_voices.VOICES:
         piper_voices.install(name)
     try_out(name, rate)

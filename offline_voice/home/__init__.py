@@ -1,4 +1,8 @@
-"""Settings, folders and downloads."""
+"""This package looks after the game's files: the data folder, settings, words and downloads.
+
+The game changes or deletes only what it can prove that it made, and replaces a file whole or not
+at all.
+"""
 
 import os
 import shlex
@@ -8,24 +12,26 @@ from pathlib import Path
 
 import platformdirs
 
-LINK_FILE = "board-link"  # Where the running game's board is.
+LINK_FILE = "board-link"  # This file in the data folder holds the running game's address.
 
 
 def data_folder() -> Path:
-    home = os.environ.get("TRACTOR_HOME")
-    return Path(home).expanduser() if home else platformdirs.user_data_path("tractor-ride")
+    if chosen := os.environ.get("TRACTOR_HOME"):
+        return Path(chosen).expanduser()
+    return platformdirs.user_data_path("tractor-ride")
 
 
-def _command() -> str:
-    """As this person started it, for messages that tell them what to run."""
-    if given := os.environ.get("TRACTOR_COMMAND"):  # By run.py.
-        return given
-    started = Path(sys.argv[0])
-    if started.name == "__main__.py":
+def _command_as_started() -> str:
+    """Returns the command as this person typed it, for messages that tell them what to run."""
+    if set_by_run_py := os.environ.get("TRACTOR_COMMAND"):
+        return set_by_run_py
+    program = Path(sys.argv[0])
+    if program.name == "__main__.py":
         return f"{sys.orig_argv[0]} -m offline_voice"
-    on_path = shutil.which(started.stem)
-    is_installed = on_path and Path(on_path).parent == started.parent
-    return started.stem if is_installed else shlex.quote(sys.argv[0])
+    found_on_path = shutil.which(program.stem)
+    if found_on_path and Path(found_on_path).parent == program.parent:
+        return program.stem
+    return shlex.quote(sys.argv[0])
 
 
-COMMAND = _command()
+COMMAND = _command_as_started()

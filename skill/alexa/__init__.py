@@ -1,1 +1,1 @@
-"""The Alexa adapter: envelopes to commands, replies to SSML, and the ways to host it."""
+"""The Alexa adapter turns requests into commands and replies into SSML, and hosts the skill."""

@@ -1,4 +1,4 @@
-"""What the keeper needs from a place that holds saves."""
+"""A store holds each household's save as text. This is all that a transaction needs from one."""
 
 from typing import Protocol
 
@@ -8,29 +8,38 @@ class StoreError(Exception):
 
 
 class BusyError(StoreError):
-    """Another program has it locked."""
+    """Another program has locked the store."""
 
 
 class DamagedError(StoreError):
-    """It was damaged, and has been set aside. What could be saved is in a new one."""
+    """The store was damaged, and has been set aside. What could be salvaged is in a new one."""
 
 
 class OvertakenError(BusyError):
     """Somebody else has written this save since it was read."""
 
 
+class ErasurePostponedError(StoreError):
+    """The save could not be erased yet. The store hides it, and will erase it when it can."""
+
+
 class Store(Protocol):
-    """Every method may raise `StoreError`."""
+    """A store maps a household's key to its save. Every method may raise `StoreError`."""
 
-    identity: str  # Changes when the whole store is replaced. Known after the first `get`.
+    identity: str  # It changes when the whole store is replaced, and is known after a `get`.
 
-    def get(self, key: str) -> str | None: ...
+    def get(self, key: str) -> str | None:
+        """Returns the save, or None if there is none."""
 
     def put(self, key: str, text: str, *, replacing: str | None) -> None:
-        """It is on the disk when this returns."""
+        """Writes a save by compare-and-swap, and returns once it is on the disk.
+
+        `replacing` is what `get` returned. If the save has changed since, this writes nothing and
+        raises `OvertakenError`.
+        """
 
     def set_aside(self, key: str) -> None:
-        """Keeps an unreadable save out of the way."""
+        """Moves an unreadable save out of the way, and keeps it."""
 
     def erase(self, key: str) -> None:
-        """With every damaged copy."""
+        """Deletes a save, with every copy of it that was set aside."""

@@ -1,8 +1,9 @@
-"""The icon, started as a Linux desktop starts it. The browser only notes what it is to open."""
+"""The icon starts the game as a Linux desktop would. A stand-in browser notes what it is given."""
 
 import contextlib
 import os
 import pty
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -13,12 +14,24 @@ import pytest
 import requests
 
 from simulation.command import COMMAND, is_open, run, wait_until
+from tests.support.disk import contents_of, full_disk, write_files
+
+ON_THE_DESKTOP = "Desktop/Tractor_Ride.desktop"
+IN_THE_MENU = ".local/share/applications/Tractor_Ride.desktop"
+
+
+@pytest.fixture
+def user_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "my home"))
+    monkeypatch.delenv("SUDO_USER", raising=False)
+    return tmp_path / "my home"
 
 
 @pytest.fixture
 def opened(tmp_path, monkeypatch):
-    """Waits for the next address that the browser is given."""
-    browser, log = tmp_path / "browser", tmp_path / "opened"
+    """Returns a function that waits for the next address that the browser is given."""
+    log = tmp_path / "opened"
+    browser = tmp_path / "browser"
     browser.write_text(f'#!/bin/sh\necho "$1" >> {log}\n')
     browser.chmod(0o700)
     monkeypatch.setenv("BROWSER", str(browser))
@@ -32,34 +45,69 @@ def opened(tmp_path, monkeypatch):
     return wait
 
 
-@pytest.mark.browser  # It needs none, but it needs the desktop's tools.
-def test_a_double_click_starts_the_game_and_a_second_shows_it(tmp_path, monkeypatch, opened):
-    monkeypatch.setenv("HOME", str(tmp_path / "my home"))
-    monkeypatch.delenv("SUDO_USER", raising=False)
-    (spaced := tmp_path / "my games").symlink_to(sys.prefix)
-    assert run("shortcut", command=(spaced / "bin" / "python", *COMMAND[1:])).returncode == 0
-    icons = sorted((tmp_path / "my home").rglob("*.desktop"))
-    assert [icon.parent.name for icon in icons] == ["applications", "Desktop"]
-    subprocess.run(["desktop-file-validate", icons[1]], check=True)
-    assert Path(icons[1].read_text().split("Icon=")[1].split("\n")[0]).is_file()
+@pytest.fixture
+def python_with_a_space(tmp_path):
+    """Yields a Python whose path has a space, and afterwards stops whatever it still runs."""
+    prefix = tmp_path / "my games"
+    prefix.symlink_to(sys.prefix)
+    yield prefix / "bin" / "python"
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error):
+            command_line = process.cmdline()
+            if command_line and str(prefix) in command_line[0]:
+                process.kill()
 
-    def double_click():
-        silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-        subprocess.run(["gio", "launch", icons[1]], check=True, **silent)
-        return opened()
 
-    try:
-        link = double_click()
-        state = requests.get(f"{link}state").json()
-        assert "How many" in state["asked"] and "No microphone" in state["problem"]
-        assert double_click() == link
-        requests.post(f"{link}computer", json={"chore": "quit"})
-        wait_until(lambda: not is_open(urlsplit(link).port))
-    finally:
-        for process in psutil.process_iter():
-            with contextlib.suppress(psutil.Error):
-                if str(spaced) in "".join(process.cmdline()[:1]):
-                    process.kill()
+def double_click(icon):
+    nowhere = subprocess.DEVNULL
+    command = ["gio", "launch", icon]
+    subprocess.run(command, check=True, stdin=nowhere, stdout=nowhere, stderr=nowhere)
+
+
+@pytest.mark.browser  # It needs no browser, but it needs the desktop's tools.
+def test_a_double_click_starts_the_game_and_a_second_shows_it(
+    user_home, python_with_a_space, opened
+):
+    assert run("shortcut", command=(python_with_a_space, "-m", "offline_voice")).returncode == 0
+    icon = user_home / ON_THE_DESKTOP
+    assert set(user_home.rglob("*.desktop")) == {icon, user_home / IN_THE_MENU}
+    subprocess.run(["desktop-file-validate", icon], check=True)
+    picture = re.search("Icon=(.*)", icon.read_text())[1]
+    assert Path(picture).is_file()
+
+    double_click(icon)
+    link = opened()
+    address = urlsplit(link)
+    board = f"http://{address.netloc}"
+    with requests.Session() as browser:
+        browser.get(link)
+        state = browser.get(f"{board}/state").json()
+        assert "How many" in state["asked"]
+        assert "No microphone" in state["problem"]
+        double_click(icon)
+        assert opened() == link
+        browser.post(f"{board}/computer", json={"chore": "quit"})
+    wait_until(lambda: not is_open(address.port))
+
+
+@pytest.mark.parametrize("place", [ON_THE_DESKTOP, IN_THE_MENU])
+def test_somebody_elses_shortcut_of_that_name_is_not_replaced(user_home, place):
+    theirs = {place: b"[Desktop Entry]\nExec=another-tractor-game\n"}
+    write_files(user_home, theirs)
+    result = run("shortcut")
+    assert result.returncode == 1
+    assert "Rename it" in result.stderr
+    assert contents_of(user_home) == theirs
+
+
+def test_our_own_shortcut_is_replaced_whole_or_not_at_all(user_home):
+    assert run("shortcut").returncode == 0
+    before = contents_of(user_home)
+    cut_short = run("shortcut", preexec_fn=full_disk(20))
+    assert "Tractor_Ride.desktop: File too large" in cut_short.stderr
+    assert contents_of(user_home) == before
+    assert run("shortcut").returncode == 0
+    assert os.access(user_home / ON_THE_DESKTOP, os.X_OK)
 
 
 def test_a_problem_at_the_start_appears_on_a_page(start, opened, tmp_path):
@@ -68,14 +116,18 @@ def test_a_problem_at_the_start_appears_on_a_page(start, opened, tmp_path):
     assert game.process.wait(60) == 1
 
 
-def test_the_first_run_in_a_terminal_mentions_it_once():
-    def mentions():
-        ours, theirs = pty.openpty()
-        silent = dict.fromkeys(("stdin", "stdout"), subprocess.DEVNULL)
-        subprocess.run([*COMMAND, "play", "--text"], stderr=theirs, check=True, **silent)
-        os.write(theirs, b".")
-        said = os.read(ours, 999)
-        os.close(ours), os.close(theirs)
-        return b" shortcut" in said
+def stderr_of_a_game_in_a_terminal():
+    our_end, games_end = pty.openpty()
+    nowhere = subprocess.DEVNULL
+    command = [*COMMAND, "play", "--text"]
+    subprocess.run(command, check=True, stdin=nowhere, stdout=nowhere, stderr=games_end)
+    os.write(games_end, b".")  # With nothing to read, the read would block.
+    printed = os.read(our_end, 999)
+    os.close(our_end)
+    os.close(games_end)
+    return printed
 
-    assert [mentions(), mentions()] == [True, False]
+
+def test_the_first_run_in_a_terminal_mentions_it_once():
+    assert b" shortcut" in stderr_of_a_game_in_a_terminal()
+    assert b" shortcut" not in stderr_of_a_game_in_a_terminal()

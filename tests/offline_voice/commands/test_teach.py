@@ -1,3 +1,5 @@
+"""`tractor teach` learns a child's words from recordings, and lists and drops them."""
+
 import json
 import shutil
 import stat
@@ -12,11 +14,15 @@ from simulation.command import play, run
 from simulation.speech import in_a_quiet_room
 from tests.support.released import SAVED
 
-PACES = (130, 150, 170)
+PACES = (130, 150, 170)  # A word is taught at these paces, in words a minute.
+NEW_PACE = 140  # It is then tested at this one.
+WORD_FILE = "word-1790000000000000000.json"
 
 
 @pytest.fixture
 def record(tmp_path, speech):
+    """Returns a function that writes a recording of the text at each pace, and lists the files."""
+
     def record(text, paces=PACES):
         paths = [tmp_path / f"{text} {pace}.wav" for pace in paces]
         for path, pace in zip(paths, paces, strict=True):
@@ -27,14 +33,15 @@ def record(tmp_path, speech):
 
 
 def means(asking, *files):
+    """Returns what each recording means as an answer to that question."""
     lines = run("hear", "--json", "--asking", asking, *files).stdout.splitlines()
     return [json.loads(line)["means"] for line in lines]
 
 
 def test_a_taught_word_counts_where_the_plain_one_does_and_nothing_else_changes(record):
-    later = [
-        path for text in ("Schwein", "Hoppla", "Sheep", "Mango") for path in record(text, [140])
-    ]
+    later = []
+    for text in ("Schwein", "Hoppla", "Sheep", "Mango"):
+        later += record(text, [NEW_PACE])
     assert means("figure", *later) == ["nothing", "nothing", "figure:sheep", "nothing"]
     assert run("teach", " Pig", *record("Schwein")).returncode == 0
     assert run("teach", "roll", "--explain", *record("Hoppla")).returncode == 0
@@ -47,15 +54,17 @@ def test_a_taught_word_counts_where_the_plain_one_does_and_nothing_else_changes(
 
 def test_one_recording_may_hold_all_the_tries_and_a_stray_word(tmp_path, speech, record):
     said = [speech("Kuku", rate=pace) for pace in PACES]
-    audio = in_a_quiet_room(said[0], 1.2, speech("Daisy"), 1.2, said[1], 1.2, said[2])
+    pause = 1.2  # This is in seconds.
+    audio = in_a_quiet_room(said[0], pause, speech("Daisy"), pause, said[1], pause, said[2])
     soundfile.write(tmp_path / "all.flac", np.outer(audio, [1, 1]), HEARING_RATE)
     assert "from the 3 tries" in run("teach", "farmer", tmp_path / "all.flac").stdout
-    later = (*record("Kuku", [140]), *record("Daisy", [150]))
+    later = (*record("Kuku", [NEW_PACE]), *record("Daisy", [150]))
     assert means("figure", *later) == ["figure:farmer", "nothing"]
 
 
 def test_what_must_not_be_learnt_is_refused_with_the_reason(tmp_path, record):
-    rng, coughs = np.random.default_rng(0), [tmp_path / f"{n}.wav" for n in range(3)]
+    rng = np.random.default_rng(0)
+    coughs = [tmp_path / f"{number}.wav" for number in range(3)]
     for path in coughs:
         burst = rng.normal(0, 0.2, 4000) * np.exp(-np.arange(4000) / 1200)
         soundfile.write(path, in_a_quiet_room(burst), HEARING_RATE)
@@ -73,7 +82,8 @@ def test_what_must_not_be_learnt_is_refused_with_the_reason(tmp_path, record):
     }
     for reason, files in refusals.items():
         result = run("teach", "farmer", *files)
-        assert (result.returncode, reason in result.stderr) == (1, True), result.stderr
+        assert result.returncode == 1
+        assert reason in result.stderr
     assert len(taught_words.paths()) == 1
 
 
@@ -104,34 +114,40 @@ def test_words_are_private_numbers_that_can_be_listed_dropped_and_forgotten(reco
 def test_a_word_that_cannot_be_read_is_named_kept_and_never_misread(home, record, change, warning):
     home.mkdir()
     text = json.dumps(json.loads((SAVED / "word-1.json").read_bytes()) | change)
-    (home / "word-1.json").write_text(text)
-    result = run("hear", "--asking", "figure", *record("Schwein", [140]), *record("Sheep", [140]))
-    assert ": nothing" in result.stdout and "figure:sheep" in result.stdout
-    assert result.stderr.count(warning) == 1 and "word-1.json" in result.stderr
-    assert (home / "word-1.json").read_text() == text
+    (home / WORD_FILE).write_text(text)
+    result = run(
+        "hear", "--asking", "figure", *record("Schwein", [NEW_PACE]), *record("Sheep", [NEW_PACE])
+    )
+    assert ": nothing" in result.stdout
+    assert "figure:sheep" in result.stdout
+    assert result.stderr.count(warning) == 1
+    assert WORD_FILE in result.stderr
+    assert (home / WORD_FILE).read_text() == text
 
 
 def test_a_word_in_format_1_is_still_understood(home, record):
-    """It fails if the ear has changed, which would cost every family its words."""
+    """This fails if the word embedder has changed, which would cost every family its words."""
     home.mkdir()
     shutil.copy(SAVED / "word-1.json", home)
-    assert means("figure", *record("Schwein", [140])) == ["figure:pig"]
+    assert means("figure", *record("Schwein", [NEW_PACE])) == ["figure:pig"]
 
 
 def test_a_lesson_with_no_microphone_says_what_else_to_do():
     result = run("teach")
-    assert result.returncode == 1 and "teach pig FILE" in result.stderr
+    assert result.returncode == 1
+    assert "teach pig FILE" in result.stderr
 
 
 def test_a_taught_word_never_takes_the_place_of_a_plain_answer(record):
     assert run("teach", "roll", *record("No")).returncode == 0
     assert "sounds too like" in run("teach", "roll", *record("The pig")).stderr
-    later = record("No", [140])
-    assert means("roll", *later) + means("yes_no", *later) == ["roll", "no"]
+    later = record("No", [NEW_PACE])
+    assert means("roll", *later) == ["roll"]
+    assert means("yes_no", *later) == ["no"]
 
 
 def test_a_word_that_cannot_be_read_has_no_meaning_to_be_dropped_by(home):
     home.mkdir()
-    (home / "word-1.json").write_text('{"format": 2}')
+    (home / WORD_FILE).write_text('{"format": 2}')
     assert "no word 'read'" in run("teach", "--drop", "read").stderr
     assert len(taught_words.paths()) == 1

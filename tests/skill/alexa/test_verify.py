@@ -1,6 +1,9 @@
+"""The verifier lets through only what Alexa has recently signed. The test's own authority signs."""
+
 import json
 import time
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 from werkzeug import Response
@@ -9,7 +12,7 @@ from werkzeug.utils import redirect
 from simulation.alexa import SKILL_ID, envelope
 from simulation.authority import CHAIN_URL, DAY, Certified, amazon
 from skill.alexa import verify
-from skill.alexa.envelope import BadRequestError
+from skill.alexa.envelope import SKILL_DISABLED, BadRequestError
 from skill.alexa.handlers import build_skill
 from skill.alexa.web import create_app
 from tests.support.files import serving
@@ -19,12 +22,13 @@ ROOT, ALEXA = amazon()
 
 @pytest.fixture
 def fetched():
+    """Returns the list of the addresses that the verifier has asked for."""
     return []
 
 
 @pytest.fixture
 def post(saves, fetched):
-    """Posts a signed launch, and returns why it was refused, if it was."""
+    """Returns a function that posts a signed launch, and returns why it was refused, or None."""
     served = {}
 
     def fetch(url):
@@ -34,10 +38,12 @@ def post(saves, fetched):
     verifier = verify.Verifier([ROOT.certificate], fetch)
     app = create_app(lambda: build_skill(saves), skill_id=SKILL_ID, verifier=verifier)
 
-    def send(signer=ALEXA, chain=None, url=CHAIN_URL, age=0, tamper=b"", headers=(), **request):
+    def send(
+        signer=ALEXA, chain=None, url=CHAIN_URL, age_seconds=0, tamper=b"", headers=(), **request
+    ):
         served["chain"] = chain or signer.chain
-        then = datetime.now(UTC) - timedelta(seconds=age)
-        body = json.dumps(envelope({"type": "LaunchRequest", **request}, now=then)).encode()
+        sent_at = datetime.now(UTC) - timedelta(seconds=age_seconds)
+        body = json.dumps(envelope({"type": "LaunchRequest", **request}, now=sent_at)).encode()
         headers = signer.headers(body, url) | dict(headers)
         response = app.test_client().post("/", data=body + tamper, headers=headers)
         assert response.status_code == (400 if "error" in response.json else 200)
@@ -82,7 +88,7 @@ def test_any_other_url_is_refused_unfetched(post, fetched, url):
 
 
 @pytest.mark.parametrize(
-    "signer",
+    "make_signer",
     [
         lambda: amazon()[1],
         lambda: Certified("other.example", ALEXA.issuer),
@@ -92,8 +98,8 @@ def test_any_other_url_is_refused_unfetched(post, fetched, url):
     ],
     ids=["foreign root", "other name", "expired", "not yet valid", "issued by a leaf"],
 )
-def test_a_wrong_certificate_is_refused(post, signer):
-    assert "not a valid one" in post(signer())
+def test_a_wrong_certificate_is_refused(post, make_signer):
+    assert "not a valid one" in post(make_signer())
 
 
 @pytest.mark.parametrize("chain", [b"not a certificate", ALEXA.pem], ids=["junk", "no issuer"])
@@ -108,29 +114,32 @@ def test_the_signature_must_be_alexas_over_the_exact_body(post):
 
 
 def test_the_timestamp_must_be_close(post):
-    assert post(age=100) is None
-    assert "too far off" in post(age=160)
-    assert "too far off" in post(age=-160)
+    assert post(age_seconds=100) is None
+    assert "too far off" in post(age_seconds=160)
+    assert "too far off" in post(age_seconds=-160)
     assert "unreadable" in post(timestamp=None)
     assert "unreadable" in post(timestamp="2026-01-01T00:00:00")
 
 
 def test_certificates_are_cached_up_to_a_bound(post, fetched):
-    assert (post(), post(), len(fetched)) == (None, None, 1)
+    assert post() is None
+    assert post() is None
+    assert len(fetched) == 1
     for number in range(verify.CACHED_CHAINS):
         post(url=f"{CHAIN_URL}{number}")
     post()
     assert fetched.count(CHAIN_URL) == 2
 
 
-def test_a_cached_certificate_still_expires(post):
-    maybe_for_a_child = Certified(
-        "echo-api.amazon.com", ALEXA.issuer, valid=(-DAY, timedelta(seconds=3))
-    )
-    assert post(maybe_for_a_child) is None
-    time.sleep(3)
-    assert "expired" in post(maybe_for_a_child)
-    assert post() is None
+def test_a_cached_certificate_still_expires(post, monkeypatch):
+    short_lived = Certified("echo-api.amazon.com", ALEXA.issuer, valid=(-DAY, timedelta(hours=1)))
+    assert post(short_lived) is None
+
+    later = datetime.now(UTC) + timedelta(hours=2)
+    later_clock = SimpleNamespace(now=lambda _: later, fromisoformat=datetime.fromisoformat)
+    monkeypatch.setattr(verify, "datetime", later_clock)
+    assert "expired" in post(short_lived, timestamp=later.isoformat())
+    assert post(timestamp=later.isoformat()) is None
 
 
 def test_the_download_has_limits_and_follows_no_redirect(monkeypatch):
@@ -142,7 +151,7 @@ def test_the_download_has_limits_and_follows_no_redirect(monkeypatch):
     files = {
         "/chain": ALEXA.chain,
         "/moved": redirect("/chain"),
-        "/huge": bytes(verify.MOST_CHAIN_BYTES + 1),
+        "/huge": bytes(verify.MAX_CHAIN_BYTES + 1),
         "/slow": Response(trickle()),
     }
     with serving(files) as url:
@@ -154,12 +163,11 @@ def test_the_download_has_limits_and_follows_no_redirect(monkeypatch):
 
 
 def test_amazons_root_is_among_the_public_ones():
-    assert any(
-        "Amazon Root CA 1" in root.subject.rfc4514_string() for root in verify.public_roots()
-    )
+    subjects = [root.subject.rfc4514_string() for root in verify.public_roots()]
+    assert any("Amazon Root CA 1" in subject for subject in subjects)
 
 
 def test_a_skill_disabled_event_may_be_an_hour_old(post):
-    assert post(age=3000, type="AlexaSkillEvent.SkillDisabled") is None
-    assert "too far off" in post(age=3700, type="AlexaSkillEvent.SkillDisabled")
-    assert "too far off" in post(age=-160, type="AlexaSkillEvent.SkillDisabled")
+    assert post(age_seconds=3000, type=SKILL_DISABLED) is None
+    assert "too far off" in post(age_seconds=3700, type=SKILL_DISABLED)
+    assert "too far off" in post(age_seconds=-160, type=SKILL_DISABLED)

@@ -1,3 +1,5 @@
+"""The self-hosted endpoint plays games, refuses bad requests, and stays up among idle clients."""
+
 import contextlib
 import json
 import resource
@@ -8,10 +10,13 @@ import pytest
 import requests
 
 from simulation.alexa import SKILL_ID, SimulatedEcho, envelope, intent
-from simulation.command import free_port, is_open, run, wait_until
+from simulation.command import run
 from skill import serving
 from skill.alexa.handlers import build_skill
-from skill.alexa.web import MOST_BODY_BYTES, create_app
+from skill.alexa.web import MAX_BODY_BYTES, create_app
+from tests.support.server import RunningSkillServer
+
+CADDY_IDLE_SECONDS = 120
 
 
 @pytest.fixture
@@ -33,7 +38,8 @@ def test_a_whole_game_with_a_fresh_skill_for_every_request(family):
     family.launch()
     family.finish()
     assert all(family.game["rides"].values())
-    assert "Bye" in family.say("no") or "See you" in family.text
+    goodbye = family.say("no")
+    assert "Bye" in goodbye or "See you" in goodbye
     assert family.ended
 
 
@@ -96,7 +102,8 @@ def test_slots_in_every_shape(family, slot, steps):
     request = intent("FigureIntent")
     request["intent"]["slots"] = {"figure": slot}
     family.request(request)
-    assert (family.positions["pig"], family.asking) == (steps, "figure")
+    assert family.positions["pig"] == steps
+    assert family.asking == "figure"
 
 
 @pytest.mark.parametrize("attributes", ["text", [1], 7])
@@ -108,21 +115,21 @@ def test_attributes_that_are_no_object_fall_back_on_the_save(family, attributes)
 
 
 def test_the_real_server_verifies_by_default_and_limits_the_body(start):
-    port = free_port()
-    server = start("serve", "--port", port, "--skill-id", SKILL_ID)
-    wait_until(lambda: is_open(port))
-    url = f"http://127.0.0.1:{port}"
-    assert requests.get(f"{url}/health").json() == {"status": "ok"}
-    unsigned = requests.post(url, json=envelope(intent("FigureIntent", figure="secret")))
-    assert (unsigned.status_code, unsigned.json()) == (400, {"error": "the request is not signed"})
-    too_long = {"Content-Length": str(MOST_BODY_BYTES + 1)}
-    request = requests.Request("POST", url).prepare()
-    request.headers.update(too_long)
+    server = RunningSkillServer(start, ["--skill-id", SKILL_ID])
+    assert requests.get(f"{server.url}/health").json() == {"status": "ok"}
+
+    unsigned = requests.post(server.url, json=envelope(intent("FigureIntent", figure="secret")))
+    assert unsigned.status_code == 400
+    assert unsigned.json() == {"error": "the request is not signed"}
+
+    too_long = requests.Request("POST", server.url).prepare()
+    too_long.headers["Content-Length"] = str(MAX_BODY_BYTES + 1)
     with requests.Session() as session:
-        assert session.send(request).status_code == 413
-    assert "secret" not in server.stderr
-    assert "amzn1.ask.account" not in server.stderr
-    assert "Choose another" in run("serve", "--port", port, "--no-verify").stderr
+        assert session.send(too_long).status_code == 413
+
+    assert "secret" not in server.command.stderr
+    assert "amzn1.ask.account" not in server.command.stderr
+    assert "Choose another" in run("serve", "--port", server.port, "--no-verify").stderr
 
 
 @pytest.mark.parametrize(
@@ -146,44 +153,45 @@ def test_an_unsafe_server_does_not_start(arguments, advice):
     ],
 )
 def test_no_verify_is_for_this_computer_alone(start, headers):
-    port = free_port()
-    start("serve", "--port", port, "--no-verify")
-    wait_until(lambda: is_open(port))
-    url, launch = f"http://127.0.0.1:{port}", envelope({"type": "LaunchRequest"})
-    assert "--no-verify" in requests.post(url, json=launch, headers=headers).json()["error"]
-    assert "How many" in requests.post(url, json=launch).text
+    server = RunningSkillServer(start)
+    launch = envelope({"type": "LaunchRequest"})
+    assert "--no-verify" in requests.post(server.url, json=launch, headers=headers).json()["error"]
+    assert "How many" in requests.post(server.url, json=launch).text
 
 
 def test_idle_connections_and_endless_bodies_do_not_stop_the_server(start):
-    port = free_port()
-    server = psutil.Process(start("serve", "--port", port, "--no-verify").process.pid)
-    wait_until(lambda: is_open(port))
-    url, launch = f"http://127.0.0.1:{port}", envelope({"type": "LaunchRequest"})
-    requests.post(url, json=launch)
-    before = server.memory_info().rss
+    server = RunningSkillServer(start)
+    process = psutil.Process(server.process.pid)
+    launch = envelope({"type": "LaunchRequest"})
+    requests.post(server.url, json=launch)
+    bytes_before = process.memory_info().rss
     with contextlib.ExitStack() as stack:
-        for number in range(500):
-            idle = stack.enter_context(socket.create_connection(("127.0.0.1", port)))
-            idle.sendall(b"POST / HTTP/1.1\r\nContent-Length: 99\r\n\r\n{" * (number % 2))
-        assert "How many" in requests.post(url, json=launch, timeout=8).text
-        for chunks in (20, 30_000):
-            body = (json.dumps(launch).encode(), *[b" " * 10_000] * chunks)
+        address = ("127.0.0.1", server.port)
+        idle = [stack.enter_context(socket.create_connection(address)) for _ in range(500)]
+        for connection in idle[1::2]:  # Half of them stop in the middle of a request.
+            connection.sendall(b"POST / HTTP/1.1\r\nContent-Length: 99\r\n\r\n{")
+        assert "How many" in requests.post(server.url, json=launch, timeout=8).text
+
+        padding = b" " * 10_000
+        for padding_count in (20, 30_000):
+            chunks = [json.dumps(launch).encode()] + [padding] * padding_count
             with contextlib.suppress(requests.ConnectionError):  # It may hang up mid-body.
-                assert requests.post(url, data=iter(body)).status_code == 413
-        assert server.memory_info().rss - before < 20e6
+                assert requests.post(server.url, data=iter(chunks)).status_code == 413
+        assert process.memory_info().rss - bytes_before < 20e6
 
 
 def test_with_few_files_allowed_idle_connections_give_way_to_a_new_one(start):
-    def few_files():
+    def allow_few_files():
         resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
 
-    port = free_port()
-    start("serve", "--port", port, "--no-verify", preexec_fn=few_files)
-    wait_until(lambda: is_open(port))
+    server = RunningSkillServer(start, preexec_fn=allow_few_files)
     with contextlib.ExitStack() as stack:
-        address = ("127.0.0.1", port)
+        address = ("127.0.0.1", server.port)
         idle = [stack.enter_context(socket.create_connection(address, 60)) for _ in range(300)]
         launch = envelope({"type": "LaunchRequest"})
-        assert "How many" in requests.post(f"http://127.0.0.1:{port}", json=launch, timeout=60).text
-        assert idle[0].recv(1) == b""
-    assert serving.IDLE_SECONDS > 120  # Caddy's.
+        assert "How many" in requests.post(server.url, json=launch, timeout=60).text
+        assert idle[0].recv(1) == b""  # The server has closed the oldest.
+
+
+def test_an_idle_connection_outlasts_the_proxys():
+    assert serving.IDLE_SECONDS > CADDY_IDLE_SECONDS
