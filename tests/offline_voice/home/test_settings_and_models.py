@@ -147,3 +147,12 @@ def test_the_doctors_trial_write_touches_no_file_of_the_familys(home):
     (home / "trial").write_text("ours")
     assert "ok       Saving" in run("doctor").stdout
     assert {path.name: path.read_text() for path in home.iterdir()} == {"trial": "ours"}
+
+
+def test_a_file_that_has_been_downloaded_is_not_fetched_again(tmp_path):
+    checksum = hashlib.sha256(b"voice").hexdigest()
+    with serving({"/voice.onnx": b"voice"}) as url:
+        download(f"{url}/voice.onnx", checksum, tmp_path)
+    with serving({}) as url:
+        download(f"{url}/voice.onnx", checksum, tmp_path)
+    assert contents_of(tmp_path) == {"voice.onnx": b"voice"}
