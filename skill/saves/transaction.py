@@ -33,7 +33,9 @@ class Session:
     """A session is what a front end holds between commands: its own copy of the save."""
 
     saved: Saved
-    mark: str | None = None  # It last read or wrote this revision. None means that it never could.
+    revision: str | None = (
+        None  # It last read or wrote this revision. None means that it never could.
+    )
     is_ahead: bool = False  # Its latest change could not be written.
 
     @property
@@ -75,7 +77,7 @@ class Transaction:
         self._command = command
         self._revision_shown = revision_shown
         if request_id:
-            revision = session.mark if session else None
+            revision = session.revision if session else None
             self._fingerprint = form.checksum(ascii((request_id, revision, command)))
         for _ in range(MOST_TRIES):
             session, read_error = self._read(session)
@@ -135,7 +137,7 @@ class Transaction:
     def _write(self, session: Session, state: State) -> Session:
         """Saves the state, unless the family has no save and has only opened the game."""
         if not (self._stored_text or _is_worth_saving(state)):
-            return Session(Saved(state), session.mark)
+            return Session(Saved(state), session.revision)
         requests = session.saved.requests
         if self._fingerprint:
             requests = (*requests, self._fingerprint)
@@ -151,7 +153,7 @@ class Transaction:
         if trouble not in session.state.sitting.said_once:
             log.warning("The game cannot be saved. %s", failure)
         state, reply = self._respond(session)
-        return Session(replace(session.saved, state=state), session.mark, is_ahead=True), reply
+        return Session(replace(session.saved, state=state), session.revision, is_ahead=True), reply
 
     def _revision_of(self, text: str | None) -> str:
         """Names one version of the save in this store. With no text, it names the lack of one."""
@@ -169,7 +171,7 @@ class Transaction:
         try:
             self._stored_text = self._store.get(self._key)
             revision = self._revision_of(self._stored_text)
-            if session and session.mark == revision:
+            if session and session.revision == revision:
                 return session
             if self._stored_text is not None:
                 saved = form.from_text(self._stored_text)
@@ -187,7 +189,9 @@ class Transaction:
         if session is None:
             return self._new_sitting(State())
         # Within one store, only damage or "forget our game" makes a save vanish.
-        same_store = session.mark is not None and session.mark.startswith(self._revision_of(None))
+        same_store = session.revision is not None and session.revision.startswith(
+            self._revision_of(None)
+        )
         if not same_store or News.DAMAGED in self._news:
             return session.saved
         self._news = [News.FORGOTTEN]
@@ -205,7 +209,7 @@ class Transaction:
             return saved
         if session is None:
             return self._resume_sitting(saved) if same_sitting else self._new_sitting(saved.state)
-        if session.mark is None:
+        if session.revision is None:
             return self._after_a_lock(session, saved)
         has_moved_on = saved.state.play.game != session.state.play.game
         self._news = [News.MOVED_ON] if has_moved_on else []
