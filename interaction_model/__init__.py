@@ -1,4 +1,7 @@
-"""What people may say. Alexa's models, the offline grammar and the matcher all come from here."""
+"""This package holds what people may say to the game.
+
+Alexa's models, the offline recogniser's grammars and the phrase matcher all come from its files.
+"""
 
 import re
 import tomllib
@@ -8,88 +11,119 @@ from typing import Any
 
 FOLDER = Path(__file__).parent
 LOCALES = ("en-US", "en-GB", "en-AU", "en-CA", "en-IN")
-_CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
+
+# This finds a (required|choice) or an [optional|choice] that has no other inside it.
+_INNERMOST_CHOICE = re.compile(r"\((?P<required>[^()\[\]]*)\)|\[(?P<optional>[^()\[\]]*)\]")
 
 
 @cache
 def source(name: str) -> dict[str, Any]:
+    """Returns the contents of one of this package's TOML files: "phrases" or "matching"."""
     return tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 def expand(*templates: str) -> list[str]:
-    """Every phrase that the templates allow, once each.
+    """Returns every phrase that the templates allow, once each.
 
     >>> expand("[the] (die|dice)")
     ['die', 'dice', 'the die', 'the dice']
     """
     phrases = []
     for template in templates:
-        if choice := _CHOICE.search(template):
-            options = choice[1].split("|") if choice[1] else ["", *choice[2].split("|")]
-            before, after = template[: choice.start()], template[choice.end() :]
-            phrases += expand(*(before + option + after for option in options))
-        else:
+        choice = _INNERMOST_CHOICE.search(template)
+        if choice is None:
             phrases.append(" ".join(template.split()))
+            continue
+        before = template[: choice.start()]
+        after = template[choice.end() :]
+        for option in _options(choice):
+            phrases += expand(before + option + after)
     return list(dict.fromkeys(phrases))
+
+
+def _options(choice: re.Match[str]) -> list[str]:
+    """Returns the texts that may stand in the place of a choice. An optional one may be empty."""
+    if choice["required"]:
+        return choice["required"].split("|")
+    return ["", *choice["optional"].split("|")]
 
 
 @cache
 def samples() -> dict[str, list[str]]:
-    """Each intent's phrases, with their slots still empty."""
+    """Returns each intent's phrases, by its Alexa name. Slots such as {figure} are left empty."""
     intents = source("phrases")["intents"]
     return {name: expand(*intent["phrases"]) for name, intent in intents.items()}
 
 
 def exact_intents() -> set[str]:
-    """The intents whose phrases count only with no other words around them."""
+    """Returns the intents whose phrases count only with no other words around them."""
     intents = source("phrases")["intents"]
     return {name for name, intent in intents.items() if intent.get("exact")}
 
 
 @cache
 def examples() -> dict[str, list[str]]:
-    """Each intent's other sentences, as families put them."""
-    found: dict[str, list[str]] = {}
-    for line in _lines("examples.tsv"):
-        name, text = line.split("\t")
-        found.setdefault(name, []).append(text)
-    return found
+    """Returns each intent's example sentences: the longer and rarer ways that families put it."""
+    by_intent: dict[str, list[str]] = {}
+    for line in _lines_without_comments("examples.tsv"):
+        intent, sentence = line.split("\t")
+        by_intent.setdefault(intent, []).append(sentence)
+    return by_intent
 
 
 def slots_in(sample: str) -> list[str]:
+    """Returns the names of a phrase's slots, in order.
+
+    >>> slots_in("the {figure} is {place}")
+    ['figure', 'place']
+    """
     return re.findall(r"\{(\w+)\}", sample)
 
 
 def slot_type(slot: str) -> str:
+    """Returns the type of a slot. A phrase with two of a type calls one `other_figure`, say."""
     return slot.removeprefix("other_")
 
 
 @cache
 def slot_values(names: tuple[str, ...] = ()) -> dict[str, dict[str, str]]:
-    """For each type of slot, the id that each wording stands for."""
-    values = {
-        kind: {said: value for value, templates in ids.items() for said in expand(*templates)}
-        for kind, ids in source("phrases")["slots"].items()
-    }
+    """Returns, for each type of slot, its wordings and the id that each stands for.
+
+    The children's `names`, in the order of their seats, become further wordings of "driver".
+
+    >>> slot_values()["figure"]["piggy"]
+    'pig'
+    >>> slot_values(("Mia", "Tom"))["driver"]["Tom's"]
+    '2'
+    """
+    by_type: dict[str, dict[str, str]] = {}
+    for type_name, templates_by_id in source("phrases")["slots"].items():
+        by_type[type_name] = {
+            wording: value_id
+            for value_id, templates in templates_by_id.items()
+            for wording in expand(*templates)
+        }
     for seat, name in enumerate(names, start=1):
-        values["driver"] |= dict.fromkeys((name, f"{name}'s"), str(seat))
-    return values
-
-
-def _lines(file: str) -> list[str]:
-    lines = (FOLDER / file).read_text(encoding="utf-8").splitlines()
-    return [line for line in lines if not line.startswith("#")]
-
-
-@cache
-def _word_list(name: str) -> list[str]:
-    return " ".join(_lines(f"{name}.txt")).split()
+        by_type["driver"][name] = str(seat)
+        by_type["driver"][f"{name}'s"] = str(seat)
+    return by_type
 
 
 def first_names() -> list[str]:
-    return _word_list("names")
+    """Returns the common first names that the speech model knows and the voice has recorded."""
+    return _words_in("names.txt")
 
 
 def decoys() -> list[str]:
-    """Words of table talk. Without them, a recogniser bends any speech into a command."""
-    return _word_list("decoys")
+    """Returns words of table talk. Without them, a recogniser bends any speech into a command."""
+    return _words_in("decoys.txt")
+
+
+@cache
+def _words_in(file_name: str) -> list[str]:
+    return " ".join(_lines_without_comments(file_name)).split()
+
+
+def _lines_without_comments(file_name: str) -> list[str]:
+    lines = (FOLDER / file_name).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if not line.startswith("#")]

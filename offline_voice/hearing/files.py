@@ -1,4 +1,4 @@
-"""Reads the sound files that somebody names, to be heard or learnt from."""
+"""This module reads the sound files that somebody names, to be heard or learnt from."""
 
 import io
 from collections.abc import Iterator
@@ -9,34 +9,16 @@ import soundfile
 from offline_voice.sound.audio import HEARING_RATE, Audio, stream
 from skill import UserError
 
-LONGEST_MINUTES, MOST_PIPED_MB = 30, 400
-UNKNOWN_LENGTH = 2**63 - 1  # Of a FLAC file that was written to a pipe.
-
-
-def _rewindable(source: BinaryIO, file: str) -> BinaryIO:
-    if source.seekable():
-        return source
-    piped = source.read(MOST_PIPED_MB * 10**6)
-    if source.read(1):
-        raise UserError(f"{file} is a pipe with over {MOST_PIPED_MB} MB. Save it as a file.")
-    return io.BytesIO(piped)
+LONGEST_MINUTES = 30
+MOST_PIPED_MB = 400
+UNKNOWN_LENGTH = 2**63 - 1  # A FLAC file that was written to a pipe claims this many samples.
 
 
 def read(file: str) -> Iterator[Audio]:
-    too_long = UserError(f"{file} is over {LONGEST_MINUTES} minutes long. Cut it shorter.")
+    """Yields a file's sound in blocks, at the listener's rate. Any fault is a `UserError`."""
     try:
         with open(file, "rb") as opened:
-            about = soundfile.info(source := _rewindable(opened, file))
-            if about.duration > LONGEST_MINUTES * 60 and about.frames != UNKNOWN_LENGTH:
-                raise too_long
-            source.seek(0)
-            samples = 0
-            for block in stream(source, HEARING_RATE):
-                if (samples := samples + len(block)) > LONGEST_MINUTES * 60 * HEARING_RATE:
-                    raise too_long
-                yield block
-        if not samples:
-            raise UserError(f"{file} holds no sound. Record it again.")
+            yield from _blocks(_seekable(opened, file), file)
     except OSError as error:
         raise UserError(f"Cannot open {file}: {error.strerror}. Check its name.") from error
     except soundfile.SoundFileError as error:
@@ -44,3 +26,36 @@ def read(file: str) -> Iterator[Audio]:
             f"{file} is in a format that isn't read, or is empty or damaged. Use WAV, FLAC, MP3 or "
             f'Ogg. To convert a phone\'s m4a or webm, run: ffmpeg -i "{file}" converted.wav'
         ) from error
+
+
+def _seekable(source: BinaryIO, file: str) -> BinaryIO:
+    """Returns the source itself, or a copy in memory if it is a pipe, which can't be rewound."""
+    if source.seekable():
+        return source
+    piped = source.read(MOST_PIPED_MB * 10**6)
+    has_more = bool(source.read(1))
+    if has_more:
+        raise UserError(f"{file} is a pipe with over {MOST_PIPED_MB} MB. Save it as a file.")
+    return io.BytesIO(piped)
+
+
+def _blocks(source: BinaryIO, file: str) -> Iterator[Audio]:
+    """Decodes an open file, and refuses one that is too long or holds no sound.
+
+    The length is checked again while decoding, because a header may not tell it.
+    """
+    longest_seconds = LONGEST_MINUTES * 60
+    too_long = UserError(f"{file} is over {LONGEST_MINUTES} minutes long. Cut it shorter.")
+    header = soundfile.info(source)
+    if header.frames != UNKNOWN_LENGTH and header.duration > longest_seconds:
+        raise too_long
+
+    source.seek(0)
+    sample_count = 0
+    for block in stream(source, HEARING_RATE):
+        sample_count += len(block)
+        if sample_count > longest_seconds * HEARING_RATE:
+            raise too_long
+        yield block
+    if sample_count == 0:
+        raise UserError(f"{file} holds no sound. Record it again.")

@@ -1,4 +1,4 @@
-"""What became of an utterance, and the one line that `--explain` gives it."""
+"""This module records what became of an utterance, and writes its line for `--explain`."""
 
 import logging
 import math
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 
 class Why(StrEnum):
-    """Every reason for which speech is dropped."""
+    """These are all the reasons for which speech is dropped, as `--explain` words them."""
 
     FAINT = "it was hardly louder than the room, so try the microphone closer"
     NO_WORDS = "no word stood out from the noise or from the game's own sound"
@@ -35,7 +35,7 @@ class Why(StrEnum):
     TRACTOR_NOISE = "it counts as part of a tractor noise"
 
 
-_TAKEN = {
+_HOW_IT_IS_TAKEN = {
     Intent.OWN_WORD: "Taken as a try at the word that is being taught.",
     Intent.ATTEMPT: "Taken as a try: here, anything short and loud is one.",
     Intent.UNCLEAR: "Taken as a near miss, so the game asks again.",
@@ -44,51 +44,78 @@ _TAKEN = {
 
 @dataclass(frozen=True)
 class Heard:
+    """This is the verdict on one utterance: its words, its command, and how sure they are."""
+
     text: str
-    command: Command
-    began_ago: float = 0  # Seconds.
+    command: Command  # The game acts on this, unless the utterance is dropped.
+    began_ago: float = 0
     ended_ago: float = 0
-    over_echo: float = math.inf  # How far it stands above the game's own sound.
-    means: str = ""  # The likeliest meaning,
-    chance: float = 0  # the chance that somebody meant it,
-    needed: float = 0  # and the chance that it needs.
-    features: "Features | None" = None  # For fitting their weights.
-    taught: str = ""  # Which of the family's own words it is.
-    shape: "Shape | None" = None  # Of a try in a lesson.
-    nearly: Command | None = None  # What it would be, if that were enough.
+    over_echo: float = math.inf  # This is its level over that of the residual echo.
+    means: str = ""  # This is its likeliest meaning, as `--json` names it, such as "figure:pig".
+    chance: float = 0  # This is how likely it is that somebody meant that for the game.
+    threshold: float = 0  # This is the probability that it needs, or 0 if it has no meaning.
+    features: "Features | None" = None  # The probability came from these, which training reads.
+    taught_label: str = ""  # This names the taught word that it is, as in "Mia's word for pig".
+    shape: "Shape | None" = None  # Only a try in a lesson has one.
+    unsure_command: Command | None = None  # This would be its command, had it been sure enough.
     dropped: Why | None = None
 
     @property
     def is_understood(self) -> bool:
-        """Not so a try at a clue, a near miss, and all that is dropped."""
-        return self.chance >= self.needed > 0
+        """Whether it has a meaning that reached its threshold. A mere try or near miss has not."""
+        return self.threshold > 0 and self.chance >= self.threshold
 
-    def after(self, seconds: float) -> "Heard":
-        return replace(self, began_ago=self.began_ago + seconds, ended_ago=self.ended_ago + seconds)
+    def aged_by(self, seconds: float) -> "Heard":
+        """Returns the same verdict as it stands that many seconds later."""
+        return replace(
+            self,
+            began_ago=self.began_ago + seconds,
+            ended_ago=self.ended_ago + seconds,
+        )
 
 
-def nothing(why: Why) -> Heard:
-    return Heard("", Command(Intent.NOTHING), dropped=why)
+def nothing(reason: Why) -> Heard:
+    """Returns the verdict on an utterance that is dropped without any words."""
+    return Heard("", Command(Intent.NOTHING), dropped=reason)
 
 
 def explain(heard: Heard, objection: Why | None = None) -> Heard | None:
-    """The last word on each utterance. Returns it if it is taken."""
-    why = heard.dropped or objection
-    words = f'"{heard.text.replace(UNKNOWN, "...")}"' if heard.text else "a sound"
-    surely = f"{heard.chance:.0%} sure of {heard.means}, needs {heard.needed:.0%}"
-    surely = surely if heard.needed else "0% sure of anything"
-    outcome = f"Dropped: {why}." if why else _TAKEN.get(heard.command.intent, "Taken.")
-    log.info("Heard %s (%s). %s", heard.taught or words, surely, outcome)
-    return None if why else heard
+    """Logs what became of an utterance. Returns it if it is taken, and None if it is dropped.
+
+    An `objection` is the caller's own reason to drop it, though the listener would take it.
+    """
+    reason = heard.dropped or objection
+    if reason:
+        outcome = f"Dropped: {reason}."
+    else:
+        outcome = _HOW_IT_IS_TAKEN.get(heard.command.intent, "Taken.")
+    log.info("Heard %s (%s). %s", _describe_the_words(heard), _describe_how_sure(heard), outcome)
+    return None if reason else heard
 
 
-class _Explaining(logging.Handler):
+def _describe_the_words(heard: Heard) -> str:
+    if heard.taught_label:
+        return heard.taught_label
+    words = heard.text.replace(UNKNOWN, "...")
+    return f'"{words}"' if words else "a sound"
+
+
+def _describe_how_sure(heard: Heard) -> str:
+    if not heard.threshold:
+        return "0% sure of anything"
+    return f"{heard.chance:.0%} sure of {heard.means}, needs {heard.threshold:.0%}"
+
+
+class _CurrentStderrHandler(logging.Handler):
+    """This handler looks up `sys.stderr` for each line, since opening a device replaces it."""
+
     def emit(self, record: logging.LogRecord) -> None:
-        print(self.format(record), file=sys.stderr)  # Opening a sound device replaces that stream.
+        print(self.format(record), file=sys.stderr)
 
 
 def start_explaining(prefix: str = "") -> None:
-    handler = _Explaining()
+    """Makes `explain` print its lines on stderr from now on, each after the prefix."""
+    handler = _CurrentStderrHandler()
     handler.setFormatter(logging.Formatter("%(prefix)s%(message)s", defaults={"prefix": prefix}))
     log.handlers = [handler]
     log.setLevel(logging.INFO)

@@ -1,219 +1,247 @@
-"""Whether an utterance was meant for the game."""
+"""The judge decides whether a decoded utterance was meant for the game, and as what."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import replace
 
 from offline_voice.hearing.evidence import Evidence, Features
-from offline_voice.hearing.grammar import UNKNOWN, USUAL
+from offline_voice.hearing.grammar import UNKNOWN, USUAL_WORDINGS
 from offline_voice.hearing.heard import Heard, Why, nothing
+from offline_voice.hearing.interpreter import COACHING, Candidate, Decodings, Interpreter, posterior
 from offline_voice.hearing.limits import Limits
-from offline_voice.hearing.recogniser import Guess, Word, unlisted
-from offline_voice.hearing.taught.known import OwnWord
-from offline_voice.sound.audio import FRAME_SECONDS
-from offline_voice.understanding.matcher import Match, matcher
-from offline_voice.understanding.meaning import understand
-from skill import Answer, Chance, Command, Cost, Intent, Question, Via
+from offline_voice.hearing.recogniser import Hypothesis, Word, text_of
+from offline_voice.hearing.taught.known import TaughtMatch
+from skill import Answer, Chance, Command, Cost, Intent, Question
 
-_TALK = (Intent.TABLE_TALK, Intent.COACHING)
-_FOR_A_CHILD, _NO_MEANING = "coaching", ""
-WIDEST_MARGIN, LEAST_SHARE = 10, 0.005
+# These bounds keep any one feature from outweighing all the others.
+WIDEST_SCORE_MARGIN = 10
+POSTERIOR_FLOOR = 0.005  # It is added to a posterior before the log is taken.
+MOST_LETTERS = 20
 
-
-@dataclass
-class _Meaning:
-    """With the likeliest of the guesses that have it."""
-
-    words: list[Word]
-    command: Command
-    score: float
-    share: float = 0
-
-
-_Hearing = dict[str, _Meaning]
-
-
-def _text(words: list[Word]) -> str:
-    return " ".join(word.text for word in words)
-
-
-def _share(hearing: _Hearing, means: str) -> float:
-    return hearing[means].share if means in hearing else 0
+LONGEST_NAMING_WORDS = 2  # A child who tries to name a figure uses no more.
 
 
 class Judge:
-    def __init__(self, question: Question, names: tuple[str, ...], limits: Limits) -> None:
-        self._question, self._names, self._limits = question, names, limits
-        self._phrases = matcher(names)
-        self._read = lru_cache(256)(self._reading)
-        self._matches = lru_cache(256)(self._matching)
+    """A judge weighs the hypotheses and the evidence for each utterance at one question."""
 
-    def is_awaited(self, guess: Guess, evidence: Evidence) -> bool:
-        """Only the awaited words themselves: "go" and "ready" start many sentences."""
-        text, question = _text(evidence.spoken(guess)), self._question
-        awaited = question.answers if question.holds else question.quick
-        return self._is_a_phrase(text) and self._read(text)[0].intent in awaited
+    def __init__(self, question: Question, names: tuple[str, ...], limits: Limits) -> None:
+        self._question = question
+        self._thresholds = limits
+        self._interpreter = Interpreter(question, names)
 
     def listens_for(self, text: str) -> bool:
-        return self._read(text)[1] != _NO_MEANING
+        """Whether these words have any meaning at this question."""
+        return self._interpreter.listens_for(text)
+
+    def is_awaited_phrase(self, hypothesis: Hypothesis, evidence: Evidence) -> bool:
+        """Whether the hypothesis is a listed phrase for one of the question's `quick` intents.
+
+        In a paused game, it may be for any of the question's answers instead. Another intent that
+        only means the same here doesn't count, because "go" and "ready" start many sentences.
+        """
+        text = text_of(evidence.spoken_words(hypothesis))
+        if not self._interpreter.is_a_listed_phrase(text):
+            return False
+        awaited = self._question.answers if self._question.holds else self._question.quick
+        return self._interpreter.interpret(text).command.intent in awaited
 
     def verdict(
         self,
-        first: list[Guess],
-        second: list[Guess],
+        constrained: list[Hypothesis],
+        open_vocabulary: list[Hypothesis],
         evidence: Evidence,
-        own: OwnWord | None = None,
+        taught: TaughtMatch | None = None,
     ) -> Heard:
-        """From the hearing with the question's grammar, the one with every word, and the nearest
-        taught word."""
-        hearings = self._hearings(first, second, evidence)
-        best = evidence.spoken(second[0]) or evidence.spoken(first[0])
-        heard = self._likeliest(*hearings, evidence)
-        coaching, meant = (
-            sum(_share(hearing, means) for hearing in hearings) / 2
-            for means in (_FOR_A_CHILD, heard.means if heard else _FOR_A_CHILD)
-        )
-        for_a_child = coaching >= max(meant, self._limits.coaching)
-        if own and own.chance > max(self._limits.harmless, self._to_beat(heard)):
-            command, means = self._read(own.word.text)
-            heard = _heard([own.word], replace(command, own_word=True), evidence)
-            heard = replace(heard, means=means, taught=own.label)
-            heard = self._weighed(heard, own.chance, evidence)
-            best, for_a_child = best or [own.word], for_a_child and own.chance < self._limits.move
-        if heard and heard.chance >= heard.needed and not for_a_child:
-            return heard
-        if not best:
+        """Judges an utterance by its two N-best lists and the taught word that is nearest to it.
+
+        The likeliest meaning is taken if it reaches its threshold and is not coaching. Otherwise
+        the utterance is a try, a near miss, or dropped.
+        """
+        decodings = self._interpreter.pool(constrained, open_vocabulary, evidence)
+        likeliest = self._likeliest(decodings, evidence)
+        is_coaching = self._is_coaching(decodings, likeliest)
+        words = evidence.spoken_words(open_vocabulary[0]) or evidence.spoken_words(constrained[0])
+        if taught and self._taught_word_wins(taught, likeliest):
+            likeliest = self._as_taught_word(taught, evidence)
+            words = words or [taught.word]
+            if taught.chance >= self._thresholds.move:
+                is_coaching = False
+
+        if likeliest and likeliest.chance >= likeliest.threshold and not is_coaching:
+            return likeliest
+        if not words:
             return nothing(Why.NO_WORDS)
-        doubt = _heard(best, Command(Intent.UNCLEAR, doubtful=True), evidence)
-        if heard:
-            doubt = replace(heard, text=doubt.text, command=doubt.command, nearly=heard.command)
-        if for_a_child:
-            return replace(doubt, chance=0, needed=0, nearly=None, dropped=Why.COACHING)
-        return self._what_doubt_gets(doubt, best, evidence)
+        unclear = _as_unclear(likeliest, words, evidence)
+        if is_coaching:
+            unclear = replace(unclear, chance=0, threshold=0, unsure_command=None)
+            return replace(unclear, dropped=Why.COACHING)
+        return self._try_or_near_miss(unclear, words, evidence)
 
-    def _to_beat(self, plain: Heard | None) -> float:
-        """The chance that a taught word needs. It never takes the place of a plain answer."""
-        if plain is None:
-            return 0
-        sure = self._limits.move if plain.command.figure else max(plain.needed, self._limits.check)
-        stands = plain.chance >= sure and self._question.takes(plain.command.intent)
-        return 1 if stands else plain.chance
-
-    def _what_doubt_gets(self, doubt: Heard, words: list[Word], evidence: Evidence) -> Heard:
-        question, limits = self._question, self._limits
-        answer = question[doubt.nearly.intent if doubt.nearly else Intent.NOTHING]
-        near_miss = doubt.chance >= limits.harmless
-        awaited = near_miss and answer.chance >= Chance.EXPECTED
-        if question.takes(Intent.ATTEMPT):
-            # A doubtful "done" must not start the ride.
-            if (self._is_like_a_try(answer) or not awaited) and self._is_a_try(words, evidence):
-                a_try = Command(Intent.ATTEMPT, doubtful=evidence.talk > limits.much_talk)
-                return replace(doubt, command=a_try)
-        elif awaited:
-            return doubt
-        if self._phrases.is_unfinished(self._phrases.plain(doubt.text)):
-            return replace(doubt, dropped=Why.UNFINISHED)
-        return replace(doubt, dropped=Why.DOUBTFUL if near_miss else Why.TABLE_TALK)
-
-    def _hearings(
-        self, first: list[Guess], second: list[Guess], evidence: Evidence
-    ) -> tuple[_Hearing, _Hearing]:
-        """The first makes a jumble of our own words out of anything. So of its guesses only phrases
-        count, and those that mean what the second makes of it."""
-        anything = self._meanings(second, evidence, lambda *_: True)
-        likeliest = max(anything, key=lambda means: anything[means].share)
-
-        def counts(text: str, means: str) -> bool:
-            return means == likeliest or self._is_a_phrase(text)
-
-        return self._meanings(first, evidence, counts), anything
-
-    def _meanings(
-        self, guesses: list[Guess], evidence: Evidence, counts: Callable[[str, str], bool]
-    ) -> _Hearing:
-        """Guesses that mean the same add up."""
-        found: _Hearing = {}
-        for guess in guesses:
-            words = evidence.spoken(guess)
-            command, means = self._read(text := _text(words))
-            means = means if counts(text, means) else _NO_MEANING
-            found.setdefault(means, _Meaning(words, command, guess.score)).share += guess.share
-        found.setdefault(_NO_MEANING, _Meaning([], Command(Intent.NOTHING), unlisted(guesses)))
-        return found
-
-    def _matching(self, text: str) -> list[Match]:
-        return self._phrases.matches(self._phrases.plain(text))
-
-    def _is_a_phrase(self, text: str) -> bool:
-        return not all(match.loose for match in self._matches(text))
-
-    def _reading(self, text: str) -> tuple[Command, str]:
-        command = understand(text, self._question, self._names, Via.HEARD)
-        answer = self._question[command.intent]
-        if answer.means is Intent.COACHING:
-            return command, _FOR_A_CHILD
-        enough = " " in text or not (answer.chance is Chance.RARE or self._question.holds)
-        broken_off = text.endswith(" the") and not self._matches(text)
-        listened_for = answer.chance and answer.means is not Intent.NOTHING
-        if not (listened_for and enough) or broken_off:
-            return command, _NO_MEANING
-        return command, self._question.read(command).means
-
-    def _likeliest(self, first: _Hearing, second: _Hearing, evidence: Evidence) -> Heard | None:
-        meanings = [one for one in first | second if one not in (_NO_MEANING, _FOR_A_CHILD)]
-        if not meanings:
+    def _likeliest(self, decodings: Decodings, evidence: Evidence) -> Heard | None:
+        """Returns the likeliest meaning with its probability, or None if none is for the game."""
+        meaning = decodings.likeliest_meaning()
+        if meaning is None:
             return None
-        means = max(meanings, key=lambda one: _share(first, one) + _share(second, one))
-        readings = [hearing[means] for hearing in (first, second) if means in hearing]
-        reading, score = max(readings, key=lambda one: one.share), max(r.score for r in readings)
-        rival = max(one.score for key, one in second.items() if key != means)
-        answer, text = self._question[reading.command.intent], _text(reading.words)
-        match = next(iter(self._matches(text)), None)
-        length = math.log(min(len(text.replace(UNKNOWN, "")), 20))
-        features = Features(
-            not_first=math.log(LEAST_SHARE + 1 - _share(first, means)),
-            second=math.log(LEAST_SHARE + _share(second, means)) * length,
-            not_second=math.log(LEAST_SHARE + 1 - _share(second, means)),
-            margin=max(-WIDEST_MARGIN, min(score - rival, WIDEST_MARGIN)),
-            awaited=math.log(answer.chance / Chance.EXPECTED),
-            usual=text in USUAL,
-            loose=not match or match.loose,
-            spare=math.log1p(match.cost if match else 0),
-            length=length,
-            **evidence.features(reading.words),
+        best = max(decodings.candidates_for(meaning), key=lambda candidate: candidate.posterior)
+        features = self._features(meaning, best, decodings, evidence)
+        heard = _heard_as(best.command, best.words, evidence)
+        heard = replace(heard, means=meaning, features=features)
+        return self._with_probability(heard, features.chance, evidence)
+
+    def _features(
+        self, meaning: str, candidate: Candidate, decodings: Decodings, evidence: Evidence
+    ) -> Features:
+        """Measures the logistic regression's inputs for a meaning, as that candidate words it."""
+        text = text_of(candidate.words)
+        matches = self._interpreter.matches(text)
+        constrained_posterior = posterior(decodings.constrained, meaning)
+        open_posterior = posterior(decodings.open_vocabulary, meaning)
+        log_letters = math.log(min(len(text.replace(UNKNOWN, "")), MOST_LETTERS))
+        prior = self._question[candidate.command.intent].chance / Chance.EXPECTED
+        return Features(
+            constrained_rivals=math.log(POSTERIOR_FLOOR + 1 - constrained_posterior),
+            open_rivals=math.log(POSTERIOR_FLOOR + 1 - open_posterior),
+            open_posterior=math.log(POSTERIOR_FLOOR + open_posterior) * log_letters,
+            score_margin=_score_margin(meaning, decodings),
+            log_prior=math.log(prior),
+            is_usual_wording=float(text in USUAL_WORDINGS),
+            is_loose_match=float(not matches or matches[0].is_loose),
+            log_match_cost=math.log1p(matches[0].cost) if matches else 0,
+            log_letters=log_letters,
+            **evidence.acoustic_features(candidate.words)._asdict(),
         )
-        heard = replace(
-            _heard(reading.words, reading.command, evidence), means=means, features=features
+
+    def _with_probability(self, heard: Heard, chance: float, evidence: Evidence) -> Heard:
+        """Adds the probability, the threshold for this command, and whether it is doubtful.
+
+        A command is doubtful if it is too unsure to show that anybody is playing. In a quiet room,
+        one that does no more than any try would do is never doubtful.
+        """
+        limits = self._thresholds
+        answer = self._question[heard.command.intent]
+        if self._question.holds:
+            threshold = limits.beyond_doubt_probability
+        else:
+            threshold = limits.needed_to_accept(answer.cost, evidence.talk_seconds)
+        is_sure = chance >= limits.needed_to_be_sure(answer.cost, evidence.talk_seconds)
+        counts_as_a_try = self._is_as_harmless_as_a_try(answer) and not evidence.is_amid_much_talk
+        command = replace(heard.command, doubtful=not (is_sure or counts_as_a_try))
+        return replace(heard, command=command, chance=chance, threshold=threshold)
+
+    def _is_coaching(self, decodings: Decodings, likeliest: Heard | None) -> bool:
+        """Whether coaching passes its threshold, and is as likely as any meaning for the game."""
+        coaching = decodings.mean_posterior(COACHING)
+        for_the_game = decodings.mean_posterior(likeliest.means) if likeliest else 0
+        return coaching >= max(for_the_game, self._thresholds.coaching_posterior)
+
+    def _taught_word_wins(self, taught: TaughtMatch, decoded: Heard | None) -> bool:
+        """Whether a taught word is likely enough to take the place of the decoded meaning."""
+        if taught.chance <= self._thresholds.harmless_probability:
+            return False
+        if decoded is None:
+            return True
+        return taught.chance > decoded.chance and not self._is_a_sure_answer(decoded)
+
+    def _is_a_sure_answer(self, decoded: Heard) -> bool:
+        """Whether it answers the question so surely that no taught word may take its place."""
+        if decoded.command.figure:
+            needed = self._thresholds.move
+        else:
+            needed = max(decoded.threshold, self._thresholds.check)
+        return decoded.chance >= needed and self._question.takes(decoded.command.intent)
+
+    def _as_taught_word(self, taught: TaughtMatch, evidence: Evidence) -> Heard:
+        """Returns the verdict as if the child had said the game's word that theirs stands for."""
+        command, meaning = self._interpreter.interpret(taught.word.text)
+        heard = _heard_as(replace(command, own_word=True), [taught.word], evidence)
+        heard = replace(heard, means=meaning, taught_label=taught.label)
+        return self._with_probability(heard, taught.chance, evidence)
+
+    def _try_or_near_miss(self, unclear: Heard, words: list[Word], evidence: Evidence) -> Heard:
+        """Decides what becomes of words that fell short: a try, a near miss, or nothing.
+
+        Where any try will do, as at a clue, a short loud sound is one. Elsewhere, a near miss of
+        an expected answer stays UNCLEAR, so that the game asks again. All else is dropped.
+        """
+        intent = unclear.unsure_command.intent if unclear.unsure_command else Intent.NOTHING
+        answer = self._question[intent]
+        is_near_miss = unclear.chance >= self._thresholds.harmless_probability
+        is_nearly_expected = is_near_miss and answer.chance >= Chance.EXPECTED
+        if self._question.takes(Intent.ATTEMPT):
+            # An unsure "done" must not count as a try, which would start the ride.
+            may_mean_otherwise = is_nearly_expected and not self._is_as_harmless_as_a_try(answer)
+            if not may_mean_otherwise and self._sounds_like_a_try(words, evidence):
+                attempt = Command(Intent.ATTEMPT, doubtful=evidence.is_amid_much_talk)
+                return replace(unclear, command=attempt)
+        elif is_nearly_expected:
+            return unclear
+
+        if self._interpreter.is_unfinished(unclear.text):
+            return replace(unclear, dropped=Why.UNFINISHED)
+        reason = Why.DOUBTFUL if is_near_miss else Why.TABLE_TALK
+        return replace(unclear, dropped=reason)
+
+    def _is_as_harmless_as_a_try(self, answer: Answer) -> bool:
+        """Whether any try will do here, and this answer costs nothing or does the same as one."""
+        attempt = self._question.answers.get(Intent.ATTEMPT)
+        if attempt is None:
+            return False
+        return answer.cost is Cost.NOTHING or answer.means is attempt.means
+
+    def _sounds_like_a_try(self, words: list[Word], evidence: Evidence) -> bool:
+        """Whether the words are short, come from the table, and are not a grown-up's talk."""
+        duration_seconds = words[-1].end_seconds - words[0].start_seconds
+        return (
+            duration_seconds <= self._thresholds.longest_try_seconds
+            and self._is_at_the_table(words, evidence)
+            and not self._is_grown_up_talk(words)
         )
-        return self._weighed(heard, features.chance, evidence)
 
-    def _weighed(self, heard: Heard, chance: float, evidence: Evidence) -> Heard:
-        limits, answer = self._limits, self._question[heard.command.intent]
-        a_try = self._is_like_a_try(answer) and evidence.talk <= limits.much_talk
-        needed, sure = limits.of(answer.cost, evidence.talk)
-        command = replace(heard.command, doubtful=chance < sure and not a_try)
-        needed = limits.beyond_doubt if self._question.holds else needed
-        return replace(heard, command=command, chance=chance, needed=needed)
+    def _is_at_the_table(self, words: list[Word], evidence: Evidence) -> bool:
+        """Whether the words are loud and, amid much talk, not far fainter than the players."""
+        level = evidence.peak_level(words)
+        surroundings = max(evidence.noise_floor, evidence.background_level)
+        is_loud = level > self._thresholds.loud * surroundings
+        is_distant = level * self._thresholds.audible_ratio < evidence.quietest_player_level
+        return is_loud and not (is_distant and evidence.is_amid_much_talk)
 
-    def _is_like_a_try(self, answer: Answer) -> bool:
-        """Where any try will do, it does no harm to mistake one for this."""
-        a_try = self._question.answers.get(Intent.ATTEMPT)
-        return a_try is not None and (answer.cost is Cost.NOTHING or answer.means is a_try.means)
-
-    def _is_a_try(self, words: list[Word], evidence: Evidence) -> bool:
-        limits, level = self._limits, evidence.level(words)
-        far = evidence.talk > limits.much_talk and level * limits.audible < evidence.quietest_player
-        near = level > limits.loud * max(evidence.room, evidence.behind) and not far
-        maybe_for_a_child = words[-1].end - words[0].start <= limits.longest_try
-        babble = not self._phrases.plain(_text(words))  # "Da da" comes out as articles.
-        command, _ = self._read(_text(words))
-        # A few words about a figure, that are no answer, are a grown-up's.
-        talk = self._question[command.intent].means in _TALK or (command.figure and len(words) > 2)
-        return near and maybe_for_a_child and (babble or not talk)
+    def _is_grown_up_talk(self, words: list[Word]) -> bool:
+        """Whether the words are coaching, table talk, or a whole remark about a figure."""
+        text = text_of(words)
+        if self._interpreter.is_babble(text):
+            return False
+        command = self._interpreter.interpret(text).command
+        is_talk = self._question[command.intent].means in (Intent.TABLE_TALK, Intent.COACHING)
+        is_about_a_figure = command.figure is not None and len(words) > LONGEST_NAMING_WORDS
+        return is_talk or is_about_a_figure
 
 
-def _heard(words: list[Word], command: Command, evidence: Evidence) -> Heard:
-    length = len(evidence.levels) * FRAME_SECONDS
-    began, ended = length - words[0].start, length - words[-1].end
-    return Heard(_text(words), command, began, ended, evidence.over_echo(words))
+def _score_margin(meaning: str, decodings: Decodings) -> float:
+    """Returns a meaning's best score, less its best open-vocabulary rival's, within bounds."""
+    own_score = max(candidate.score for candidate in decodings.candidates_for(meaning))
+    rival_score = max(
+        rival.score
+        for rival_meaning, rival in decodings.open_vocabulary.items()
+        if rival_meaning != meaning
+    )
+    return max(-WIDEST_SCORE_MARGIN, min(own_score - rival_score, WIDEST_SCORE_MARGIN))
+
+
+def _heard_as(command: Command, words: list[Word], evidence: Evidence) -> Heard:
+    """Starts a verdict with the words' text, their times and their level over the echo."""
+    return Heard(
+        text_of(words),
+        command,
+        began_ago=evidence.duration_seconds - words[0].start_seconds,
+        ended_ago=evidence.duration_seconds - words[-1].end_seconds,
+        over_echo=evidence.over_echo(words),
+    )
+
+
+def _as_unclear(likeliest: Heard | None, words: list[Word], evidence: Evidence) -> Heard:
+    """Returns an UNCLEAR verdict on these words, which remembers any meaning that fell short."""
+    unclear = Command(Intent.UNCLEAR, doubtful=True)
+    if likeliest is None:
+        return _heard_as(unclear, words, evidence)
+    return replace(
+        likeliest, text=text_of(words), command=unclear, unsure_command=likeliest.command
+    )

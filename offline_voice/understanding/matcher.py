@@ -1,209 +1,192 @@
-"""Finds the phrase that accounts for a whole sentence with the fewest words left over."""
+"""The matcher finds the phrases that account for a whole sentence, with the fewest words left over.
+
+It is a cheapest-path search through the phrase trie, by dynamic programming over the positions in
+the sentence. The phrase's own words are free. Fillers and carrier words (see matching.toml) may be
+skipped at a cost, and any other word ends the path.
+"""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cache, lru_cache, partial
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from interaction_model import (
-    exact_intents,
-    examples,
-    expand,
-    samples,
-    slot_type,
-    slot_values,
-    source,
-)
-from offline_voice.understanding.spelling import Tokens, once, plain, tidy
+from interaction_model import exact_intents, expand, slot_type, slot_values, source
+from offline_voice.understanding.spelling import Tokens, plain, tidy
+from offline_voice.understanding.trie import TrieNode, phrase_trie
+from offline_voice.understanding.wording_table import WordingTable
 from skill import Intent
 
-# What each word left over costs, and each further phrase.
-FILLER, GLUE, ANOTHER_PHRASE = 1, 1.1, 1.5
-LONGEST_EXAMPLE = 4  # Words. A longer one is known by its likeness.
-_MATCHING = source("matching")
-_EXACT, _LEAD_INS = exact_intents(), set(_MATCHING["lead_ins"])
-_DENIAL = plain(_MATCHING["denial"])
+FILLER_COST = 1
+CARRIER_WORD_COST = 1.1
+FURTHER_PHRASE_COST = 1.5
+MOST_EARLIER_PHRASES = 2  # So many different phrases may come before the one that counts.
 
-Slots = tuple[tuple[str, str], ...]
+_MATCHING = source("matching")
+_EXACT_INTENTS = exact_intents()
+_LEAD_IN_INTENTS = set(_MATCHING["lead_ins"])
+
+FilledSlots = tuple[tuple[str, str], ...]  # Each pair is a slot's name and its value's id.
 
 
 class Match(NamedTuple):
-    cost: float
+    """A match is one way to read a whole sentence as a phrase."""
+
+    cost: float  # It is 0 for the very phrase, and grows with each word that is left over.
     intent: Intent
-    slots: Slots
-    loose: bool = False  # It is only an example, or needs glue.
+    slots: FilledSlots
+    is_loose: bool = False  # The phrase is only an example, or carrier words were skipped.
 
 
-@dataclass(eq=False)
-class _Node:
-    """Of a tree in which phrases with the same beginning share it."""
+class _TriePath(NamedTuple):
+    """A path is one way to read the sentence up to some position."""
 
-    words: dict[str, "_Node"] = field(default_factory=dict)
-    slots: dict[str, "_Node"] = field(default_factory=dict)
-    intents: dict[Intent, bool] = field(default_factory=dict)  # Whether it is only an example.
+    node: TrieNode  # The current phrase has come this far.
+    slots: FilledSlots = ()
+    skipped_carrier_words: bool = False
+    earlier_phrases: tuple[tuple[Intent, FilledSlots], ...] = ()
 
+    def may_end_as(self, intent: Intent) -> bool:
+        """Whether the words so far may count as that intent, whose phrase ends at this node.
 
-class _Path(NamedTuple):
-    """A way through the sentence so far."""
-
-    node: _Node
-    slots: Slots = ()
-    glued: bool = False
-    before: tuple[tuple[Intent, Slots], ...] = ()  # The phrases that it has finished.
-
-
-class Lookup:
-    """Wordings of one or more words, and what each stands for."""
-
-    def __init__(self, wordings: Mapping[str, str], spell: Callable[[str], Tokens]) -> None:
-        self._values = {spell(wording): value for wording, value in wordings.items()}
-        self._longest = max(map(len, self._values))
-
-    def at(self, words: Tokens, start: int) -> Iterator[tuple[int, str]]:
-        """Where each wording that starts there ends, and its value."""
-        for end in range(start + 1, min(start + self._longest, len(words)) + 1):
-            if words[start:end] in self._values:
-                yield end, self._values[words[start:end]]
-
-    def is_in(self, words: Tokens) -> bool:
-        return any(any(self.at(words, start)) for start in range(len(words)))
-
-    def named_in(self, words: Tokens) -> list[str]:
-        """The values in their order, without any that is denied: "not the pig"."""
-        named, at = [], 0
-        while at < len(words):
-            end, value = max(self.at(words, at), default=(at + 1, ""))
-            if value and words[:at][-1:] != _DENIAL:
-                named.append(value)
-            at = end
-        return named
-
-    def begins_with(self, words: Tokens) -> bool:
-        return any(wording[: len(words)] == words for wording in self._values)
+        A phrase may follow only itself ("pig, the piggy") or a lead-in ("we moved it, roll").
+        Carrier words may surround only a single phrase, and not that of an exact intent.
+        """
+        is_exact = intent in _EXACT_INTENTS
+        if self.skipped_carrier_words and (is_exact or self.earlier_phrases):
+            return False
+        may_only_follow_wait = is_exact and intent not in _LEAD_IN_INTENTS
+        lead_ins = {Intent.WAIT} if may_only_follow_wait else _LEAD_IN_INTENTS
+        return all(
+            earlier_intent in lead_ins or (earlier_intent, earlier_slots) == (intent, self.slots)
+            for earlier_intent, earlier_slots in self.earlier_phrases
+        )
 
 
-def _easily_lost(names: tuple[str, ...]) -> set[str]:
-    """Names that plain spelling would drop, as "Ann", or confuse, as "Reed" or "Anna" and "Ana"."""
-    others = {word for wording in slot_values()["driver"] for word in tidy(wording)}
-    own = {word for name in names for word in tidy(f"{name} {name}'s")}
-    spellings = Counter(map(plain, own | others))
-    return {word for word in own - others if not plain(word) or spellings[plain(word)] > 1}
-
-
-@cache
-def _token(word: str) -> Tokens:
-    return (word,) if word.startswith("{") else plain(word)
-
-
-def tokens(sample: str) -> Tokens:
-    """In plain spelling, with the slots left as they are."""
-    return once(token for word in sample.split() for token in _token(word))
-
-
-@cache
-def _tree() -> _Node:
-    root = _Node()
-    for name, phrases in samples().items():
-        short = [text for text in examples().get(name, ()) if text.count(" ") < LONGEST_EXAMPLE]
-        for number, phrase in enumerate((*phrases, *short)):
-            node = root
-            for token in tokens(phrase):
-                branches = node.slots if token.startswith("{") else node.words
-                key = token.strip("{}")
-                node = branches[key] = branches.get(key) or _Node()
-            if node is not root:
-                node.intents.setdefault(Intent(name), number >= len(phrases))
-    return root
+_PathCosts = dict[_TriePath, float]
 
 
 class Matcher:
+    """A matcher compares sentences with the listed phrases, knowing one family's names."""
+
     def __init__(self, names: tuple[str, ...]) -> None:
+        self._root = phrase_trie()
+        self._fragile_names = _fragile_names(names)
         values = slot_values(names)
-        self._root = _tree()
-        self.plain = partial(plain, exact=_easily_lost(names))
-        self.slots = {kind: Lookup(wordings, self.plain) for kind, wordings in values.items()}
-        self.fillers = self._any_of([*expand(*_MATCHING["fillers"]), *values["grown_up"]])
-        self.marks = {
-            kind: self._any_of(expand(*one)) for kind, one in _MATCHING["coaching"].items()
+        self.slot_wordings = {
+            type_name: WordingTable(wordings, self.plain) for type_name, wordings in values.items()
         }
-        self.marks["name"] = self._any_of([*names, *expand("(red|blue|green) driver")])
-        self._glue = self._any_of(expand(*_MATCHING["glue"]))
+        self.coaching_markers = {
+            kind: self._table_of(expand(*templates))
+            for kind, templates in _MATCHING["coaching_markers"].items()
+        }
+        self.coaching_markers["name"] = self._table_of([*names, *expand("(red|blue|green) driver")])
+        self._fillers = self._table_of([*expand(*_MATCHING["fillers"]), *values["grown_up"]])
+        self._carrier_words = self._table_of(expand(*_MATCHING["carrier_words"]))
+
+    def plain(self, text: str) -> Tokens:
+        """Splits text into words in their normal spelling, without harming the children's names."""
+        return plain(text, keep=self._fragile_names)
 
     def matches(self, words: Tokens) -> list[Match]:
-        """The best first."""
-        found = [
-            Match(cost, intent, path.slots, path.glued or example)
-            for path, cost in self._paths(words)[-1].items()
-            for intent, example in path.node.intents.items()
-            if _may_end(path, intent)
+        """Returns every way to read all the words as a phrase, the cheapest first."""
+        complete_paths = self._paths_by_position(words)[-1]
+        matches = [
+            Match(cost, intent, path.slots, is_loose=path.skipped_carrier_words or is_example)
+            for path, cost in complete_paths.items()
+            for intent, is_example in path.node.endings.items()
+            if path.may_end_as(intent)
         ]
-        return sorted(found, key=lambda match: (match.cost, match.loose))
+        return sorted(matches, key=lambda match: (match.cost, match.is_loose))
 
     def is_unfinished(self, words: Tokens) -> bool:
-        """Whether more words could make a phrase of it, as with "roll the"."""
-        paths = self._paths(words)
-        return any(path.node.words or path.node.slots for path in paths[-1]) or any(
-            self.slots[slot_type(slot)].begins_with(words[at:])
-            for at in range(1, len(words))
-            for path in paths[at]
-            for slot in path.node.slots
+        """Whether more words could make a phrase of these, as with "roll the"."""
+        paths_at = self._paths_by_position(words)
+        if any(path.node.after_word or path.node.after_slot for path in paths_at[-1]):
+            return True
+        # The words may also break off inside a slot's wording: "the pig is two steps".
+        return any(
+            self.slot_wordings[slot_type(slot)].has_wording_with_prefix(words[position:])
+            for position in range(1, len(words))
+            for path in paths_at[position]
+            for slot in path.node.after_slot
         )
 
     def without_fillers(self, words: Tokens) -> Tokens:
-        spans = (
-            range(at, end) for at in range(len(words)) for end, _ in self.fillers.at(words, at)
-        )
-        fillers = {place for span in spans for place in span}
-        return tuple(word for place, word in enumerate(words) if place not in fillers)
+        filler_positions: set[int] = set()
+        for start in range(len(words)):
+            for end, _ in self._fillers.found_at(words, start):
+                filler_positions.update(range(start, end))
+        return tuple(word for index, word in enumerate(words) if index not in filler_positions)
 
-    def _any_of(self, wordings: Iterable[str]) -> Lookup:
-        return Lookup(dict.fromkeys(wordings, ""), self.plain)
+    def _table_of(self, wordings: Iterable[str]) -> WordingTable:
+        """Makes a table of wordings that need only be found, and so have no values."""
+        return WordingTable(dict.fromkeys(wordings, ""), self.plain)
 
-    def _paths(self, words: Tokens) -> list[dict[_Path, float]]:
-        """For each place in the sentence, the paths that reach it and their least cost."""
-        reached: list[dict[_Path, float]] = [{} for _ in range(len(words) + 1)]
-        reached[0][_Path(self._root)] = 0
+    def _paths_by_position(self, words: Tokens) -> list[_PathCosts]:
+        """Returns a list whose item n holds each path that reads n words, at its least cost."""
+        paths_at: list[_PathCosts] = [{} for _ in range(len(words) + 1)]
+        paths_at[0][_TriePath(self._root)] = 0
+        for position in range(len(words)):
+            paths = paths_at[position]
+            for path, cost in list(paths.items()):
+                for restarted in self._further_phrases(path):
+                    _keep_cheapest(paths, restarted, cost + FURTHER_PHRASE_COST)
+            for path, cost in paths.items():
+                for end, extended, step_cost in self._steps(path, words, position):
+                    _keep_cheapest(paths_at[end], extended, cost + step_cost)
+        return paths_at
 
-        def offer(end: int, path: _Path, cost: float) -> None:
-            reached[end][path] = min(cost, reached[end].get(path, cost))
+    def _further_phrases(self, path: _TriePath) -> Iterator[_TriePath]:
+        """Yields a path back at the trie's root for each phrase that may end where `path` is."""
+        for intent in path.node.endings:
+            finished = (intent, path.slots)
+            earlier = path.earlier_phrases
+            if finished not in earlier:
+                earlier = (*earlier, finished)
+            if len(earlier) <= MOST_EARLIER_PHRASES and path.may_end_as(intent):
+                yield path._replace(node=self._root, slots=(), earlier_phrases=earlier)
 
-        for at in range(len(words)):
-            for path, cost in list(reached[at].items()):
-                for intent in path.node.intents:
-                    before = tuple(dict.fromkeys((*path.before, (intent, path.slots))))
-                    if len(before) <= 2 and _may_end(path, intent):
-                        offer(
-                            at,
-                            _Path(self._root, glued=path.glued, before=before),
-                            cost + ANOTHER_PHRASE,
-                        )
-            for path, cost in reached[at].items():
-                for end, onward, price in self._steps(path, words, at):
-                    offer(end, onward, cost + price)
-        return reached
+    def _steps(
+        self, path: _TriePath, words: Tokens, position: int
+    ) -> Iterator[tuple[int, _TriePath, float]]:
+        """Yields each way to read on from a position: where it ends, the new path, and its cost.
 
-    def _steps(self, path: _Path, words: Tokens, at: int) -> Iterator[tuple[int, _Path, float]]:
-        node = path.node
-        if onward := node.words.get(words[at]):
-            yield at + 1, path._replace(node=onward), 0
-        for slot, onward in node.slots.items():
-            for end, value in self.slots[slot_type(slot)].at(words, at):
-                yield end, path._replace(node=onward, slots=(*path.slots, (slot, value))), 0
-        for end, _ in self.fillers.at(words, at):
-            yield end, path, FILLER
-        for end, _ in self._glue.at(words, at):
-            yield end, path._replace(glued=True), GLUE
+        It may read the phrase's next word, fill a slot, skip a filler or skip a carrier word.
+        """
+        next_node = path.node.after_word.get(words[position])
+        if next_node:
+            yield position + 1, path._replace(node=next_node), 0
+        for slot, next_node in path.node.after_slot.items():
+            for end, value in self.slot_wordings[slot_type(slot)].found_at(words, position):
+                yield end, path._replace(node=next_node, slots=(*path.slots, (slot, value))), 0
+        for end, _ in self._fillers.found_at(words, position):
+            yield end, path, FILLER_COST
+        for end, _ in self._carrier_words.found_at(words, position):
+            yield end, path._replace(skipped_carrier_words=True), CARRIER_WORD_COST
 
 
-def _may_end(path: _Path, intent: Intent) -> bool:
-    """It may follow itself, as in "pig, the piggy", or a lead-in."""
-    exact = intent in _EXACT
-    lead_ins = {Intent.WAIT} if exact and intent not in _LEAD_INS else _LEAD_INS
-    follows = all(one == (intent, path.slots) or one[0] in lead_ins for one in path.before)
-    return follows and not (path.glued and (exact or bool(path.before)))
+def _keep_cheapest(paths: _PathCosts, path: _TriePath, cost: float) -> None:
+    """Records a path's cost, unless the same path has already been reached more cheaply."""
+    paths[path] = min(cost, paths.get(path, cost))
+
+
+def _fragile_names(names: tuple[str, ...]) -> set[str]:
+    """Returns the words of the children's names that normal spelling would drop or confuse.
+
+    It would take "Ann" for an article, "Reed" for the red driver, and "Anna" for her sister "Ana".
+    """
+    colour_words = {word for wording in slot_values()["driver"] for word in tidy(wording)}
+    name_words = {word for name in names for word in tidy(f"{name} {name}'s")}
+    words_per_spelling = Counter(plain(word) for word in name_words | colour_words)
+    fragile = set()
+    for word in name_words - colour_words:
+        spelling = plain(word)
+        if not spelling or words_per_spelling[spelling] > 1:
+            fragile.add(word)
+    return fragile
 
 
 @lru_cache(8)
 def matcher(names: tuple[str, ...]) -> Matcher:
+    """Returns the matcher for the children with these names, which is built only once."""
     return Matcher(names)

@@ -1,4 +1,4 @@
-"""What can be told from a sentence, whatever the question."""
+"""This module tells what can be known about a sentence, whatever question is open."""
 
 from functools import cached_property
 
@@ -8,42 +8,71 @@ from offline_voice.understanding.matcher import Match, Matcher
 from offline_voice.understanding.spelling import Tokens, plain
 from skill import Intent
 
-_ABOUT = plain(source("matching")["about"])
+CONFIDENT_PROBABILITY = 0.8  # Above this, the intent classifier is believed.
+_ABOUT_A_CHILD = plain(source("matching")["about_a_child"])
 
 
 class Sentence:
-    """A `mark` is one of the kinds of coaching in matching.toml, or a child's "name"."""
+    """A sentence holds normalised words, and answers questions about them.
 
-    def __init__(self, phrases: Matcher, words: Tokens) -> None:
-        self.phrases, self.words, self.content = phrases, words, phrases.without_fillers(words)
+    A kind of marker is a key of `coaching_markers` in matching.toml, or "name" for a child's name.
+    """
+
+    def __init__(self, matcher: Matcher, words: Tokens) -> None:
+        self.matcher = matcher
+        self.words = words
+        self.content_words = matcher.without_fillers(words)
 
     @cached_property
     def matches(self) -> list[Match]:
-        return self.phrases.matches(self.words)
+        """The ways to read the whole sentence as a listed phrase, the cheapest first."""
+        return self.matcher.matches(self.words)
 
     @cached_property
-    def chances(self) -> dict[Intent, float]:
-        return intent_classifier().chances(self.phrases, self.words)
+    def intent_posteriors(self) -> dict[Intent, float]:
+        """Each intent's probability, according to the intent classifier."""
+        return intent_classifier().posteriors(self.matcher, self.words)
+
+    @property
+    def may_be_coaching(self) -> bool:
+        """Whether the intent classifier is less than confident that it is not said to a child."""
+        return self.intent_posteriors[Intent.COACHING] > 1 - CONFIDENT_PROBABILITY
 
     @property
     def calls_a_child(self) -> bool:
-        ends_on_a_name = any(self.phrases.marks["name"].at(self.words, len(self.words) - 1))
-        return ends_on_a_name and self.words[-2:-1] != _ABOUT
+        """Whether it ends by addressing a child: "roll, Mia", but not "roll for Mia"."""
+        names = self.matcher.coaching_markers["name"]
+        ends_on_a_name = names.occurs_at(self.words, len(self.words) - 1)
+        word_before = self.words[-2:-1]
+        return ends_on_a_name and word_before != _ABOUT_A_CHILD
 
-    def opens_with(self, *marks: str) -> bool:
-        return any(any(self.phrases.marks[mark].at(self.content, 0)) for mark in marks)
+    def opens_with_marker(self, *kinds: str) -> bool:
+        """Whether it begins, after any fillers, with a coaching marker of one of these kinds."""
+        markers = self.matcher.coaching_markers
+        return any(markers[kind].occurs_at(self.content_words, 0) for kind in kinds)
 
-    def has(self, *marks: str) -> bool:
-        return any(self.phrases.marks[mark].is_in(self.words) for mark in marks)
+    def has_marker(self, *kinds: str) -> bool:
+        """Whether a coaching marker of one of these kinds stands anywhere in it."""
+        markers = self.matcher.coaching_markers
+        return any(markers[kind].occurs_in(self.words) for kind in kinds)
+
+    def is_marked_as_coaching(self, *, trust_little_words: bool) -> bool:
+        """Whether its markers show that it is said to a child.
+
+        "Your", pet names, praise and a child's name always do. Little words such as "you", and
+        the openings of questions and orders, do so only if they can be trusted.
+        """
+        if self.has_marker("personal", "pet_name", "praise", "name"):
+            return True
+        if not trust_little_words:
+            return False
+        has_little_word = self.matcher.coaching_markers["little_word"].occurs_in(self.content_words)
+        return has_little_word or self.opens_with_marker("question", "order")
 
     def mentions(self, slot: str) -> bool:
-        return self.phrases.slots[slot].is_in(self.words)
+        """Whether it holds any wording of that slot, even a denied one."""
+        return self.matcher.slot_wordings[slot].occurs_in(self.words)
 
-    def named(self, slot: str) -> list[str]:
-        return self.phrases.slots[slot].named_in(self.words)
-
-    def is_for_a_child(self, *, unsure: bool) -> bool:
-        """If the words are `unsure`, the little ones don't count."""
-        little = self.phrases.marks["anywhere"].is_in(self.content)
-        perhaps = little or self.opens_with("question", "order")
-        return self.has("personal", "pet_name", "praise", "name") or (perhaps and not unsure)
+    def values_of(self, slot: str) -> list[str]:
+        """Returns the ids that it names for that slot, in order, without any that is denied."""
+        return self.matcher.slot_wordings[slot].values_in(self.words)

@@ -1,4 +1,4 @@
-"""Words in one plain spelling, however they were typed."""
+"""This module brings words into one normal spelling, however they were typed or heard."""
 
 import itertools
 import re
@@ -9,60 +9,91 @@ from pathlib import Path
 
 from interaction_model import first_names, source
 
-Tokens = tuple[str, ...]
+Tokens = tuple[str, ...]  # The words of a sentence, in order.
+
+ARTICLES = frozenset(source("matching")["articles"])
+_APOSTROPHES_AND_ACCENTS = re.compile("['`\u2018\u2019\u0300-\u036f]")
+_WORD_CATEGORIES = "LMN"  # These are Unicode's letters, marks and numbers.
 
 
 @cache
 def vocabulary() -> list[str]:
-    """The built-in speech model's thousands of words."""
-    words = Path(__file__).parents[1] / "farm-en" / "graph" / "words.txt"
-    return re.findall(r"(?m)^[a-z']+", words.read_text(encoding="utf-8"))
+    """Returns the thousands of words that the built-in speech model knows."""
+    word_list = Path(__file__).parents[1] / "farm-en" / "graph" / "words.txt"
+    return re.findall(r"(?m)^[a-z']+", word_list.read_text(encoding="utf-8"))
 
 
 def tidy(text: str) -> Tokens:
-    """Words without case, accents or punctuation. The vowel signs of other scripts stay."""
-    plain = re.sub("['`\u2018\u2019\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-    kept = (letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in plain)
-    return tuple("".join(kept).casefold().split())
+    """Splits text into words without case, accents or punctuation: "Zoë's go!" is "zoes", "go".
+
+    The vowel signs of other scripts stay.
+    """
+    decomposed = unicodedata.normalize("NFKD", text)
+    unaccented = _APOSTROPHES_AND_ACCENTS.sub("", decomposed)
+    characters = (
+        character if unicodedata.category(character)[0] in _WORD_CATEGORIES else " "
+        for character in unaccented
+    )
+    return tuple("".join(characters).casefold().split())
 
 
-def _squeezed(word: str) -> str:
-    return re.sub(r"(\D)\1+", r"\1", word)
+def plain(text: str, keep: Collection[str] = ()) -> Tokens:
+    """Splits text into words in their normal spelling: "Woll the, the dice!" is "rol", "dice".
+
+    Slips are corrected, and articles, doubled letters and doubled words are dropped. The words in
+    `keep` are neither respelt nor taken for articles.
+    """
+    words = (word if word in keep else _normal_spelling(word) for word in tidy(text))
+    return without_repeats(word for word in words if word)
 
 
-@cache
-def _replacements(table: str) -> dict[str, str]:
-    return {
-        _squeezed(*tidy(other)): _squeezed(*tidy(word))
-        for word, others in source("matching")[table].items()
-        for other in others
-    }
-
-
-def once(words: Iterable[str]) -> Tokens:
+def without_repeats(words: Iterable[str]) -> Tokens:
+    """Drops each word that is the same as the one before it."""
     return tuple(word for word, _ in itertools.groupby(words))
 
 
-def plain(text: str, exact: Collection[str] = ()) -> Tokens:
-    """Also without slips, articles, doubled letters and doubled words, but for the exact ones."""
-    words = (word if word in exact else _respelt(word) for word in tidy(text))
-    return once(filter(None, words))
+def other_readings(words: Tokens) -> list[Tokens]:
+    """Returns variants of a sentence, in each of which one word gives way to its substitute.
 
-
-def _respelt(word: str) -> str:
-    word = _replacements("slips").get(_squeezed(word), _squeezed(word))
-    return "" if word in source("matching")["articles"] else word
+    So "free kids" may be read as "three kids", and "Ava rolled a pig" as "he rolled a pig".
+    """
+    substitutes = _substitutes()
+    return [
+        (*words[:position], substitutes[word], *words[position + 1 :])
+        for position, word in enumerate(words)
+        if word in substitutes
+    ]
 
 
 @cache
-def _stand_ins() -> dict[str, str]:
-    """Words that sound alike, and "he" for any first name."""
-    endings = itertools.product(first_names(), ("", "'s"))
-    anybody = {_respelt(tidy(name + end)[0]): _respelt(*tidy(f"he{end}")) for name, end in endings}
-    return anybody | _replacements("sound_alikes")
+def _substitutes() -> dict[str, str]:
+    """Maps each sound-alike to the word that may be meant, and each first name to "he"."""
+    pronouns = {}
+    for name in first_names():
+        pronouns[_normal_spelling(tidy(name)[0])] = "he"
+        pronouns[_normal_spelling(tidy(f"{name}'s")[0])] = "hes"
+    return pronouns | _corrections("sound_alikes")
 
 
-def other_readings(words: Tokens) -> list[Tokens]:
-    """The sentence again for each word that may stand for another."""
-    alike = _stand_ins()
-    return [(*words[:at], alike[w], *words[at + 1 :]) for at, w in enumerate(words) if w in alike]
+def _normal_spelling(word: str) -> str:
+    """Undoubles a word's letters and corrects a slip. An article comes back empty."""
+    undoubled = _undoubled(word)
+    corrected = _corrections("slips").get(undoubled, undoubled)
+    return "" if corrected in ARTICLES else corrected
+
+
+@cache
+def _corrections(table: str) -> dict[str, str]:
+    """Maps each variant in a table of matching.toml to the word that it stands for."""
+    corrections = {}
+    for word, variants in source("matching")[table].items():
+        [correct] = tidy(word)
+        for variant in variants:
+            [incorrect] = tidy(variant)
+            corrections[_undoubled(incorrect)] = _undoubled(correct)
+    return corrections
+
+
+def _undoubled(word: str) -> str:
+    """Shortens each run of one letter to a single letter: "rolllll" is "rol". Digits stay."""
+    return re.sub(r"(\D)\1+", r"\1", word)

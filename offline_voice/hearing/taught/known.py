@@ -1,4 +1,4 @@
-"""The taught words, and the chance that an utterance is one of them."""
+"""This module loads the taught words as templates, and finds the one that an utterance is like."""
 
 import base64
 import itertools
@@ -12,76 +12,48 @@ from typing import NamedTuple
 
 import numpy as np
 
-from offline_voice.hearing.evidence import Evidence, chance_from
+from offline_voice.hearing.evidence import Evidence, logistic_regression
 from offline_voice.hearing.recogniser import Word
 from offline_voice.hearing.taught import embedder
 from offline_voice.home import COMMAND, taught_words
 from offline_voice.home.taught_words import TaughtWord
 from skill import TEACHABLE, UserError
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.toml")  # From `training/own_words.py`.
-SCALE, SPREAD_SHARE, WIDEST_LEAD, MOST_BLUR = 127, 0.4, 0.1, 0.28
+WEIGHTS_FILE = Path(__file__).with_name("weights.toml")  # training/own_words.py writes this file.
+INT8_SCALE = 127  # An embedding's numbers, from -1 to 1, are stored as signed bytes.
+SPREAD_ALLOWANCE = 0.4  # This share of a template's spread is taken off any distance to it.
+# These bounds keep either feature from outweighing the distance.
+WIDEST_DISTANCE_MARGIN = 0.1
+MOST_BOUNDARY_UNCERTAINTY = 0.28
 
 log = logging.getLogger(__name__)
 
 
 class Known:
+    """A template is a taught word in the form that speech is compared with: its embeddings."""
+
     def __init__(self, means: str, child: str, examples: Sequence[embedder.Shape]) -> None:
-        self.means, self.child, self.examples = means, child, examples
-        pairs = (embedder.distances(one, examples[:n]) for n, one in enumerate(examples) if n)
-        self.spread = float(np.concatenate([*pairs]).mean())
-        numbers = ((SCALE * one).round().astype(np.int8).tobytes() for one in examples)
-        texts = [base64.b64encode(one).decode() for one in numbers]
-        self.stored = TaughtWord(means, child, embedder.fingerprint(), texts)
-
-
-def _read(path: Path) -> Known:
-    word = taught_words.read(path)
-    if word.ear != embedder.fingerprint() or word.means not in TEACHABLE:
-        raise UserError(f"{path} is from another release. Upgrade, or teach that word again.")
-    try:
-        numbers = (np.frombuffer(base64.b64decode(one), np.int8) for one in word.examples)
-        shapes = [
-            np.divide(one, SCALE, dtype=np.float32).reshape(-1, embedder.WIDTH) for one in numbers
-        ]
-        return Known(word.means, word.child, shapes)
-    except (ValueError, TypeError, IndexError) as error:
-        raise UserError(f"{path} is damaged. See `{COMMAND} teach --list`.") from error
-
-
-@lru_cache(1)
-def _read_all(paths: tuple[Path, ...]) -> dict[Path, Known]:
-    found = {}
-    for path in paths:
-        try:
-            found[path] = _read(path)
-            embedder.layers()  # Now, and not once a child has spoken.
-        except UserError as error:
-            log.warning("%s", error)
-    return found
-
-
-def by_file() -> dict[Path, Known]:
-    return _read_all(taught_words.paths())
-
-
-def on_this_computer() -> list[Known]:
-    return [*by_file().values()]
-
-
-def distances(heard: embedder.Shape, known: Sequence[Known]) -> list[float]:
-    """To each word. One that the child says in many ways gets more leeway."""
-    each = iter(embedder.distances(heard, [one for word in known for one in word.examples]))
-    means = (np.mean([*itertools.islice(each, len(word.examples))]) for word in known)
-    return [float(d) - SPREAD_SHARE * word.spread for d, word in zip(means, known, strict=True)]
+        self.means = means  # This is the game's word that it stands for, such as "pig".
+        self.child = child  # It is empty if nobody said whose word it is.
+        self.examples = examples
+        self.spread = _mean_distance_between(examples)
+        encoded = [_encode(example) for example in examples]
+        self.stored = TaughtWord(means, child, embedder.fingerprint(), encoded)
 
 
 class TaughtFeatures(NamedTuple):
+    """These are the regression's inputs for a taught word. The same record holds their weights."""
+
+    # This is the distance to the nearest template.
     distance: float
-    lead: float  # Over the nearest taught word that means something else.
-    blur: float  # How unsure the ear is of where the word lies, as it is in echo and noise.
-    length: float  # Of what was heard or of the examples, whichever is shorter.
-    voice: float  # These are as for a plain word.
+    # This is how much further off the nearest template with another meaning is.
+    distance_margin: float
+    # This is how unsure the word embedder is of where the word lies.
+    blur: float
+    # This is the log of the length of the heard word or of the examples, whichever is shorter.
+    log_word_steps: float
+    # The next three are described in `AcousticFeatures`.
+    mean_voice_probability: float
     talk: float
     far_talk: float
     bias: float = 1
@@ -90,27 +62,108 @@ class TaughtFeatures(NamedTuple):
 _WEIGHTS = TaughtFeatures(**tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8")))
 
 
-class OwnWord(NamedTuple):
-    word: Word  # The plain one, in the place of the child's.
-    label: str
+class TaughtMatch(NamedTuple):
+    """This is the taught word that is nearest to an utterance, which may still be far from it."""
+
+    word: Word  # It has the text of the game's word, and the times of the child's.
+    label: str  # It names the taught word, as in "Mia's word for pig".
     features: TaughtFeatures
 
     @property
     def chance(self) -> float:
-        return chance_from(self.features, _WEIGHTS)
+        """The probability that the utterance really is this taught word."""
+        return logistic_regression(self.features, _WEIGHTS)
 
 
-def nearest(found: embedder.Found, known: Sequence[Known], evidence: Evidence) -> OwnWord:
-    ranked = sorted(zip(distances(found.shape, known), known, strict=True), key=lambda one: one[0])
-    distance, best = ranked[0]
-    rival = next((far for far, other in ranked if other.means != best.means), math.inf)
-    word = Word(best.means, found.start, found.end)
-    plain, usual = evidence.features([word]), np.mean([one[:, -1].sum() for one in best.examples])
+def on_this_computer() -> list[Known]:
+    """Returns the template of every taught word that can be read."""
+    return list(by_file().values())
+
+
+def by_file() -> dict[Path, Known]:
+    """Returns the templates by their files, which are read again only if the list has changed."""
+    return _read_all(taught_words.paths())
+
+
+def distances(heard: embedder.Shape, templates: Sequence[Known]) -> list[float]:
+    """Returns the distance to each template: the mean DTW distance to its examples.
+
+    An allowance is taken off for a word that the child says in many ways.
+    """
+    all_examples = [example for template in templates for example in template.examples]
+    example_distances = iter(embedder.distances(heard, all_examples))  # One batch is quicker.
+    template_distances = []
+    for template in templates:
+        to_its_examples = list(itertools.islice(example_distances, len(template.examples)))
+        allowance = SPREAD_ALLOWANCE * template.spread
+        template_distances.append(float(np.mean(to_its_examples)) - allowance)
+    return template_distances
+
+
+def nearest(heard: embedder.Found, templates: Sequence[Known], evidence: Evidence) -> TaughtMatch:
+    """Finds the template that is nearest to a heard word, and measures the match's features."""
+    distance_to = dict(zip(templates, distances(heard.shape, templates), strict=True))
+    best = min(templates, key=lambda template: distance_to[template])
+    rivals = [template for template in templates if template.means != best.means]
+    rival_distance = min((distance_to[rival] for rival in rivals), default=math.inf)
+
+    word = Word(best.means, heard.start, heard.end)
+    acoustic = evidence.acoustic_features([word])
+    heard_steps = embedder.word_probabilities(heard.shape).sum()
+    usual_steps = np.mean([embedder.word_probabilities(example).sum() for example in best.examples])
     features = TaughtFeatures(
-        distance,
-        lead=min(rival - distance, WIDEST_LEAD),
-        blur=min(found.blur, MOST_BLUR),
-        length=math.log(min(found.shape[:, -1].sum(), usual)),
-        **{name: plain[name] for name in ("voice", "talk", "far_talk")},
+        distance=distance_to[best],
+        distance_margin=min(rival_distance - distance_to[best], WIDEST_DISTANCE_MARGIN),
+        blur=min(heard.blur, MOST_BOUNDARY_UNCERTAINTY),
+        log_word_steps=math.log(min(heard_steps, usual_steps)),
+        mean_voice_probability=acoustic.mean_voice_probability,
+        talk=acoustic.talk,
+        far_talk=acoustic.far_talk,
     )
-    return OwnWord(word, str(best.stored), features)
+    return TaughtMatch(word, str(best.stored), features)
+
+
+def _mean_distance_between(examples: Sequence[embedder.Shape]) -> float:
+    """Returns the mean DTW distance over all pairs of examples, of which there must be a pair."""
+    to_earlier_examples = [
+        embedder.distances(examples[index], examples[:index]) for index in range(1, len(examples))
+    ]
+    return float(np.concatenate(to_earlier_examples).mean())
+
+
+@lru_cache(1)
+def _read_all(paths: tuple[Path, ...]) -> dict[Path, Known]:
+    """Reads these files, and warns of each that can't be used."""
+    templates = {}
+    for path in paths:
+        try:
+            templates[path] = _read(path)
+        except UserError as error:
+            log.warning("%s", error)
+    if templates:
+        embedder.layers()  # The network is loaded now, and not after a child has spoken.
+    return templates
+
+
+def _read(path: Path) -> Known:
+    """Reads one taught word. Raises `UserError` if it is damaged, or from another release."""
+    word = taught_words.read(path)
+    is_from_this_embedder = word.ear == embedder.fingerprint()
+    if not is_from_this_embedder or word.means not in TEACHABLE:
+        raise UserError(f"{path} is from another release. Upgrade, or teach that word again.")
+    try:
+        return Known(word.means, word.child, [_decode(text) for text in word.examples])
+    except (ValueError, TypeError, IndexError) as error:
+        raise UserError(f"{path} is damaged. See `{COMMAND} teach --list`.") from error
+
+
+def _encode(example: embedder.Shape) -> str:
+    """Returns an embedding as it is stored: rounded to signed bytes, in Base64."""
+    quantised = (INT8_SCALE * example).round().astype(np.int8)
+    return base64.b64encode(quantised.tobytes()).decode()
+
+
+def _decode(text: str) -> embedder.Shape:
+    quantised = np.frombuffer(base64.b64decode(text), np.int8)
+    numbers = np.divide(quantised, INT8_SCALE, dtype=np.float32)
+    return numbers.reshape(-1, embedder.EMBEDDING_WIDTH)

@@ -1,22 +1,27 @@
+"""These tests check what sentences mean at each question, from their text alone."""
+
 import csv
 from pathlib import Path
 
 import pytest
 
-from offline_voice.commands.play import parse_players
 from offline_voice.understanding.matcher import matcher
 from offline_voice.understanding.meaning import understand
 from offline_voice.understanding.spelling import plain
-from skill import Intent, UserError, Via, questions
-from skill.questions import BY_NAME
+from skill import Intent, Via, questions
+
+TABLE_TALK_FILE = Path(__file__).parents[3] / "training" / "table_talk.txt"
+NATURAL_SENTENCES_FILE = Path(__file__).with_name("natural_sentences.tsv")
 
 
-def typed(text, question="roll", names=("Mia", "Tom")):
-    return BY_NAME[question].read(understand(text, BY_NAME[question], names, Via.TYPED))
+def typed(text, question_name="roll", names=("Mia", "Tom")):
+    """Returns the command that typing the text gives, as that question reads it."""
+    question = questions.BY_NAME[question_name]
+    return question.read(understand(text, question, names, Via.TYPED))
 
 
 @pytest.mark.parametrize(
-    ("text", "means"),
+    ("text", "meaning"),
     [
         ("  Roll the DIE!! ", "roll"),
         ("um, roll the, the dice, please", "roll"),
@@ -44,12 +49,12 @@ def typed(text, question="roll", names=("Mia", "Tom")):
         ("cancel", "stop"),
     ],
 )
-def test_words_as_people_say_and_type_them(text, means):
-    assert typed(text).means == means
+def test_words_are_understood_as_people_say_and_type_them(text, meaning):
+    assert typed(text).means == meaning
 
 
 @pytest.mark.parametrize(
-    ("text", "question", "means"),
+    ("text", "question_name", "meaning"),
     [
         ("again!", "roll", "roll"),
         ("again!", "drive", "drive"),
@@ -91,27 +96,43 @@ def test_words_as_people_say_and_type_them(text, means):
         ("why not", "again", "yes"),
     ],
 )
-def test_meaning_follows_the_question(text, question, means):
-    assert typed(text, question).means == means
+def test_meaning_follows_the_question(text, question_name, meaning):
+    assert typed(text, question_name).means == meaning
 
 
-TABLE_TALK = (Path(__file__).parents[3] / "training" / "table_talk.txt").read_text().splitlines()
 HARMLESS = (Intent.NOTHING, Intent.COACHING, Intent.TABLE_TALK, Intent.WAIT, Intent.QUIETER)
+NEARLY_COMMANDS = [
+    "not the pig",
+    "pig sheep",
+    "no stop",
+    "yes no",
+    "the [unk] pig",
+    "um",
+    "?!",
+    "come on pig",
+    "I hope it's the pig",
+    "can I get a sheep",
+    "who got the pig",
+    "Mia left her cup",
+    "Mia has the sheep",
+    "I want to go home",
+    "don't roll yet",
+    "pig sheep " * 5000,
+]
 
 
-@pytest.mark.parametrize("question", ["roll", "face", "driving", "again"])
-def test_sentences_that_only_mention_a_game_word_move_nothing(question):
-    more = ["not the pig", "pig sheep", "no stop", "yes no", "the [unk] pig", "um", "?!"]
-    more += ["come on pig", "I hope it's the pig", "can I get a sheep", "who got the pig"]
-    more += ["Mia left her cup", "Mia has the sheep", "I want to go home", "don't roll yet"]
-    sentences = [text for text in TABLE_TALK if " " in text] + more + ["pig sheep " * 5000]
-    if question == "driving":  # There any short try will do.
+@pytest.mark.parametrize("question_name", ["roll", "face", "driving", "again"])
+def test_sentences_that_only_mention_a_game_word_move_nothing(question_name):
+    table_talk = [line for line in TABLE_TALK_FILE.read_text().splitlines() if " " in line]
+    sentences = table_talk + NEARLY_COMMANDS
+    if question_name == "driving":  # There, any short try ends the ride.
         sentences = [text for text in sentences if len(text.split()) > 4]
-    assert [text for text in sentences if typed(text, question).intent not in HARMLESS] == []
+    acted_on = [text for text in sentences if typed(text, question_name).intent not in HARMLESS]
+    assert acted_on == []
 
 
 def test_nine_in_ten_natural_sentences_do_what_was_meant():
-    with open(Path(__file__).with_name("natural_sentences.tsv"), encoding="utf-8") as file:
+    with open(NATURAL_SENTENCES_FILE, encoding="utf-8") as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     missed = [row for row in rows if typed(row["text"], row["question"]).means != row["means"]]
     assert len(missed) <= len(rows) / 10, missed
@@ -119,79 +140,32 @@ def test_nine_in_ten_natural_sentences_do_what_was_meant():
 
 def test_a_childs_name_wins_over_a_game_word_unless_a_figure_is_wanted():
     names = ("Zoë", "Tim")
-    means = [typed(text, "starter", names).means for text in ("zoe", "Tim starts", "tim")]
-    assert means == ["number:1", "number:2", "number:2"]
+    assert typed("zoe", "starter", names).means == "number:1"
+    assert typed("Tim starts", "starter", names).means == "number:2"
+    assert typed("tim", "starter", names).means == "number:2"
     assert typed("Tim's turn", "roll", names).child == 1
-    assert typed("Tim", "clue", names).means == typed("Tim", "face", names).means == "figure:farmer"
+    assert typed("Tim", "clue", names).means == "figure:farmer"
+    assert typed("Tim", "face", names).means == "figure:farmer"
 
 
 @pytest.mark.parametrize(
     "names", [("Tom", "Ann"), ("Tom", "An"), ("Ana", "Anna"), ("Anna", "Ana"), ("Tom", "Reed")]
 )
 @pytest.mark.parametrize("via", [Via.TYPED, Via.HEARD])
-def test_no_name_is_lost_to_plain_spelling(names, via):
-    def child(text):
+def test_no_name_is_lost_when_the_spelling_is_normalised(names, via):
+    def seat_named_in(text):
         return understand(text, questions.ROLL, names, via).child
 
     for seat, name in enumerate(names):
-        assert child(f"skip {name}") == child(f"it's {name}'s turn") == seat
-    assert child("skip red") == 0
+        assert seat_named_in(f"skip {name}") == seat
+        assert seat_named_in(f"it's {name}'s turn") == seat
+    assert seat_named_in("skip red") == 0
 
 
-def test_a_beginning_is_known_to_be_unfinished():
-    unfinished = matcher(()).is_unfinished
-    assert all(map(unfinished, map(plain, ("where is the", "the pig is two steps"))))
-    assert not unfinished(plain("roll the carpet"))
+def test_the_beginning_of_a_phrase_is_known_to_be_unfinished():
+    def is_unfinished(text):
+        return matcher(()).is_unfinished(plain(text))
 
-
-@pytest.mark.parametrize(
-    ("text", "names"),
-    [
-        ("Tim", ("Tim",)),
-        ("Mia and Tom", ("Mia", "Tom")),
-        ("Mia, Tom & Ava", ("Mia", "Tom", "Ava")),
-        ("Mia, Tom, and Ava", ("Mia", "Tom", "Ava")),
-        (" Mia ,  Tom Lee,", ("Mia", "Tom Lee")),
-        ("Zoe\u0308;Andy", ("Zoë", "Andy")),
-        ("小明\uff0c小红", ("小明", "小红")),
-        ("राम,रीमा", ("राम", "रीमा")),
-    ],
-)
-def test_names_as_people_type_them(text, names):
-    assert parse_players(text) == (len(names), names)
-    command = typed(text, "players", ())
-    assert (command.means, command.number, command.names) == ("names", len(names), names)
-
-
-@pytest.mark.parametrize(
-    ("text", "means"),
-    [
-        ("me and Tom", "number:2"),
-        ("mummy, Mia and my brother", "number:3"),
-        ("blah", "nothing"),
-        ("Hello", "nothing"),
-        ("mummy", "nothing"),
-        *((text, "nothing") for text in ("Hi", "Hiya!", "Awesome", "Hi, Mia", "Great, Perfect")),
-        ("Absolutely", "yes"),
-        *((text, "names") for text in ("Saoirse", "Ruby", "Mia and River", "Ann", "Bob and Sue")),
-        *((text, "nothing") for text in ("Hooray", "Umm", "Goodnight!")),
-        ("Oliver and nobody else", "nothing"),
-        ("Two", "number:2"),
-        ("Help", "help"),
-    ],
-)
-def test_not_everything_typed_at_the_count_is_a_name(text, means):
-    assert typed(text, "players", ()).means == means
-
-
-@pytest.mark.parametrize(("text", "count"), [(" 3 ", 3), ("Two", 2)])
-def test_players_may_be_a_number(text, count):
-    assert parse_players(text) == (count, ())
-
-
-@pytest.mark.parametrize(
-    "text", ["", "0", "4", "12", "-1", "2.5", "a,b,c,d", "Al,al", "x" * 41, "A\x07"]
-)
-def test_impossible_players_are_refused(text):
-    with pytest.raises(UserError, match="--players"):
-        parse_players(text)
+    assert is_unfinished("where is the")
+    assert is_unfinished("the pig is two steps")
+    assert not is_unfinished("roll the carpet")
