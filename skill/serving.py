@@ -1,4 +1,4 @@
-"""The web server of both the skill and the picture board."""
+"""This module sets up Waitress, the web server of both the skill and the picture board."""
 
 import logging
 import os
@@ -8,30 +8,44 @@ from flask import Flask
 from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, create_server
 
-MOST_HEADER_BYTES, MOST_REPLY_BYTES = 16 * 1024, 128 * 1024
-IDLE_SECONDS = 150  # Longer than a proxy keeps a connection, or it may send into a closed one.
-OTHER_FILES, SPARE_CONNECTIONS = 50, 10
+MOST_HEADER_BYTES = 16 * 1024
+MOST_REPLY_BYTES = 128 * 1024
+IDLE_SECONDS = 150  # A proxy must give up sooner, or it may send into a closed connection.
+RESERVED_FILES = 50  # So many of the process's open files are kept for other uses, such as saves.
+SPARE_CONNECTIONS = 10  # Idle connections start to be closed this far below the limit.
 
 
-class _Connection(HTTPChannel):
-    """When there are too many, a new one takes the place of the one that has been idle longest."""
+class _EvictingChannel(HTTPChannel):
+    """This connection takes the place of the one that has been idle longest, if room is short."""
 
     def __init__(self, server: Any, *arguments: Any, **options: Any) -> None:
-        most = server.adj.connection_limit - SPARE_CONNECTIONS
-        if len(server.active_channels) >= most:
-            others = [one for one in server.active_channels.values() if not one.will_close]
-            idle = [one for one in others if not (one.requests or one.total_outbufs_len)]
-            if idle and len(others) >= most:
-                min(idle, key=lambda one: one.last_activity).will_close = True
+        _make_room(server)
         super().__init__(server, *arguments, **options)
 
 
+def _make_room(server: Any) -> None:
+    """Closes the connection that has been idle longest, if the server is nearly full."""
+    nearly_full = server.adj.connection_limit - SPARE_CONNECTIONS
+    if len(server.active_channels) < nearly_full:
+        return
+    staying = [channel for channel in server.active_channels.values() if not channel.will_close]
+    idle = [channel for channel in staying if _is_idle(channel)]
+    if idle and len(staying) >= nearly_full:
+        longest_idle = min(idle, key=lambda channel: channel.last_activity)
+        longest_idle.will_close = True
+
+
+def _is_idle(channel: Any) -> bool:
+    """Says whether a connection has no request to answer, and nothing left to send."""
+    return not channel.requests and not channel.total_outbufs_len
+
+
 def listen(app: Flask, connections: int = 1000, **settings: Any) -> Any:
-    """Binds as Waitress's settings say, and returns its server."""
-    logging.getLogger("waitress").setLevel(logging.ERROR)  # A short queue is no trouble.
-    if hasattr(os, "sysconf"):
-        connections = min(connections, os.sysconf("SC_OPEN_MAX") - OTHER_FILES)
-    BaseWSGIServer.channel_class = _Connection
+    """Binds as Waitress's `settings` say, and returns a server that is ready to `run`."""
+    logging.getLogger("waitress").setLevel(logging.ERROR)  # It warns of every short queue.
+    if hasattr(os, "sysconf"):  # Windows has none.
+        connections = min(connections, os.sysconf("SC_OPEN_MAX") - RESERVED_FILES)
+    BaseWSGIServer.channel_class = _EvictingChannel
     return create_server(
         app,
         asyncore_use_poll=True,

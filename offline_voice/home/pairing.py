@@ -1,4 +1,4 @@
-"""The secret that lets a tablet on the home network in. It is kept, so a tablet stays paired."""
+"""The pairing secret lets a browser see the board. It is kept, so that a browser stays paired."""
 
 import contextlib
 import ipaddress
@@ -10,28 +10,47 @@ import ifaddr
 from offline_voice.home import data_folder, files
 from skill import UserError
 
-FILE, SECRET_BYTES = "pairing", 16
+FILE = "pairing"
+SECRET_BYTES = 16
+_WELL_FORMED = re.compile(r"[0-9a-f]{32}")  # Each byte is two hexadecimal digits.
 
 
 def secret() -> str:
-    """If the disk won't keep it, it holds for this run."""
-    path, new = data_folder() / FILE, secrets.token_hex(SECRET_BYTES)
-    with contextlib.suppress(OSError, ValueError):
-        if re.fullmatch(f"[0-9a-f]{{{len(new)}}}", kept := path.read_text("ascii").strip()):
-            return kept
+    """Returns the saved secret, or else makes and saves a new one.
+
+    If the disk won't take it, each call gives another, so the caller should hold on to it.
+    """
+    saved = _saved_secret()
+    if saved is not None:
+        return saved
+    new = secrets.token_hex(SECRET_BYTES)
     with contextlib.suppress(UserError):
-        files.write(path, new)
+        files.write(data_folder() / FILE, new)
     return new
 
 
+def _saved_secret() -> str | None:
+    try:
+        text = (data_folder() / FILE).read_text("ascii").strip()
+    except (OSError, ValueError):
+        return None
+    return text if _WELL_FORMED.fullmatch(text) else None
+
+
 def addresses() -> list[str]:
-    """This computer's own, the likeliest for a home network first."""
-    found = [
-        ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)
-    ]
+    """Lists this computer's IPv4 addresses, with the likeliest for a home network first."""
+    found = []
+    for adapter in ifaddr.get_adapters():
+        # An IPv6 address is given as a tuple.
+        found += [each.ip for each in adapter.ips if isinstance(each.ip, str)]
+    return sorted(found, key=_rank)
 
-    def unlikeliness(text: str) -> tuple[bool, ...]:
-        address = ipaddress.ip_address(text)
-        return address.is_loopback, address.is_link_local, not text.startswith("192.168.")
 
-    return sorted(found, key=unlikeliness)
+def _rank(text: str) -> int:
+    """Gives a lower number to an address that a tablet is more likely to reach."""
+    address = ipaddress.ip_address(text)
+    if address.is_loopback:
+        return 3
+    if address.is_link_local:
+        return 2
+    return 0 if text.startswith("192.168.") else 1

@@ -1,4 +1,4 @@
-"""The terminal and the picture board. A screen draws a reply, and decides nothing."""
+"""The screens are the terminal and the picture board. Each draws a reply, and decides nothing."""
 
 import tomllib
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""The picture board: the live game as a page on this computer."""
+"""The picture board shows the live game as a web page. `service.py` puts its parts together."""

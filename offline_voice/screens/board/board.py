@@ -1,4 +1,4 @@
-"""The view that the page follows, and the way back for its taps."""
+"""The board stands between the game loop and the page: it holds the state, and takes the taps."""
 
 import secrets
 import threading
@@ -11,51 +11,45 @@ from offline_voice.table.view import AudioStatus, Exchange, View
 from skill import Command, Reply
 
 POLL_SECONDS = 5  # A page that has gone holds one of the server's threads for this long.
-PROBLEM_SECONDS = 10  # It goes with the first reply after that.
-_NO_QUESTION = {"asked": "", "offers": [], "throwing": False}
+PROBLEM_SECONDS = 10  # A problem is taken off the page by the first reply after this time.
 
 
 class Board(View):
-    """Its state waits to be collected."""
+    """The board keeps the state that pages fetch, and passes their taps to the game loop.
+
+    The state is the latest reply's `picture`, with these keys added:
+
+    - `step` is new with each reply. A tap quotes it, to say which question it answers.
+    - `version` is new with each change. A page quotes it, to wait for the next one.
+    - `heard` and `volume` come from the exchange, and `sounding` is the audio status.
+    - `problem` is a warning for the grown-up, and `since` is when it was raised.
+    """
 
     def __init__(self, inputs: Inputs) -> None:
+        self.visited = threading.Event()  # It is set once any page has asked for the state.
         self._inputs = inputs
-        self._changed = threading.Condition()
-        self._state: dict[str, Any] = {"version": ""}
-        self._picture: dict[str, Any] = {"sounding": AudioStatus.SILENT, "problem": "", "since": 0}
+        self._changed = threading.Condition()  # It guards the fields below.
         self._reply: Reply | None = None
-        self.visited = threading.Event()
+        # The latest values are all kept, although the published state may hold some of them back.
+        self._latest: dict[str, Any] = {"sounding": AudioStatus.SILENT, "problem": "", "since": 0}
+        self._published: dict[str, Any] = {"version": ""}
 
     def show(self, exchange: Exchange) -> None:
         with self._changed:
             self._reply = exchange.reply
-            if time.monotonic() - self._picture["since"] > PROBLEM_SECONDS:
-                self._picture["problem"] = ""
-            around = {"heard": exchange.heard, "volume": exchange.volume}
-            self._publish(**exchange.reply.picture, **around, step=secrets.token_hex(8))
-
-    def show_audio_status(self, sounding: AudioStatus) -> None:
-        with self._changed:
-            self._publish(sounding=sounding)
-
-    def state_after(self, version: str) -> dict[str, Any]:
-        self.visited.set()
-        with self._changed:
-            self._changed.wait_for(
-                lambda: self._reply and self._state["version"] != version, POLL_SECONDS
+            problem_is_old = time.monotonic() - self._latest["since"] > PROBLEM_SECONDS
+            if problem_is_old:
+                self._latest["problem"] = ""
+            self._publish(
+                **exchange.reply.picture,
+                heard=exchange.heard,
+                volume=exchange.volume,
+                step=_unique_id(),
             )
-            return self._state
 
-    def tap(self, step: object, choice: Command | str) -> bool:
-        """Takes a command or an offer's name. False if the page was showing an older question."""
+    def show_audio_status(self, status: AudioStatus) -> None:
         with self._changed:
-            if self._reply is None or step != self._state["step"]:
-                return False
-            if isinstance(choice, str) and choice not in self._state["offers"]:
-                return False
-            command = self._reply.scene.offers[choice] if isinstance(choice, str) else choice
-            self._inputs.put(Tapped(command, shown=self._reply))
-            return True
+            self._publish(sounding=status)
 
     def show_ignored_tap(self) -> None:
         self.show_problem(LABELS["board"]["tap_too_late"])
@@ -64,10 +58,52 @@ class Board(View):
         with self._changed:
             self._publish(problem=problem, since=time.monotonic())
 
-    def _publish(self, **news: Any) -> None:
-        """While a figure is being moved, the turn stays with its child and nothing is offered."""
-        self._picture |= news
-        held = {key: self._state.get(key) for key in ("current", "addressed")} | _NO_QUESTION
-        moving = self._picture["sounding"] is AudioStatus.HANDS
-        self._state = self._picture | (held if moving else {}) | {"version": secrets.token_hex(8)}
+    def state_after(self, version: str) -> dict[str, Any]:
+        """Returns the state once it differs from that version, or when the long poll times out."""
+
+        def has_changed() -> bool:
+            return self._reply is not None and self._published["version"] != version
+
+        self.visited.set()
+        with self._changed:
+            self._changed.wait_for(has_changed, POLL_SECONDS)
+            return self._published
+
+    def tap(self, step: object, choice: Command | str) -> bool:
+        """Passes on a command from the menu, or the offer of that name, and says whether it did.
+
+        It doesn't if the page was showing an older step, or if that offer is not being made.
+        """
+        with self._changed:
+            if self._reply is None or step != self._published["step"]:
+                return False
+            if not isinstance(choice, str):
+                command = choice
+            elif choice in self._published["offers"]:
+                command = self._reply.scene.offers[choice]
+            else:
+                return False
+            self._inputs.put(Tapped(command, shown=self._reply))
+            return True
+
+    def _publish(self, **changes: Any) -> None:
+        """Makes a new version of the state, and wakes the pages that are waiting for one."""
+        self._latest.update(changes)
+        state = dict(self._latest, version=_unique_id())
+        if state["sounding"] is AudioStatus.HANDS:
+            self._hold_back_the_next_turn(state)
+        self._published = state
         self._changed.notify_all()
+
+    def _hold_back_the_next_turn(self, state: dict[str, Any]) -> None:
+        """Leaves the turn with the child who is moving a figure, and asks and offers nothing."""
+        state["current"] = self._published.get("current")
+        state["addressed"] = self._published.get("addressed")
+        state["asked"] = ""
+        state["offers"] = []
+        state["throwing"] = False
+
+
+def _unique_id() -> str:
+    """Returns a random id. A counter would repeat itself to a page that outlives a restart."""
+    return secrets.token_hex(8)

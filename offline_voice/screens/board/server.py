@@ -1,98 +1,95 @@
-"""The page and its requests, for this computer, or with a secret for the home network."""
+"""The board's server listens on this computer only, or on the home network too."""
 
-import contextlib
-from typing import Any
+import ipaddress
+import logging
+import socket
+import threading
 
-from flask import Blueprint, Flask, Response, abort, render_template, request
-from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import BadRequest
+from flask import Flask
 
-from offline_voice.screens import LABELS
-from offline_voice.screens.board.computer import Computer
-from offline_voice.screens.board.door import is_here
-from offline_voice.understanding import players
-from skill import UserError, offline_wordings
-from skill.command import Command, Via, parse_tap
+from offline_voice.home import pairing
+from offline_voice.screens.board.access import BoardAccess
+from skill import UserError
+from skill.serving import listen
 
-WORDS = LABELS["board"]
+LOOPBACK = "127.0.0.1"
+EVERY_ADDRESS = "0.0.0.0"
+THREADS = 16  # Each open page holds one, with its long poll.
+MOST_CONNECTIONS = 200
 
-
-def _posted() -> dict[str, Any]:
-    with contextlib.suppress(RecursionError):
-        if isinstance(body := request.get_json(), dict):
-            return body
-    raise BadRequest
+log = logging.getLogger(__name__)
 
 
-def _choice(body: dict[str, Any]) -> Command | str:
-    match body:
-        case {"offer": str(name)}:
-            return name
-        case {"names": [*names]} if names and all(isinstance(name, str) for name in names):
-            return players.named(tuple(" ".join(name.split()) for name in names), Via.TAPPED)
-        case {"command": str(words)}:
-            with contextlib.suppress(LookupError):
-                return parse_tap(words)
-    raise BadRequest
+class BoardServer:
+    """The board server owns the listening socket, and knows the links that lead to it."""
+
+    def __init__(self, port: int, access: BoardAccess) -> None:
+        self.port = port  # If it is 0, `start` replaces it with any free port.
+        self.access = access
+        self.is_shared = False  # This says whether the home network can reach the board.
+        # These are the names by which the board may be asked for, with the best for a tablet
+        # first. Flask holds on to this very list, so it is only ever changed in place.
+        self.hosts = [LOOPBACK, "localhost"]
+
+    @property
+    def address(self) -> str:
+        """The plain address holds no secret, so it works only in a browser that is paired."""
+        return f"http://{LOOPBACK}:{self.port}/"
+
+    @property
+    def link(self) -> str:
+        """This link pairs a browser on this computer."""
+        return f"{self.address}{self.access.secret}/"
+
+    @property
+    def tablet_link(self) -> str:
+        """This link pairs a browser on the home network, while the board is shared."""
+        return f"http://{self.hosts[0]}:{self.port}/{self.access.secret}/"
+
+    def new_ticket_link(self) -> str:
+        """Returns a link that pairs one browser on this computer, if it is opened soon."""
+        return f"{self.address}{self.access.issue_ticket()}/"
+
+    def start(self, app: Flask, *, shared: bool) -> None:
+        """Serves in the background, for as long as the program runs."""
+        listening = self._bind(shared=shared)
+        logging.getLogger("waitress").addFilter(self.access.hide_secret)
+        self._waitress = listen(app, MOST_CONNECTIONS, sockets=[listening], threads=THREADS)
+        threading.Thread(target=self._waitress.run, daemon=True).start()
+
+    def set_shared(self, shared: bool) -> None:
+        """Starts or stops listening on the home network. Waitress's own thread makes the change."""
+        self._waitress.trigger.pull_trigger(lambda: self._replace_socket(shared=shared))
+
+    def refresh_hosts(self) -> None:
+        """Looks up this computer's addresses again, if the home network may use them."""
+        if self.is_shared:
+            self.hosts[:] = [*pairing.addresses(), "localhost"]
+
+    def _bind(self, *, shared: bool) -> socket.socket:
+        host = EVERY_ADDRESS if shared else LOOPBACK
+        try:
+            listening = socket.create_server((host, self.port))
+        except OSError as error:
+            message = f"The board cannot use port {self.port}. Choose another with --port."
+            raise UserError(message) from error
+        self.port = listening.getsockname()[1]
+        self.is_shared = shared
+        self.refresh_hosts()
+        return listening
+
+    def _replace_socket(self, *, shared: bool) -> None:
+        """Binds the port anew. If that fails, it warns and goes back to how it was."""
+        self._waitress.del_channel()
+        self._waitress.socket.close()
+        try:
+            listening = self._bind(shared=shared)
+        except UserError as error:
+            log.warning("%s", error)
+            listening = self._bind(shared=not shared)
+        self._waitress.set_socket(listening)
+        listening.setblocking(False)
 
 
-def create_app(computer: Computer, restarting: str) -> Flask:
-    """`restarting` says how to start the game again."""
-    board, door = computer.board, computer.door
-    app, page = Flask(__name__, static_folder=None), Blueprint("page", __name__, "static")
-    # Any other Host is some site whose name has been pointed at this computer.
-    app.config.update(TRUSTED_HOSTS=door.hosts, MAX_CONTENT_LENGTH=2000)
-
-    @app.url_value_preprocessor
-    def drop_the_secret(_: str | None, values: dict[str, Any] | None) -> None:
-        (values or {}).pop("secret", None)
-
-    @app.before_request
-    def refuse_strangers() -> None:
-        admitted = door.admits(request.remote_addr, request.path.split("/")[1])
-        if not admitted or request.origin not in (None, f"http://{request.host}"):
-            abort(403, WORDS["unpaired"])
-
-    @app.after_request
-    def keep_to_itself(response: Response) -> Response:
-        response.headers["Content-Security-Policy"] = "default-src 'self'; frame-ancestors 'none'"
-        response.headers["Referrer-Policy"] = "same-origin"
-        response.headers["Cache-Control"] = "no-store"
-        return response
-
-    @app.errorhandler(UserError)
-    def explain(error: UserError) -> ResponseReturnValue:
-        return {"problem": str(error)}, 409
-
-    @page.get("/")
-    def board_page() -> ResponseReturnValue:
-        words = WORDS | {"restarting": restarting, "colours": offline_wordings().children()}
-        return render_template("board.html", figures=LABELS["figures"], words=words)
-
-    @page.get("/state")
-    def state() -> ResponseReturnValue:
-        news = board.state_after(request.args.get("after", ""))
-        refuse_strangers()  # It may have been unpaired while it waited.
-        return news
-
-    @page.post("/tap")
-    def tapped() -> ResponseReturnValue:
-        choice = _choice(body := _posted())
-        if not board.tap(body.get("step"), choice):
-            raise UserError(WORDS["tap_too_late"])
-        return "", 204
-
-    @page.get("/computer")
-    def computers_news() -> ResponseReturnValue:
-        return computer.news() | {"here": is_here(request.remote_addr)}
-
-    @page.post("/computer")
-    def chore() -> ResponseReturnValue:
-        body = _posted()
-        computer.do(body.get("chore"), body.get("value"), here=is_here(request.remote_addr))
-        return "", 204
-
-    page.add_url_rule("/devices", view_func=computer.devices)
-    app.register_blueprint(page)
-    app.register_blueprint(page, name="paired", url_prefix="/<secret>")
-    return app
+def is_this_computer(address: str | None) -> bool:
+    return ipaddress.ip_address(address or LOOPBACK).is_loopback

@@ -1,30 +1,45 @@
-// What every part of the page needs. All of it must run in Safari 12.
+// Every part of the page uses these helpers. All of the scripts must run in Safari 12.
 
-export const WORDS = JSON.parse(document.body.dataset.words);
+// The server puts the [board] table of labels.toml here.
+export const LABELS = JSON.parse(document.body.dataset.labels);
 
-export const one = (selector) => document.querySelector(selector);
-export const all = (selector) => [...document.querySelectorAll(selector)];
-export const naming = (text, figure) => text.replace("{figure}", WORDS.figures[figure]);
-export const mark = (element, name, value) => element.setAttribute(`aria-${name}`, value);
-export const isDisabled = (element) => element.getAttribute("aria-disabled") === "true";
+export const isOnThisComputer = ["127.0.0.1", "localhost"].includes(location.hostname);
 
+export function find(selector) {
+  return document.querySelector(selector);
+}
+
+export function findAll(selector) {
+  return [...document.querySelectorAll(selector)];
+}
+
+export function setAria(element, name, value) {
+  element.setAttribute(`aria-${name}`, value);
+}
+
+export function isDisabled(element) {
+  return element.getAttribute("aria-disabled") === "true";
+}
+
+// Puts a value in place of {name} in a label.
+export function fillIn(label, name, value) {
+  // In a plain replacement string, "$&" and the like would have a meaning.
+  return label.replace(`{${name}}`, () => value);
+}
+
+export function withFigure(label, figure) {
+  return fillIn(label, "figure", LABELS.figures[figure]);
+}
+
+// Makes a <use> element show the picture of that name in art.svg.
 export function showPicture(use, name) {
   use.setAttribute("href", `#${name}`);
-  use.setAttributeNS("http://www.w3.org/1999/xlink", "xlink:href", `#${name}`); // Before iOS 12.2.
+  // Before iOS 12.2, only this form works.
+  use.setAttributeNS("http://www.w3.org/1999/xlink", "xlink:href", `#${name}`);
 }
 
+// Shows the warning banner, or hides it if the text is empty.
 export function showProblem(text) {
-  one("#problem").textContent = text;
-  one("#problem").hidden = !text;
-}
-
-let latestFailure = "";
-
-// Says so if it fails, until one succeeds.
-export async function post(path, data) {
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(data) };
-  const response = await fetch(path, request).catch(() => null);
-  const answer = response && !response.ok && (await response.json().catch(() => null));
-  const problem = response && response.ok ? "" : answer ? answer.problem : WORDS.tap_failed;
-  if (problem || one("#problem").textContent === latestFailure) showProblem((latestFailure = problem));
+  find("#problem").textContent = text;
+  find("#problem").hidden = !text;
 }

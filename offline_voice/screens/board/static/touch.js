@@ -1,76 +1,145 @@
-// Turns a toddler's hands into single taps.
+// This module turns a toddler's hands into single taps.
+//
+// A burst is a run of taps that follow each other quickly, in one place. Only its first tap counts,
+// and the others are repeats. A first tap that only missed the controls starts no burst.
 
-const BURST_GAP_MS = 1000; // A touch sooner than this after another nearby is the same burst.
-const BURST_REACH_PX = 150;
-const RESTING_HAND_MS = 5000;
-const TOGETHER_MS = 300;
-const PINCH_PX = 50;
+const BURST_GAP_MS = 1000; // A burst ends after this time without a tap.
+const BURST_REACH_PX = 150; // A tap this near to the last one is in the same place.
+const REPEATED_CLICK_PX = 25; // In the menu, whose buttons are small, it must be this near.
+const RESTING_HAND_MS = 5000; // A longer press is no tap.
+const PINCH_TOGETHER_MS = 300; // The fingers of a pinch land within this time of each other.
+const PINCH_PX = 50; // They also move at least this much closer or further apart.
 
-const apart = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
-const pointOf = ({ clientX, clientY }) => ({ x: clientX, y: clientY, at: performance.now() });
-const isIn = ({ x, y }, box) => box && x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
-
-// With the box of the control that began its burst. If it only missed a control, what was on offer then.
+// This is where the last tap landed, and when it lifted. A tap in the play area also has:
+// - burstBox, the box of the control that began its burst;
+// - missedOffersKey, which says what was on offer, if the tap only missed the controls.
 let lastTap = { x: 0, y: 0, at: -Infinity };
 
-export const burstEndsAt = () => lastTap.at + BURST_GAP_MS;
-export const onlyMissed = (offered) => lastTap.missed === offered;
-
-const continuesBurst = (point) => point.at < burstEndsAt() && (apart(point, lastTap) < BURST_REACH_PX || isIn(point, lastTap.box));
-
-// For clicks outside the play area, whose bursts must not spill into it.
-export function isRepeated(click) {
-  const point = pointOf(click);
-  const repeated = click.detail > 0 && point.at < burstEndsAt() && apart(point, lastTap) < PINCH_PX / 2;
-  if (click.detail > 0) lastTap = point;
-  return repeated;
+export function burstEndsAt() {
+  return lastTap.at + BURST_GAP_MS;
 }
 
-// `landed` says what a finger has come down on, and `tapped` gets that back once it has lifted.
-export function watchTaps(area, { landed, tapped }) {
-  const fingers = new Map();
+// Says whether the last tap missed the controls, while these same offers stood.
+export function lastTapOnlyMissed(offersKey) {
+  return lastTap.missedOffersKey === offersKey;
+}
 
-  function down(touch) {
-    const [start, found] = [pointOf(touch), landed(touch.target)];
-    const inBurst = continuesBurst(start) && !onlyMissed(found.offered);
-    const box = inBurst ? lastTap.box : found.control && found.control.getBoundingClientRect();
-    const afresh = start.at >= burstEndsAt() || onlyMissed(found.offered);
-    const missed = afresh && !found.control && !found.early && found.offered;
-    if (!touch.button) fingers.set(touch.identifier, { start, now: start, inBurst, found, box, missed });
+// Notes a click outside the play area, and says whether it repeats the last tap. It is noted so
+// that a burst which closes the menu doesn't go on to play a move.
+export function noteClick(click) {
+  if (isByKeyboard(click)) return { isRepeat: false };
+  const point = pointOf(click);
+  const isRepeat = point.at < burstEndsAt() && distance(point, lastTap) < REPEATED_CLICK_PX;
+  lastTap = point;
+  return { isRepeat };
+}
+
+// Watches the play area. describeLanding is called with the element that a finger comes down on,
+// and gives { control, offersKey, isEarly }. onTap gets that back once the finger has lifted.
+export function watchTaps(area, { describeLanding, onTap }) {
+  const fingers = new Map(); // The mouse is a finger too, whose identifier is undefined.
+
+  function onDown(touch) {
+    const isOtherMouseButton = Boolean(touch.button);
+    if (isOtherMouseButton) return;
+    fingers.set(touch.identifier, newFinger(pointOf(touch), describeLanding(touch.target)));
   }
 
-  function move(touch) {
+  function onMove(touch) {
     const finger = fingers.get(touch.identifier);
     if (!finger) return;
     finger.now = pointOf(touch);
     for (const other of fingers.values()) {
-      const together = Math.abs(finger.start.at - other.start.at) < TOGETHER_MS;
-      const spread = Math.abs(apart(finger.now, other.now) - apart(finger.start, other.start));
-      if (together && spread > PINCH_PX) finger.pinching = other.pinching = true;
+      if (arePinching(finger, other)) {
+        finger.isPinching = true;
+        other.isPinching = true;
+      }
     }
   }
 
-  function up(touch) {
-    const [finger, at] = [fingers.get(touch.identifier), performance.now()];
+  function onUp(touch) {
+    const finger = fingers.get(touch.identifier);
     fingers.delete(touch.identifier);
-    if (!finger || finger.pinching || at - finger.start.at > RESTING_HAND_MS) return;
-    lastTap = { ...finger.start, at, box: finger.box, missed: finger.missed };
-    tapped(finger.found, { repeated: finger.inBurst });
+    if (!finger || finger.isPinching) return;
+    const now = performance.now();
+    const wasResting = now - finger.start.at > RESTING_HAND_MS;
+    if (wasResting) return;
+    const { start, burstBox, missedOffersKey } = finger;
+    lastTap = { x: start.x, y: start.y, at: now, burstBox, missedOffersKey };
+    onTap(finger.landing, { isRepeat: finger.isRepeat });
   }
 
-  const cancel = (touch) => fingers.delete(touch.identifier);
-  const handlers = { touchstart: down, touchmove: move, touchend: up, touchcancel: cancel, mousedown: down, mouseup: up };
-  for (const [kind, handle] of Object.entries(handlers)) {
-    area.addEventListener(kind, (event) => {
-      if (event.changedTouches && event.cancelable && !event.target.closest("#say")) event.preventDefault(); // No zoom, and no mouse after it.
-      Array.from(event.changedTouches || [event]).forEach(handle);
-    }, { passive: false });
-  }
+  listenToEachTouch(area, "touchstart", onDown);
+  listenToEachTouch(area, "touchmove", onMove);
+  listenToEachTouch(area, "touchend", onUp);
+  listenToEachTouch(area, "touchcancel", (touch) => fingers.delete(touch.identifier));
+  area.addEventListener("mousedown", onDown);
+  area.addEventListener("mouseup", onUp);
+  area.addEventListener("click", (click) => {
+    if (isByKeyboard(click)) onTap(describeLanding(click.target), { isRepeat: false });
+  });
+  preventGestures(area);
+}
 
-  // Keyboards and screen readers click without pointing.
-  area.addEventListener("click", ({ detail, target }) => detail || tapped(landed(target), { repeated: false }));
-  addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
-  for (const gesture of ["contextmenu", "gesturestart", "dragstart"]) {
-    area.addEventListener(gesture, (event) => event.preventDefault());
+// Makes the record of a finger that has just landed, and works out its part in a burst.
+function newFinger(start, landing) {
+  const burstIsGoing = start.at < burstEndsAt() && !lastTapOnlyMissed(landing.offersKey);
+  const isInSamePlace =
+    distance(start, lastTap) < BURST_REACH_PX || isInside(start, lastTap.burstBox);
+  const isRepeat = burstIsGoing && isInSamePlace;
+  const onlyMisses = !burstIsGoing && !landing.control && !landing.isEarly;
+  const controlBox = landing.control && landing.control.getBoundingClientRect();
+  return {
+    start,
+    now: start,
+    landing,
+    isRepeat,
+    isPinching: false,
+    burstBox: isRepeat ? lastTap.burstBox : controlBox,
+    missedOffersKey: onlyMisses ? landing.offersKey : null,
+  };
+}
+
+function arePinching(finger, other) {
+  const landedTogether = Math.abs(finger.start.at - other.start.at) < PINCH_TOGETHER_MS;
+  const gapAtFirst = distance(finger.start, other.start);
+  const gapNow = distance(finger.now, other.now);
+  return landedTogether && Math.abs(gapNow - gapAtFirst) > PINCH_PX;
+}
+
+function listenToEachTouch(area, eventName, handleTouch) {
+  function listener(event) {
+    // This stops the zoom, and the mouse events that follow a touch. The words may still scroll.
+    if (event.cancelable && !event.target.closest("#say")) event.preventDefault();
+    for (const touch of Array.from(event.changedTouches)) handleTouch(touch);
   }
+  area.addEventListener(eventName, listener, { passive: false });
+}
+
+// Stops a long press, a pinch, a drag and a held Enter key from doing what they usually do.
+function preventGestures(area) {
+  for (const eventName of ["contextmenu", "gesturestart", "dragstart"]) {
+    area.addEventListener(eventName, (event) => event.preventDefault());
+  }
+  addEventListener("keydown", (event) => {
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+  });
+}
+
+// Keyboards and screen readers click without pointing, so their count of clicks is 0.
+function isByKeyboard(click) {
+  return !click.detail;
+}
+
+function pointOf({ clientX, clientY }) {
+  return { x: clientX, y: clientY, at: performance.now() };
+}
+
+function distance(a, b) {
+  return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
+function isInside({ x, y }, box) {
+  if (!box) return false;
+  return x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
 }
