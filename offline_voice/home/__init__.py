@@ -12,7 +12,6 @@ from pathlib import Path
 
 import platformdirs
 
-LINK_FILE = "board-link"  # This file in the data folder holds the running game's address.
 
 
 def data_folder() -> Path:

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import os
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -44,6 +45,17 @@ def refuse_unless_ours(path: Path, is_ours: Callable[[Path], bool], advice: str)
         return
     if path.is_symlink() or not is_ours(path):
         raise UserError(f"{path} already exists, and is not as Tractor Ride wrote it. {advice}")
+
+
+def read_if_ours(path: Path, pattern: re.Pattern[str]) -> str | None:
+    """Returns the line of text in a file, if it has the form that the game writes there."""
+    if not drafts.is_regular_file(path):
+        return None
+    try:
+        text = path.read_text("ascii").strip()
+    except (OSError, ValueError):
+        return None
+    return text if pattern.fullmatch(text) else None
 
 
 def sha256_of(path: Path) -> str | None:

@@ -2,39 +2,52 @@
 
 import contextlib
 import ipaddress
+import logging
 import re
 import secrets
+from pathlib import Path
 
 import ifaddr
 
 from offline_voice.home import data_folder, files
 from skill import UserError
 
-FILE = "pairing"
 SECRET_BYTES = 16
 _WELL_FORMED = re.compile(r"[0-9a-f]{32}")  # Each byte is two hexadecimal digits.
+
+log = logging.getLogger(__name__)
 
 
 def secret() -> str:
     """Returns the saved secret, or else makes and saves a new one.
 
-    If the disk won't take it, each call gives another, so the caller should hold on to it.
+    If it can't be saved, each call gives another, so the caller should hold on to it.
     """
     saved = _saved_secret()
     if saved is not None:
         return saved
     new = secrets.token_hex(SECRET_BYTES)
-    with contextlib.suppress(UserError):
-        files.write(data_folder() / FILE, new)
+    try:
+        files.refuse_unless_ours(path(), lambda _: False, "Move or delete it.")
+    except UserError as error:
+        log.warning("%s Until then, a browser stays paired only while the game runs.", error)
+        return new
+    with contextlib.suppress(UserError):  # The game reports a full disk when it tries to save.
+        files.write(path(), new)
     return new
 
 
+def path() -> Path:
+    return data_folder() / "pairing"
+
+
+def is_saved() -> bool:
+    """Returns whether the file holds a secret, which proves that the game made it."""
+    return _saved_secret() is not None
+
+
 def _saved_secret() -> str | None:
-    try:
-        text = (data_folder() / FILE).read_text("ascii").strip()
-    except (OSError, ValueError):
-        return None
-    return text if _WELL_FORMED.fullmatch(text) else None
+    return files.read_if_ours(path(), _WELL_FORMED)
 
 
 def addresses() -> list[str]:

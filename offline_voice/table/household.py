@@ -32,16 +32,9 @@ def saves() -> SingleHouseholdStore:
 def _private_files() -> list[Path]:
     """Returns what "forget our game" deletes besides the save: taught words, and the pairing."""
     paths = list(taught_words.paths())
-    pairing_file = data_folder() / pairing.FILE
-    if _holds_a_secret(pairing_file):
-        paths.append(pairing_file)
+    if pairing.is_saved():
+        paths.append(pairing.path())
     return paths
-
-
-def _holds_a_secret(path: Path) -> bool:
-    if not drafts.is_regular_file(path):
-        return False
-    return bool(re.fullmatch(rb"[0-9a-f]{32}", path.read_bytes().strip()))
 
 
 class Household:

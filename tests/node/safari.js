@@ -32,7 +32,7 @@ async function lint(folder) {
     } else if (file.endsWith(".css")) {
       const onFeatureUsage = ({ message }) => console.log(message);
       await postcss(doiuse({ browsers: BROWSERS, ignore: HARMLESS, onFeatureUsage })).process(text(), { from: file });
-      for (const [found] of text().matchAll(/[{;] *(gap|inset|translate|rotate|scale):|clamp\(|:has\(|dvh/g)) console.log(`${file}: ${found}`);
+      for (const [found] of text().matchAll(/[{;]\s*(gap|inset|translate|rotate|scale):|clamp\(|:has\(|dvh/g)) console.log(`${file}: ${found}`);
     }
   }
 }

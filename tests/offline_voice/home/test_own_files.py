@@ -28,6 +28,7 @@ FAMILYS_FILES = {
     f"damaged-{TIME}-my-game.sqlite3": b"mine",
     f"damaged-{TIME}-game.sqlite3/notes.txt": b"in a folder",
     "pairing": b"socks with shoes",
+    "board-link": b"https://example.org/our-chess-board",
     "tmpabcd1234/draft": b"my novel",
     "tmpefgh5678/draft": WORD,
     "tmpefgh5678/notes.txt": b"beside a draft",
@@ -86,7 +87,7 @@ def test_a_word_taught_while_the_clock_is_wrong_is_still_known_by_its_name(monke
 
 def test_forgetting_deletes_the_pairing_secret(home):
     secret = pairing.secret()
-    assert files_holding(secret, home) == [pairing.FILE]
+    assert files_holding(secret, home) == ["pairing"]
     forget()
     assert files_holding(secret, home) == []
 

@@ -12,7 +12,8 @@ import webbrowser
 import pytest
 import requests
 
-from offline_voice.home import LINK_FILE, pairing
+from offline_voice.home import pairing
+from offline_voice.screens.board import link_file
 from offline_voice.screens.board import browser, link_file
 from simulation.command import COMMAND, free_port, run, wait_until
 from tests.support.released import SAVED
@@ -94,9 +95,9 @@ def test_without_the_link_nobody_reads_a_name_drops_a_word_or_quits(start_board,
 @pytest.mark.parametrize("options", [(), ("--lan",)])
 def test_the_link_file_is_private_and_serves_a_script(start_board, home, options):
     start_board(*options)
-    for name in (LINK_FILE, pairing.FILE):
+    for name in ("board-link", "pairing"):
         assert stat.S_IMODE((home / name).stat().st_mode) == 0o600
-    link = (home / LINK_FILE).read_text().strip()
+    link = link_file.path().read_text().strip()
     assert children_at(link) == ["Marigold"]
 
 
@@ -123,7 +124,7 @@ def test_a_terminal_is_shown_the_link_and_its_code_even_while_the_game_waits(por
         while b"resting" not in printed:
             printed += os.read(our_end, 4096)
     os.close(our_end)
-    assert (home / pairing.FILE).read_text().strip() in printed.decode()
+    assert pairing.path().read_text().strip() in printed.decode()
     assert QR_BLOCK in printed.decode()
 
 
@@ -140,7 +141,7 @@ def test_a_terminal_is_shown_the_link_and_its_code_even_while_the_game_waits(por
 )
 def test_a_journal_gets_no_secret_but_is_told_where_the_link_is(start, port, home, options):
     game = start("play", "--port", port, *options)
-    wait_until(lambda: str(home / LINK_FILE) in game.stderr)
+    wait_until(lambda: strlink_file.path() in game.stderr)
     link = link_file.read()
     assert requests.get(f"{link}state").ok
     game.kill()
@@ -250,7 +251,7 @@ def test_a_familys_file_is_unharmed_even_if_ours_are_links_to_it(start_board, ho
     home.mkdir()
     theirs = home / "pairing.txt"
     theirs.write_text("mine")
-    for name in (LINK_FILE, pairing.FILE):
+    for name in ("board-link", "pairing"):
         make_link(theirs, home / name)
     game = start_board()
     forget(game)

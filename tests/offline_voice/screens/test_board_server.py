@@ -149,7 +149,7 @@ def test_a_page_that_is_unpaired_while_it_waits_gets_no_state(computer, service,
 
     def unpair_during_the_poll():
         service.board.visited.wait()
-        (home / pairing.FILE).unlink()
+        pairing.path().unlink()
         service.server.access.reload_secret()
         service.board.show_problem("This ends the poll.")
 
@@ -242,7 +242,7 @@ def test_the_menu_drops_only_a_taught_word(computer, secret, home):
     for value in ("settings-1.json", "../home/settings-1.json", ["x"], "word-1.json"):
         response = computer.post(f"/{secret}/system", json={"action": "drop", "value": value})
         assert response.status_code == 204
-    assert {path.name for path in home.iterdir()} == {"settings-1.json", pairing.FILE}
+    assert {path.name for path in home.iterdir()} == {"settings-1.json", "pairing"}
 
 
 # The real socket
