@@ -1,4 +1,4 @@
-"""python -m training SHARED: rebuilds the built-in speech model and the voice detector."""
+"""`python -m training SHARED` rebuilds the built-in speech model and the voice detector."""
 
 import argparse
 import subprocess
@@ -11,18 +11,57 @@ import torch
 from offline_voice.hearing.detector import WEIGHTS
 from offline_voice.hearing.models import BUILT_IN
 from training.align import align
-from training.corpus import real_speech
+from training.corpus import HomeRecordings, real_speech
 from training.detector import train_detector
-from training.examples import Examples
+from training.examples import ExampleGenerator
 from training.export import export
 from training.heldout import write_heldout
-from training.objective import sound_bigram
-from training.pieces import pools
-from training.surroundings import Recorded, Surroundings
+from training.objective import phone_bigram
+from training.pieces import cut_into_pools
+from training.surroundings import Surroundings
 from training.synthesise import synthesise, training_jobs
-from training.train import train
+from training.train import train_acoustic_model
 
-DETECTOR_STEPS, NETWORK_STEPS = 1500, 20_000
+DETECTOR_STEPS = 1500
+NETWORK_STEPS = 20_000
+
+
+def rebuild(shared: Path, work: Path, model: Path, fraction: float) -> None:
+    """Runs every stage of the recipe, with that fraction of the usual training steps."""
+    began = time.monotonic()
+
+    def report(stage: str) -> None:
+        minutes = (time.monotonic() - began) / 60
+        print(f"{minutes:.0f} min: {stage}", flush=True)
+
+    report("synthesising")
+    recordings = real_speech(shared) + synthesise(training_jobs(), work)
+
+    report("aligning")
+    alignments = align(recordings, work)
+    held_out = [alignment for alignment in alignments if alignment.recording.held_out]
+    for_training = [alignment for alignment in alignments if not alignment.recording.held_out]
+    write_heldout(held_out, HomeRecordings.load(shared, held_out=True), work)
+
+    report("changing voices")
+    pools = cut_into_pools(for_training)
+    surroundings = Surroundings(HomeRecordings.load(shared, held_out=False), pools)
+    examples = ExampleGenerator(pools, surroundings)
+
+    report("training the voice detector")
+    model.mkdir(parents=True, exist_ok=True)
+    train_detector(examples, round(DETECTOR_STEPS * fraction), model / WEIGHTS.name)
+
+    report("training the network")
+    bigram = phone_bigram(for_training)
+    network = train_acoustic_model(examples, bigram, round(NETWORK_STEPS * fraction), work)
+    export(network, bigram, work, model)
+
+    report("weighing the evidence")
+    # A new process starts afresh, with the new word list.
+    weighing = [sys.executable, "-m", "training.weighing"]
+    subprocess.run([*weighing, "--work", work, "--model", model], check=True)
+    report(f"wrote {model}")
 
 
 def main() -> None:
@@ -32,39 +71,9 @@ def main() -> None:
     parser.add_argument("--model", type=Path, default=BUILT_IN, help="the result")
     parser.add_argument("--fraction", type=float, default=1, help="of the steps, for a trial run")
     options = parser.parse_args()
-    began = time.monotonic()
     torch.set_num_threads(1)  # Processes share the cores better, and threads don't survive a fork.
     torch.manual_seed(0)
-
-    def report(stage: str) -> None:
-        print(f"{(time.monotonic() - began) / 60:.0f} min: {stage}", flush=True)
-
-    report("synthesising")
-    recordings = real_speech(options.shared) + synthesise(training_jobs(), options.work)
-
-    report("aligning")
-    aligned = align(recordings, options.work)
-    held_out = [utterance for utterance in aligned if utterance.recording.held_out]
-    write_heldout(held_out, Recorded.load(options.shared, held_out=True), options.work)
-
-    report("changing voices")
-    aligned = [utterance for utterance in aligned if not utterance.recording.held_out]
-    pieces = pools(aligned)
-    examples = Examples(pieces, Surroundings(Recorded.load(options.shared, held_out=False), pieces))
-
-    report("training the voice detector")
-    options.model.mkdir(parents=True, exist_ok=True)
-    train_detector(examples, round(DETECTOR_STEPS * options.fraction), options.model / WEIGHTS.name)
-
-    report("training the network")
-    bigram = sound_bigram(aligned)
-    network = train(examples, bigram, round(NETWORK_STEPS * options.fraction), options.work)
-    export(network, bigram, options.work, options.model)
-
-    report("weighing the evidence")
-    places = ["--work", options.work, "--model", options.model]  # Afresh, for the new word list.
-    subprocess.run([sys.executable, "-m", "training.weighing", *places], check=True)
-    report(f"wrote {options.model}")
+    rebuild(options.shared, options.work, options.model, options.fraction)
 
 
 if __name__ == "__main__":

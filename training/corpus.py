@@ -1,92 +1,154 @@
-"""The recordings that the recipe learns from, and those it holds out."""
+"""This module reads the recordings that the recipe learns from, and says which are held out."""
 
 import csv
 import zlib
 from collections import defaultdict
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 
 import numpy as np
-import numpy.typing as npt
-import soundfile
-import soxr
 
+from offline_voice.sound.audio import Audio
 from training import lexicon
+from training.signals import RATE, at_unit_level, read
 
-RATE = 16_000
-Audio = npt.NDArray[np.float32]
-VOCAL = ("baby cry", "child", "crowd", "female", "male", "person sneeze")
+OLDEST_CHILD_YEARS = 12
+HOLD_OUT_ONE_PERSON_IN = 8
+HOLD_OUT_ONE_ROOM_IN = 4
+VOCAL_KINDS = ("baby cry", "child", "crowd", "female", "male", "person sneeze")
+SILENT_LEVEL = 1e-4  # A second of background noise below this level is left out.
+# A speaker counts as repeating words with this many takes each of this many words.
+FEWEST_TAKES = 4
+FEWEST_REPEATED_WORDS = 6
 
 
-def _is_held_out(person: str) -> bool:
-    """One real person in eight is kept out of training, to check the listener with."""
-    return zlib.crc32(person.encode()) % 8 == 0
+class SpeechGroup(StrEnum):
+    """A group says where a recording of speech comes from."""
+
+    CHILD = "child"  # A child reads a sentence in speechocean762.
+    ADULT = "adult"  # An adult reads a sentence in speechocean762.
+    COMMAND = "command"  # Somebody says one word in Speech Commands.
+    KOKORO = "kokoro"
+    PLAIN_SYNTHETIC = "plain-synthetic"  # Piper, Flite or eSpeak NG speaks.
 
 
-@dataclass(frozen=True)
-class Sound:
-    audio: Audio
-    kind: str
-
-    @property
-    def is_vocal(self) -> bool:
-        return self.kind in VOCAL
+REAL_GROUPS = (SpeechGroup.CHILD, SpeechGroup.ADULT, SpeechGroup.COMMAND)
 
 
 @dataclass(frozen=True)
 class Recording:
+    """A recording is a file of speech, real or synthetic, with its transcript."""
+
     path: Path
     speaker: str
-    group: str  # child, adult, command, kokoro or plain-synthetic
+    group: SpeechGroup
     words: list[str]
 
     @property
     def held_out(self) -> bool:
-        return self.group in ("child", "adult", "command") and _is_held_out(self.speaker)
+        """Whether it is kept out of training, to check the listener with."""
+        return self.group in REAL_GROUPS and _is_held_out(self.speaker)
 
 
-def read(path: Path) -> Audio:
-    audio, rate = soundfile.read(path, dtype="float32")
-    return np.asarray(soxr.resample(audio, rate, RATE), dtype=np.float32)
+TakesByWord = dict[str, list[Recording]]  # These are all by one speaker.
 
 
-def _manifest(folder: Path) -> list[dict[str, str]]:
+@dataclass(frozen=True)
+class HouseholdSound:
+    """A household sound is a recording without words, such as a cry, a cough or a clatter."""
+
+    audio: Audio
+    kind: str  # This is its label in the manifest.
+
+    @property
+    def is_vocal(self) -> bool:
+        return self.kind in VOCAL_KINDS
+
+
+@dataclass(frozen=True)
+class HomeRecordings:
+    """This record holds all that was recorded apart from speech: noise, sounds and rooms."""
+
+    background: Audio  # This is steady noise, at unit level.
+    sounds: list[HouseholdSound]
+    rooms: list[Audio]  # These are room impulse responses.
+
+    @classmethod
+    def load(cls, shared: Path, *, held_out: bool) -> "HomeRecordings":
+        """Reads the held-out sounds and rooms, or else the rest. Both get the same background."""
+        folder = shared / "speech" / "train"
+        return cls(
+            background=_background_noise(folder / "noise" / "background.opus"),
+            sounds=_household_sounds(folder / "household", held_out),
+            rooms=_impulse_responses(folder / "rooms", held_out),
+        )
+
+
+def real_speech(shared: Path) -> list[Recording]:
+    """Lists every recording of a real person, held out or not."""
+    folder = shared / "speech" / "train"
+    return [
+        Recording(
+            path=folder / row["file"],
+            speaker=row["speaker"],
+            group=_group_for_age(row["age"]),
+            words=lexicon.words_of(row["text"]),
+        )
+        for row in _read_manifest(folder)
+    ]
+
+
+def repeated_words(recordings: list[Recording]) -> dict[str, TakesByWord]:
+    """Returns the takes of each speaker in Speech Commands who said several words several times."""
+    by_speaker: dict[str, TakesByWord] = defaultdict(lambda: defaultdict(list))
+    for recording in recordings:
+        if recording.group == SpeechGroup.COMMAND:
+            by_speaker[recording.speaker][recording.words[0]].append(recording)
+    return {speaker: said for speaker, said in by_speaker.items() if _repeats_enough(said)}
+
+
+def _repeats_enough(said: TakesByWord) -> bool:
+    repeated = [word for word, takes in said.items() if len(takes) >= FEWEST_TAKES]
+    return len(repeated) >= FEWEST_REPEATED_WORDS
+
+
+def _is_held_out(person: str) -> bool:
+    """Decides by a checksum of the name, so that every run holds out the same people."""
+    return zlib.crc32(person.encode()) % HOLD_OUT_ONE_PERSON_IN == 0
+
+
+def _group_for_age(age: str) -> SpeechGroup:
+    if not age:  # Only Speech Commands gives no ages.
+        return SpeechGroup.COMMAND
+    return SpeechGroup.CHILD if int(age) <= OLDEST_CHILD_YEARS else SpeechGroup.ADULT
+
+
+def _read_manifest(folder: Path) -> list[dict[str, str]]:
     with open(folder / "manifest.tsv", encoding="utf-8") as manifest:
         return list(csv.DictReader(manifest, delimiter="\t"))
 
 
-def real_speech(shared: Path) -> list[Recording]:
-    folder = shared / "speech" / "train"
+def _background_noise(path: Path) -> Audio:
+    """Brings each second to unit level. The file is one-second clips of very different levels."""
+    audio = read(path)
+    whole_seconds = len(audio) // RATE
+    clips = audio[: whole_seconds * RATE].reshape(-1, RATE)
+    return np.concatenate([at_unit_level(clip) for clip in clips if clip.std() > SILENT_LEVEL])
+
+
+def _household_sounds(folder: Path, held_out: bool) -> list[HouseholdSound]:
     return [
-        Recording(
-            folder / row["file"],
-            row["speaker"],
-            "command" if not row["age"] else "child" if int(row["age"]) <= 12 else "adult",
-            lexicon.words_of(row["text"]),
-        )
-        for row in _manifest(folder)
-    ]
-
-
-def repeated_words(recordings: list[Recording]) -> dict[str, dict[str, list[Recording]]]:
-    """By speaker and word, for the people who said most of ten commands at least four times."""
-    takes: dict[str, dict[str, list[Recording]]] = defaultdict(lambda: defaultdict(list))
-    for recording in recordings:
-        if recording.group == "command":
-            takes[recording.speaker][recording.words[0]].append(recording)
-    return {who: said for who, said in takes.items() if sum(len(t) > 3 for t in said.values()) > 5}
-
-
-def household(shared: Path, held_out: bool) -> list[Sound]:
-    folder = shared / "speech" / "train" / "household"
-    return [
-        Sound(read(folder / row["file"]), row["kind"])
-        for row in _manifest(folder)
+        HouseholdSound(read(folder / row["file"]), row["kind"])
+        for row in _read_manifest(folder)
         if _is_held_out(row["author"]) == held_out
     ]
 
 
-def rooms(shared: Path, held_out: bool) -> list[Audio]:
-    """Impulse responses. Every fourth is held out."""
-    paths = sorted((shared / "speech" / "train" / "rooms").iterdir())
-    return [read(path) for place, path in enumerate(paths) if (place % 4 == 3) == held_out]
+def _impulse_responses(folder: Path, held_out: bool) -> list[Audio]:
+    responses = []
+    for number, path in enumerate(sorted(folder.iterdir()), start=1):
+        is_held_out = number % HOLD_OUT_ONE_ROOM_IN == 0
+        if is_held_out == held_out:
+            responses.append(read(path))
+    return responses

@@ -1,4 +1,8 @@
-"""Kaldi's log mel filter bank in PyTorch, with two knobs for making one voice into many."""
+"""This module computes Kaldi's log mel filter bank features in PyTorch.
+
+Two kinds of data augmentation happen here, where they are cheap: tempo perturbation, and vocal
+tract length perturbation (VTLP).
+"""
 
 from functools import cache
 
@@ -15,11 +19,17 @@ from offline_voice.hearing.taught.embedder import (
     mel_bands,
 )
 from offline_voice.sound import high_pass
-from training.corpus import Audio
+from offline_voice.sound.audio import Audio
+from training.signals import NYQUIST_HZ, RATE
 
-HOP = 160
+HOP = 160  # A frame starts this many samples after the one before, which is 10 ms.
+FFT_SIZE = 512
+PRE_EMPHASIS = 0.97
+LOWEST_POWER = 1e-7  # It keeps the log finite.
+VTLP_BOUNDARY_HZ = 4800
+# With these options, Vosk computes the same features.
 KALDI_OPTIONS = [
-    "--sample-frequency=16000",
+    f"--sample-frequency={RATE}",
     f"--num-mel-bins={BANDS}",
     f"--low-freq={LOWEST_HZ}",
     f"--high-freq={HIGHEST_HZ}",
@@ -27,24 +37,34 @@ KALDI_OPTIONS = [
 ]
 _POVEY_WINDOW = torch.hann_window(WINDOW, periodic=False) ** 0.85
 
+Integers = npt.NDArray[np.int64]
+
 
 @cache
-def _filters(warp: float) -> torch.Tensor:
-    knee = 4800 / max(warp, 1)
-    hertz = np.interp(HERTZ, (0, knee, 8000), (0, knee * warp, 8000))
-    filtered = np.abs(high_pass.response(hertz, high_pass.BELOW_ANY_VOICE)) ** 2
-    return torch.tensor(mel_bands(hertz) * filtered[:, None], dtype=torch.float32)
+def _filter_bank(warp: float) -> torch.Tensor:
+    """Returns the matrix from FFT bins to mel bands, with VTLP and the game's high-pass filter.
 
-
-def log_mel(audio: Audio, places: npt.NDArray[np.int64], warp: float) -> torch.Tensor:
-    """Frames by bands, for samples on the 16-bit scale that have yet to pass the high-pass filter.
-
-    Frames at closer `places` sound like slower speech, and a larger warp like a smaller speaker.
+    The warp is piecewise linear. It scales the frequencies up to a knee, and fits the rest into
+    what is left below the Nyquist frequency.
     """
-    frames = torch.from_numpy(audio).unfold(0, WINDOW, 1)[places]
-    frames += torch.randn_like(frames)  # Kaldi's dither.
-    frames = frames - frames.mean(1, keepdim=True)
-    frames = frames - 0.97 * torch.cat([frames[:, :1], frames[:, :-1]], 1)
-    spectrum = torch.fft.rfft(frames * _POVEY_WINDOW, 512)
-    power: torch.Tensor = spectrum.real**2 + spectrum.imag**2
-    return (power @ _filters(warp)).clamp_min(1e-7).log()
+    knee_hz = VTLP_BOUNDARY_HZ / max(warp, 1)
+    warped_hz = np.interp(HERTZ, (0, knee_hz, NYQUIST_HZ), (0, knee_hz * warp, NYQUIST_HZ))
+    power_passed = np.abs(high_pass.response(warped_hz, high_pass.BELOW_ANY_VOICE)) ** 2
+    return torch.tensor(mel_bands(warped_hz) * power_passed[:, None], dtype=torch.float32)
+
+
+def log_mel(audio: Audio, frame_starts: Integers, warp: float) -> torch.Tensor:
+    """Returns the features, as frames by bands.
+
+    The audio is on the 16-bit scale, and has yet to pass the high-pass filter. `frame_starts` has
+    each frame's first sample, and frames closer together than `HOP` sound like slower speech.
+    A VTLP `warp` above 1 sounds like a smaller speaker.
+    """
+    frames = torch.from_numpy(audio).unfold(0, WINDOW, 1)[torch.from_numpy(frame_starts)]
+    dithered = frames + torch.randn_like(frames)
+    centred = dithered - dithered.mean(1, keepdim=True)
+    previous_samples = torch.cat([centred[:, :1], centred[:, :-1]], 1)
+    emphasised = centred - PRE_EMPHASIS * previous_samples
+    spectrum = torch.fft.rfft(emphasised * _POVEY_WINDOW, FFT_SIZE)
+    power = spectrum.real**2 + spectrum.imag**2
+    return (power @ _filter_bank(warp)).clamp_min(LOWEST_POWER).log()

@@ -1,26 +1,38 @@
-"""Writes the held-out speakers, sounds and rooms as sets that the two scorers can read.
+"""This module turns the held-out speakers, sounds and rooms into two development sets.
 
-The listener's limits are chosen on these, so that the test sets stay a fair test.
+The listener's weights and thresholds are chosen on these, so that the test sets stay a fair test.
+The plain set has answers and table talk. The wild set has answers in difficult manners, and what
+might be mistaken for an answer.
 """
 
-import csv
 import itertools
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import soundfile
+from numpy.random import Generator
 
-from training import lexicon, manners, script
-from training.align import Aligned
-from training.corpus import RATE, Audio, read
+from offline_voice.sound.audio import Audio
+from training import lexicon, manners, noise, script
+from training.align import Alignment, WordSpan
+from training.corpus import HomeRecordings, SpeechGroup
 from training.features import HOP
-from training.noise import kitchen
-from training.surroundings import Recorded
+from training.signals import RATE, read
+from training.speech_sets import (
+    KITCHEN_FILE,
+    NOTHING,
+    PLAIN_SET,
+    ROOMS_FOLDER,
+    WILD_SET,
+    HeldOutClip,
+    write_normalised,
+    write_set,
+)
 from training.synthesise import HELD_OUT, Job, synthesise
 
+# Each key is the question that is open, and what the texts mean there.
 COMMANDS = {
     ("figure", "figure:pig"): ["Pig!", "The pig.", "Piggy!", "It's the pig!", "Oink oink!"],
     ("figure", "figure:sheep"): ["Sheep!", "The sheep.", "Sheepy!", "Move the sheep.", "Lamb!"],
@@ -34,14 +46,15 @@ COMMANDS = {
     ("ride", "drive"): ["Drive the tractor!", "Drive!", "Tractor!"],
     ("ride", "done"): ["Done!", "We're done.", "Finished."],
 }
-TODDLER = {
+TODDLER_COMMANDS = {
     ("figure", "figure:pig"): ["Pig!", "The piggy!"],
     ("figure", "figure:sheep"): ["Sheep!", "The sheep!", "Sheepy!"],
     ("figure", "figure:farmer"): ["Farmer!", "Farmer Tim!"],
     ("roll", "roll"): ["Roll!", "Roll the dice!"],
     ("ride", "drive"): ["Tractor!", "Drive the tractor!"],
 }
-REAL_WORDS = {
+# Real people say these words in the corpora. Each has its question, and its meaning there.
+REAL_ANSWERS = {
     "one": ("players", "number:1"),
     "two": ("players", "number:2"),
     "three": ("players", "number:3"),
@@ -53,134 +66,176 @@ REAL_WORDS = {
     "pig": ("figure", "figure:pig"),
     "sheep": ("figure", "figure:sheep"),
 }
-WILD_ANSWERS, LONE_WORDS, COACHING = 180, 100, 90
+CHATTER_QUESTIONS = ("roll", "figure", "ride")  # Table talk is heard at each of these in turn.
+
+KITCHENS = 24
+KITCHEN_SECONDS = 5
+WILD_ANSWERS_PER_GROUP = 60
+LONE_WORDS_PER_KIND = 100
+COACHING_SENTENCES = 90
+TALK_SENTENCES = 140
+TALK_CLIPS = 20
+FUNCTION_WORD_COUNT = 300  # Nobody says these commonest words alone.
+SHORTEST_LONE_WORD_FRAMES = 33
+LONGEST_LONE_WORD_LETTERS = 6
+WORD_LEAD_IN_FRAMES = 3
+PADDING_SAMPLES = RATE // 10
+SLOW_STRETCH = 2.2
 
 
-class Clip(NamedTuple):
-    audio: Audio
+class _PlannedClip(NamedTuple):
+    """A planned clip has its labels, and the job that will give it its audio."""
+
+    job: Job
     group: str
     asking: str
     means: str
-    text: str
 
 
-def _questions() -> Iterator[str]:
-    return itertools.cycle(("roll", "figure", "ride"))
+def write_heldout(alignments: list[Alignment], home: HomeRecordings, work: Path) -> None:
+    """Writes both sets into `work`, with kitchen noise and rooms to play them in."""
+    rng = np.random.default_rng(1)
+    synthetic = list(_synthetic_clips(work, rng))
+    real = list(_real_clips(alignments))
+    write_set(work / PLAIN_SET, synthetic + real)
+    write_normalised(work / KITCHEN_FILE, _kitchen_noise(home, rng))
+
+    first_versions = synthetic[::2]
+    wild: list[HeldOutClip] = []
+    for answer in _some_answers(first_versions + real):
+        wild += _in_every_manner(answer, rng)
+    distractors = {
+        "word": _lone_words(alignments, work),
+        "sound": [sound.audio for sound in home.sounds],
+        "coaching": _coaching(work),
+        "talk": _running_talk(real, rng),
+    }
+    for group, recordings in distractors.items():
+        for audio in recordings:
+            wild.append(HeldOutClip(audio, group, asking="", means=NOTHING, text=""))
+    write_set(work / WILD_SET, wild)
+    for number, room in enumerate(home.rooms):
+        write_normalised(work / ROOMS_FOLDER / f"{number}.flac", room)
 
 
-def _synthetic(work: Path, rng: np.random.Generator) -> Iterator[Clip]:
-    plan = [
-        (Job("kokoro", voice, text, toddler=group == "synthetic-toddler"), group, *answer)
-        for group, table in (("synthetic", COMMANDS), ("synthetic-toddler", TODDLER))
-        for answer, texts in table.items()
-        for text, voice in itertools.product(texts, HELD_OUT)
-    ] + [
-        (Job("kokoro", voice, text), "chatter-near", asking, "nothing")
-        for text, voice, asking in zip(script.table_talk(), itertools.cycle(HELD_OUT), _questions())
-    ]
-    recordings = synthesise([job for job, *_ in plan], work)
-    for (job, group, asking, means), recording in zip(plan, recordings, strict=True):
-        audio = read(recording.path)
-        first = manners.raised(audio, rng) if job.toddler else audio
-        for version in (first, manners.raised(audio, rng)):
-            yield Clip(version, group, asking, means, job.text)
+def in_held_out_voices(texts: list[str], work: Path) -> list[Audio]:
+    """Synthesises each text, with the held-out voices taking turns."""
+    jobs = [Job("kokoro", voice, text) for text, voice in zip(texts, itertools.cycle(HELD_OUT))]
+    return [read(recording.path) for recording in synthesise(jobs, work)]
 
 
-def _real(aligned: list[Aligned]) -> Iterator[Clip]:
-    for utterance, asking in zip(aligned, _questions(), strict=False):
-        audio, group = read(utterance.recording.path), utterance.recording.group
-        words, speaker = utterance.recording.words, "child" if group == "child" else "adult"
-        for word, start, end in utterance.word_spans():
-            if word in REAL_WORDS:
-                cut = audio if group == "command" else audio[max(start - 3, 0) * HOP : end * HOP]
-                yield Clip(cut, speaker, *REAL_WORDS[word], word)
-        if words[0] not in REAL_WORDS or len(words) > 1:
-            yield Clip(audio, f"chatter-{speaker}", asking, "nothing", " ".join(words))
-
-
-def _lone_words(aligned: list[Aligned], work: Path) -> Iterator[Audio]:
-    """Words that are no part of the game: cut from real sentences, and said on their own."""
-    others = set(lexicon.common_words()[300:]) - lexicon.game_words()
-    for utterance in aligned:
-        for word, start, end in utterance.word_spans():
-            if word in others and end - start > 32:
-                others.remove(word)
-                yield read(utterance.recording.path)[max(start - 3, 0) * HOP : end * HOP]
-    short = sorted(word for word in others if len(word) <= 6)
-    like_answers = [word for word in lexicon.near_misses() if len(word) <= 6]
-    words = [w for some in (short, like_answers) for w in random.Random(0).sample(some, LONE_WORDS)]
+def _planned_clips() -> Iterator[_PlannedClip]:
+    """Yields each command in every held-out voice, and each sentence of table talk in one."""
+    for toddler in (False, True):
+        commands = TODDLER_COMMANDS if toddler else COMMANDS
+        group = "synthetic-toddler" if toddler else "synthetic"
+        for (asking, means), texts in commands.items():
+            for text, voice in itertools.product(texts, HELD_OUT):
+                yield _PlannedClip(Job("kokoro", voice, text, toddler), group, asking, means)
     voices = itertools.cycle(HELD_OUT)
-    jobs = [Job("kokoro", next(voices), f"{word.capitalize()}.") for word in words]
-    yield from (read(recording.path) for recording in synthesise(jobs, work))
+    questions = itertools.cycle(CHATTER_QUESTIONS)
+    for text in script.table_talk():
+        job = Job("kokoro", next(voices), text)
+        yield _PlannedClip(job, "chatter-near", next(questions), NOTHING)
 
 
-def _coaching(work: Path) -> Iterator[Audio]:
-    rng, voices = random.Random(0), itertools.cycle(HELD_OUT)
-    texts = [script.command(rng, "CoachingIntent").capitalize() for _ in range(COACHING)]
-    jobs = [Job("kokoro", next(voices), text + rng.choice("?.")) for text in texts]
-    return (read(recording.path) for recording in synthesise(jobs, work))
+def _synthetic_clips(work: Path, rng: Generator) -> Iterator[HeldOutClip]:
+    """Yields two versions of each planned clip. The second is raised, as are both of a toddler."""
+    plan = list(_planned_clips())
+    recordings = synthesise([planned.job for planned in plan], work)
+    for planned, recording in zip(plan, recordings, strict=True):
+        audio = read(recording.path)
+        first = manners.raised(audio, rng) if planned.job.toddler else audio
+        second = manners.raised(audio, rng)
+        for take in (first, second):
+            yield HeldOutClip(take, planned.group, planned.asking, planned.means, planned.job.text)
 
 
-def _changed(answer: Clip, rng: np.random.Generator) -> Iterator[Clip]:
-    audio = np.pad(answer.audio, RATE // 10)
+def _real_clips(alignments: list[Alignment]) -> Iterator[HeldOutClip]:
+    """Yields each answer that a recording holds, and the whole of it as chatter if it says more."""
+    for alignment, chatter_question in zip(alignments, itertools.cycle(CHATTER_QUESTIONS)):
+        recording = alignment.recording
+        audio = read(recording.path)
+        group = "child" if recording.group == SpeechGroup.CHILD else "adult"
+        for span in alignment.word_spans():
+            if span.word in REAL_ANSWERS:
+                asking, means = REAL_ANSWERS[span.word]
+                is_said_alone = recording.group == SpeechGroup.COMMAND
+                answer = audio if is_said_alone else _word_audio(audio, span)
+                yield HeldOutClip(answer, group, asking, means, span.word)
+        is_only_an_answer = len(recording.words) == 1 and recording.words[0] in REAL_ANSWERS
+        if not is_only_an_answer:
+            text = " ".join(recording.words)
+            yield HeldOutClip(audio, f"chatter-{group}", chatter_question, NOTHING, text)
+
+
+def _word_audio(audio: Audio, span: WordSpan) -> Audio:
+    start = max(span.start - WORD_LEAD_IN_FRAMES, 0)
+    return audio[start * HOP : span.end * HOP]
+
+
+def _kitchen_noise(home: HomeRecordings, rng: Generator) -> Audio:
+    clatter = [sound.audio for sound in home.sounds if not sound.is_vocal]
+    length = KITCHEN_SECONDS * RATE
+    kitchens = [noise.kitchen(rng, length, home.background, clatter) for _ in range(KITCHENS)]
+    return np.concatenate(kitchens)
+
+
+def _some_answers(clips: list[HeldOutClip]) -> list[HeldOutClip]:
+    """Samples the same number of answers from children, adults and synthetic voices."""
+    shuffled = random.Random(0).sample(clips, len(clips))
+    answers = []
+    for group in ("child", "adult", "synthetic"):
+        in_group = [clip for clip in shuffled if clip.group == group]
+        answers += in_group[:WILD_ANSWERS_PER_GROUP]
+    return answers
+
+
+def _in_every_manner(answer: HeldOutClip, rng: Generator) -> list[HeldOutClip]:
+    audio = np.pad(answer.audio, PADDING_SAMPLES)
     versions = {
         "plain": audio,
-        "toddler": manners.drawn_out(manners.raised(audio, rng, (340, 380)), 1.3),
-        "shout": manners.drawn_out(manners.shouted(audio, rng), 1.3),
-        "slow": manners.drawn_out(audio, 2.2),
+        "toddler": manners.as_a_toddler(audio, rng),
+        "shout": manners.drawn_out(manners.shouted(audio, rng), manners.TODDLER_STRETCH),
+        "slow": manners.drawn_out(audio, SLOW_STRETCH),
         "whisper": manners.whispered(audio, rng),
     }
-    return (answer._replace(audio=audio, group=group) for group, audio in versions.items())
+    return [answer._replace(audio=version, group=group) for group, version in versions.items()]
 
 
-def _talk(clips: list[Clip], rng: np.random.Generator) -> Iterator[Audio]:
-    """About half a minute at a time."""
-    talk = [clip.audio for clip in clips if clip.group == "chatter-adult" and " " in clip.text]
-    for turns in np.array_split(rng.permutation(len(talk))[:140], 20):
-        yield np.concatenate([talk[turn] / talk[turn].std() for turn in turns])
+def _lone_words(alignments: list[Alignment], work: Path) -> list[Audio]:
+    """Returns words that are no part of the game: some cut from real speech, some synthesised."""
+    unused = set(lexicon.common_words()[FUNCTION_WORD_COUNT:]) - lexicon.game_words()
+    real = []
+    for alignment in alignments:
+        for span in alignment.word_spans():
+            if span.word in unused and span.frames >= SHORTEST_LONE_WORD_FRAMES:
+                unused.remove(span.word)
+                real.append(_word_audio(read(alignment.recording.path), span))
+    words = _some_short_words(sorted(unused)) + _some_short_words(lexicon.near_misses())
+    synthetic = in_held_out_voices([f"{word.capitalize()}." for word in words], work)
+    return real + synthetic
 
 
-def _write(folder: Path, clips: Iterable[Clip]) -> None:
-    folder.mkdir(exist_ok=True)
-    with open(folder / "manifest.tsv", "w", encoding="utf-8") as manifest:
-        rows = csv.writer(manifest, delimiter="\t")
-        rows.writerow(["file", *Clip._fields[1:]])
-        for number, clip in enumerate(clips):
-            _save(folder / f"{number}.flac", clip.audio)
-            rows.writerow([f"{number}.flac", *clip[1:]])
+def _some_short_words(words: list[str]) -> list[str]:
+    short = [word for word in words if len(word) <= LONGEST_LONE_WORD_LETTERS]
+    return random.Random(0).sample(short, LONE_WORDS_PER_KIND)
 
 
-def read_set(folder: Path) -> list[Clip]:
-    with open(folder / "manifest.tsv", encoding="utf-8") as manifest:
-        _, *rows = csv.reader(manifest, delimiter="\t")
-    return [Clip(read(folder / file), *about) for file, *about in rows]
+def _coaching(work: Path) -> list[Audio]:
+    """Synthesises what a parent says to a child, as questions and as statements."""
+    rng = random.Random(0)
+    phrases = [script.command(rng, "CoachingIntent") for _ in range(COACHING_SENTENCES)]
+    texts = [phrase.capitalize() + rng.choice("?.") for phrase in phrases]
+    return in_held_out_voices(texts, work)
 
 
-def _save(path: Path, audio: Audio) -> None:
-    path.parent.mkdir(exist_ok=True)
-    soundfile.write(path, audio * 0.5 / np.abs(audio).max(), RATE)
-
-
-def write_heldout(aligned: list[Aligned], recorded: Recorded, work: Path) -> None:
-    rng = np.random.default_rng(1)
-    synthetic, real = list(_synthetic(work, rng)), list(_real(aligned))
-    _write(work / "heldout", synthetic + real)
-    things = [sound.audio for sound in recorded.sounds if not sound.is_vocal]
-    noise = [kitchen(rng, 5 * RATE, recorded.background, things) for _ in range(24)]
-    _save(work / "heldout" / "kitchen.flac", np.concatenate(noise))
-
-    unchanged = synthetic[::2] + real
-    answers, shuffled = [], random.Random(0).sample(unchanged, len(unchanged))
-    for group in ("child", "adult", "synthetic"):
-        answers += [clip for clip in shuffled if clip.group == group][: WILD_ANSWERS // 3]
-    others = {
-        "word": _lone_words(aligned, work),
-        "sound": (sound.audio for sound in recorded.sounds),
-        "coaching": _coaching(work),
-        "talk": _talk(real, rng),
-    }
-    wild = [clip for answer in answers for clip in _changed(answer, rng)]
-    wild += [Clip(one, group, "", "nothing", "") for group, some in others.items() for one in some]
-    _write(work / "heldout-wild", wild)
-    for number, room in enumerate(recorded.rooms):
-        _save(work / "heldout-wild" / "rooms" / f"{number}.flac", room)
+def _running_talk(clips: list[HeldOutClip], rng: Generator) -> list[Audio]:
+    """Joins adults' sentences into stretches of talk, each about half a minute long."""
+    chatter = [clip for clip in clips if clip.group == "chatter-adult"]
+    sentences = [clip.audio / clip.audio.std() for clip in chatter if " " in clip.text]
+    chosen = rng.permutation(len(sentences))[:TALK_SENTENCES]
+    return [
+        np.concatenate([sentences[index] for index in indices])
+        for indices in np.array_split(chosen, TALK_CLIPS)
+    ]

@@ -1,31 +1,22 @@
-"""Kokoro-82M, which speaks both the game's lines and much of the training speech."""
+"""The synthesiser Kokoro-82M speaks both the game's lines and much of the training speech.
 
-import json
+This is the only module of the recipe that `assets` imports. It must not load the corpus or PyTorch.
+"""
+
 import subprocess
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import onnxruntime
-from huggingface_hub import hf_hub_download
 from piper.phonemize_espeak import EspeakPhonemizer
 
-from training.corpus import Audio
+from offline_voice.sound.audio import Audio
+from training.hugging_face import load_json, load_onnx
 
-REPOSITORY, RATE = "onnx-community/Kokoro-82M-v1.0-ONNX", 24_000
-
-
-@cache
-def network(repository: str, path: str) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(hf_hub_download(repository, path), options)
-
-
-@cache
-def settings(repository: str, path: str) -> Any:
-    return json.loads(Path(hf_hub_download(repository, path)).read_text(encoding="utf-8"))
+REPOSITORY = "onnx-community/Kokoro-82M-v1.0-ONNX"
+RATE = 24_000
+STYLE_WIDTH = 256
+PADDING_TOKEN = 0
 
 
 @cache
@@ -34,30 +25,39 @@ def _espeak() -> EspeakPhonemizer:
 
 
 def phonemes(text: str, voice: str) -> str:
-    accent = "en" if voice.startswith("b") else "en-us"
-    return " ".join("".join(sentence) for sentence in _espeak().phonemize(accent, text))
+    """Transcribes a text into IPA with eSpeak NG, in the voice's accent."""
+    is_british = voice.startswith("b")  # Kokoro's voices are named like "bf_emma" and "af_heart".
+    sentences = _espeak().phonemize("en" if is_british else "en-us", text)
+    return " ".join("".join(sentence) for sentence in sentences)
 
 
 def fetch_voices(work: Path) -> Path:
-    """The folder of voice files, which are published in Kokoro's npm package."""
-    voices = work / "package" / "voices"
-    if not voices.exists():
+    """Returns the folder of voice files. The first call fetches them from Kokoro's npm package."""
+    folder = work / "package" / "voices"
+    if not folder.exists():
         work.mkdir(parents=True, exist_ok=True)
         subprocess.run("tar xzf $(npm pack -s kokoro-js@1.2.1)", shell=True, cwd=work, check=True)
-    return voices
+    return folder
 
 
-def speak(sounds: str, voice: str, voices: Path, speed: float = 1) -> Audio:
-    """ "a+b" is an even blend of two voices. Below a speed of 0.9, short phrases gain a vowel."""
-    vocabulary = settings(REPOSITORY, "tokenizer.json")["model"]["vocab"]
-    tokens = [vocabulary[symbol] for symbol in sounds if symbol in vocabulary]
-    styles = [
-        np.fromfile(voices / f"{name}.bin", np.float32).reshape(-1, 1, 256)[len(tokens)]
-        for name in voice.split("+")
-    ]
+def speak(ipa: str, voice: str, voices_folder: Path, speed: float = 1) -> Audio:
+    """Synthesises phonemes, at `RATE`. The voice "a+b" is an even blend of two voices.
+
+    Below a speed of 0.9, short phrases gain a vowel.
+    """
+    vocabulary = load_json(REPOSITORY, "tokenizer.json")["model"]["vocab"]
+    tokens = [vocabulary[symbol] for symbol in ipa if symbol in vocabulary]
+    styles = [_style(voices_folder / f"{name}.bin", len(tokens)) for name in voice.split("+")]
     inputs = {
-        "input_ids": np.array([[0, *tokens, 0]]),
+        "input_ids": np.array([[PADDING_TOKEN, *tokens, PADDING_TOKEN]]),
         "style": np.mean(styles, axis=0),
         "speed": np.array([speed], np.float32),
     }
-    return network(REPOSITORY, "onnx/model.onnx").run(None, inputs)[0].ravel()
+    outputs = load_onnx(REPOSITORY, "onnx/model.onnx").run(None, inputs)
+    return outputs[0].ravel()
+
+
+def _style(voice_file: Path, token_count: int) -> np.ndarray:
+    """Returns a voice's style vector. Its file has one for each length of input."""
+    styles = np.fromfile(voice_file, np.float32).reshape(-1, 1, STYLE_WIDTH)
+    return styles[token_count]

@@ -1,4 +1,7 @@
-"""The words that the model knows, and how adults and toddlers pronounce them."""
+"""The lexicon holds the words that the model knows, and how adults and toddlers pronounce them.
+
+A pronunciation is a string of ARPAbet phones with spaces between them, as in CMUdict: "P IH G".
+"""
 
 import difflib
 import itertools
@@ -11,11 +14,16 @@ import pocketsphinx
 
 from interaction_model import decoys, first_names, samples, slot_values
 
-COMMON_WORDS, RAREST = 6000, 16.0
-VOWELS = "AA AE AH AO AW AY EH ER EY IH IY OW OY UH UW".split()  # noqa: SIM905
-VOWEL = f"(?:{'|'.join(VOWELS)})"
+COMMON_WORD_COUNT = 6000
+RAREST_WORD_COST = 16.0  # A cost is a negative natural log of a probability.
+POCKETSPHINX_LOG_UNIT = 1e-4  # It counts in logs to base 1.0001, and this makes them natural.
 
-# Words that CMUdict lacks, and other ways to say some that it has.
+VOWELS = ("AA", "AE", "AH", "AO", "AW", "AY", "EH", "ER", "EY", "IH", "IY", "OW", "OY", "UH", "UW")
+VOWEL = f"(?:{'|'.join(VOWELS)})"  # This regular expression matches any of them.
+SIBILANTS = ("S", "Z", "SH", "ZH", "CH", "JH")
+VOICELESS = ("P", "T", "K", "F", "TH")
+
+# These are words that CMUdict lacks, and other ways to say some that it has.
 EXTRA = {
     "baa": ["B AA", "B AE"],
     "brum": ["B R AH M", "B R UH M"],
@@ -37,119 +45,165 @@ EXTRA = {
     "roll": ["R AO L", "R AA L"],
     "vroom": ["V R UW M"],
 }
+OTHER_POSSESSORS = ("piggy", "sheep", "red", "blue")  # Like first names, these can take "'s".
 
-MOVING_WORDS = [
-    *("pig", "piggy", "oink", "sheep", "sheepy", "seep", "lamb", "baa", "farmer", "tim", "timmy"),
-    *("roll", "dice", "go", "next", "again", "ready", "done"),
-]
+WORDS_THAT_MOVE_A_FIGURE = [
+    "pig", "piggy", "oink", "sheep", "sheepy", "seep", "lamb", "baa", "farmer", "tim", "timmy",
+    "roll", "dice", "go", "next", "again", "ready", "done",
+]  # fmt: skip
+NEAR_MISS_CANDIDATES = 20_000  # Near misses are sought among this many of the commonest words.
+NEAR_MISSES_PER_WORD = 30
+NEAR_MISS_SIMILARITY = 0.55  # This is the lowest Ratcliff-Obershelp similarity of their phones.
 
-NO_R_AFTER_VOWEL = [(rf"({VOWEL}) R(?! {VOWEL})", r"\1"), (r"(?<=\w )ER$", "AH")]
-# Sound changes that are usual between two and four. Each is a list of substitutions.
-TODDLER_HABITS = [
-    NO_R_AFTER_VOWEL,
-    [(rf"\bR(?= {VOWEL})", "W")],  # twactor, woll
-    [(rf"^L(?= {VOWEL})", "W")],  # wamb
-    [(r"\bSH\b", "S")],  # seep
-    [(r"\bDH\b", "D"), (r"\bTH\b", "F")],  # da, fwee
-    [(r"^(T|D|TH) [RW]\b", r"\1"), (r"^S T\b", "T"), (r"^P L\b", "P")],  # tactor, top
-    [(r"\bK T\b", "T"), (r"\bG IY$", "D IY")],  # tratter, piddy
+# A phonological rule is a list of regular expressions, each with its replacement.
+PhonologicalRule = list[tuple[str, str]]
+NON_RHOTIC: PhonologicalRule = [(rf"({VOWEL}) R(?! {VOWEL})", r"\1"), (r"(?<=\w )ER$", "AH")]
+# These phonological processes are usual between the ages of two and four.
+TODDLER_RULES: list[PhonologicalRule] = [
+    NON_RHOTIC,
+    # Gliding gives "twactor", "woll" and "wamb".
+    [(rf"\bR(?= {VOWEL})", "W")],
+    [(rf"^L(?= {VOWEL})", "W")],
+    # Depalatalisation gives "seep".
+    [(r"\bSH\b", "S")],
+    # Stopping and fronting of "th" give "da" and "fwee".
+    [(r"\bDH\b", "D"), (r"\bTH\b", "F")],
+    # Cluster reduction gives "tactor" and "top".
+    [(r"^(T|D|TH) [RW]\b", r"\1"), (r"^S T\b", "T"), (r"^P L\b", "P")],
+    # Velar fronting gives "tratter" and "piddy".
+    [(r"\bK T\b", "T"), (r"\bG IY$", "D IY")],
 ]
 # Only these get toddler forms: on a small word such as "red" they would collide with other words.
 TODDLER_WORDS = {
-    *("roll", "rolled", "the", "throw", "three", "drive", "tractor", "farmer", "sheep", "sheepy"),
-    *("sheepie", "piggy", "piggie", "lamb", "lambie", "little", "green", "play", "finished"),
-}
+    "roll", "rolled", "the", "throw", "three", "drive", "tractor", "farmer", "sheep", "sheepy",
+    "sheepie", "piggy", "piggie", "lamb", "lambie", "little", "green", "play", "finished",
+}  # fmt: skip
 
 
 @cache
 def dictionary() -> dict[str, list[str]]:
+    """Returns each word's pronunciations: CMUdict's, those in `EXTRA`, and some possessives."""
     entries = defaultdict(list)
     with open(pocketsphinx.get_model_path("en-us/cmudict-en-us.dict"), encoding="utf-8") as lines:
         for line in lines:
-            word, phones = line.strip().split(" ", 1)
-            entries[word.split("(")[0]].append(phones)
+            headword, pronunciation = line.strip().split(" ", 1)
+            word = headword.split("(")[0]  # A second pronunciation is listed as "word(2)".
+            entries[word].append(pronunciation)
     for word, extra in EXTRA.items():
-        entries[word] = list(dict.fromkeys(entries[word] + extra))
-    for word in (*map(str.lower, first_names()), "piggy", "sheep", "red", "blue"):
+        entries[word] = _without_repeats(entries[word] + extra)
+    lower_case_names = [name.lower() for name in first_names()]
+    for word in (*lower_case_names, *OTHER_POSSESSORS):
         if word in entries:
-            entries[f"{word}'s"] = [_possessive(form) for form in entries[word]]
+            entries[f"{word}'s"] = [_possessive(pronunciation) for pronunciation in entries[word]]
     return dict(entries)
 
 
-def _possessive(form: str) -> str:
-    last = form.split()[-1]
-    hisses, voiceless = (
-        last in ("S", "Z", "SH", "ZH", "CH", "JH"),
-        last in ("P", "T", "K", "F", "TH"),
-    )
-    return f"{form} {'IH Z' if hisses else 'S' if voiceless else 'Z'}"
+def _without_repeats(items: list[str]) -> list[str]:
+    return list(dict.fromkeys(items))
+
+
+def _possessive(pronunciation: str) -> str:
+    last_phone = pronunciation.split()[-1]
+    if last_phone in SIBILANTS:
+        return f"{pronunciation} IH Z"
+    if last_phone in VOICELESS:
+        return f"{pronunciation} S"
+    return f"{pronunciation} Z"
+
+
+def _usual_phones(word: str) -> tuple[str, ...]:
+    return tuple(dictionary()[word][0].split())
 
 
 @cache
 def phones() -> list[str]:
-    return sorted({phone for forms in dictionary().values() for phone in forms[0].split()})
+    """Returns every phone that the dictionary uses, in alphabetical order."""
+    return sorted({phone for word in dictionary() for phone in _usual_phones(word)})
 
 
 def words_of(text: str) -> list[str]:
+    """Splits a text into words as the dictionary spells them: in lower case, with apostrophes."""
     return re.findall(r"[a-z']+", text.lower())
 
 
-def _apply(habit: list[tuple[str, str]], form: str) -> str:
-    for pattern, replacement in habit:
-        form = re.sub(pattern, replacement, form)
-    return form
+def can_pronounce(words: list[str]) -> bool:
+    return all(word in dictionary() for word in words)
+
+
+def _apply(rule: PhonologicalRule, pronunciation: str) -> str:
+    for pattern, replacement in rule:
+        pronunciation = re.sub(pattern, replacement, pronunciation)
+    return pronunciation
 
 
 @cache
 def pronunciations(word: str) -> list[str]:
-    """The dictionary's forms first, then British ones, then a toddler's."""
-    forms = dictionary()[word]
-    for habit in TODDLER_HABITS if word in TODDLER_WORDS else [NO_R_AFTER_VOWEL]:
-        forms = forms + [_apply(habit, form) for form in forms]
-    return list(dict.fromkeys(forms))
+    """Returns the dictionary's pronunciations first, then British ones, then a toddler's.
+
+    Each rule applies to the results of those before it too, so every combination is there.
+    """
+    rules = TODDLER_RULES if word in TODDLER_WORDS else [NON_RHOTIC]
+    variants = dictionary()[word]
+    for rule in rules:
+        variants = variants + [_apply(rule, variant) for variant in variants]
+    return _without_repeats(variants)
 
 
 def game_words() -> set[str]:
+    """Returns every word in the game's phrases and slot values."""
     phrases = itertools.chain(*samples().values(), *slot_values().values())
-    return set(words_of(re.sub(r"\{\w+\}", "", " ".join(phrases))))
+    without_slots = re.sub(r"\{\w+\}", "", " ".join(phrases))
+    return set(words_of(without_slots))
 
 
 @cache
 def lone_words() -> list[str]:
-    """No answers: the decoys, a small child's first words, and noises such as "ha"."""
-    return [*decoys(), *Path(__file__).with_name("first_words.txt").read_text("utf-8").split()]
+    """Returns words that are said alone but answer nothing.
+
+    They are the decoys, a small child's first words, and noises such as "ha".
+    """
+    first_words = Path(__file__).with_name("first_words.txt").read_text("utf-8").split()
+    return [*decoys(), *first_words]
 
 
 @cache
 def near_misses() -> list[str]:
-    """Words that sound most like those that move a figure: "royal", "ship", "big", "former"."""
-    others = {tuple(dictionary()[word][0].split()): word for word in common_words(20_000)[::-1]}
-    answers = [tuple(dictionary()[word][0].split()) for word in MOVING_WORDS]
-    like = (difflib.get_close_matches(answer, list(others), 30, 0.55) for answer in answers)
-    return sorted({others[form] for form in itertools.chain(*like)} - game_words())
+    """Returns words that sound like those that move a figure: "royal", "ship", "big", "former"."""
+    # The commonest word comes last, and so replaces its homophones.
+    rarest_first = reversed(common_words(NEAR_MISS_CANDIDATES))
+    word_by_phones = {_usual_phones(word): word for word in rarest_first}
+    similar: set[str] = set()
+    for word in WORDS_THAT_MOVE_A_FIGURE:
+        matches = difflib.get_close_matches(
+            _usual_phones(word), list(word_by_phones), NEAR_MISSES_PER_WORD, NEAR_MISS_SIMILARITY
+        )
+        similar.update(word_by_phones[tuple(match)] for match in matches)
+    return sorted(similar - game_words())
 
 
 def names() -> set[str]:
-    """The first names that the dictionary has, also as in "Mia's turn"."""
+    """Returns the first names that the dictionary has, also as in "Mia's turn"."""
     known = {name.lower() for name in first_names()} & dictionary().keys()
     return known | {f"{name}'s" for name in known}
 
 
 @cache
 def word_costs() -> dict[str, float]:
-    """Negative log frequency of every dictionary word, commonest first."""
-    model = pocketsphinx.NGramModel(
+    """Returns each word's unigram cost in PocketSphinx's language model, commonest word first."""
+    language_model = pocketsphinx.NGramModel(
         pocketsphinx.Config(),
         pocketsphinx.LogMath(),
         pocketsphinx.get_model_path("en-us/en-us.lm.bin"),
     )
-    costs = {
-        word: min(-model.prob([word]) * 1e-4, RAREST)  # PocketSphinx counts in logs to base 1.0001.
-        for word in dictionary()
-        if words_of(word) == [word]
-    }
+    costs = {}
+    for word in dictionary():
+        is_plainly_spelt = words_of(word) == [word]  # "a.m." and "x-ray" are not.
+        if is_plainly_spelt:
+            cost = -language_model.prob([word]) * POCKETSPHINX_LOG_UNIT
+            costs[word] = min(cost, RAREST_WORD_COST)
     return dict(sorted(costs.items(), key=lambda entry: entry[1]))
 
 
-def common_words(count: int = COMMON_WORDS) -> list[str]:
+def common_words(count: int = COMMON_WORD_COUNT) -> list[str]:
+    """Returns the commonest words of English, commonest first."""
     return list(word_costs())[:count]

@@ -1,155 +1,195 @@
-"""Simulated rooms, and the sounds of a kitchen, made from scratch."""
+"""This module makes the additive noise for data augmentation: a kitchen, a crowd and a television.
+
+Each is `length` samples long, and at unit level.
+"""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-import numpy.typing as npt
-import pyroomacoustics
 import scipy.signal
 import soxr
 from numpy.random import Generator
 
-from training.corpus import RATE, Audio
+from offline_voice.sound.audio import Audio
+from training import rooms
+from training.draws import excerpt, pick
+from training.signals import EPSILON, NYQUIST_HZ, RATE, Signal, at_unit_level
 
-Signal = npt.NDArray[Any]
-
-
-def level(audio: Signal) -> Audio:
-    return np.asarray(audio / (audio.std() + 1e-9), dtype=np.float32)
-
-
-def excerpt(rng: Generator, audio: Signal, length: int) -> Signal:
-    start = rng.integers(len(audio) - length)
-    return audio[start : start + length]
-
-
-def room(rng: Generator) -> Audio:
-    """The echo of a family room, from a mouth to a microphone on the table."""
-    size = rng.uniform((3, 3, 2.3), (6, 6, 3))
-    absorption, order = pyroomacoustics.inverse_sabine(rng.uniform(0.15, 0.65), size)
-    walls = pyroomacoustics.Material(absorption)
-    box = pyroomacoustics.ShoeBox(size, fs=RATE, materials=walls, max_order=min(order, 20))
-    table = size * (0.5, 0.5, 0.3)
-    box.add_microphone(table)
-    box.add_source(table + rng.uniform((-1.2, -1.2, 0.1), (1.2, 1.2, 0.7)))
-    box.compute_rir()
-    echo = box.rir[0][0]
-    direct = np.argmax(np.abs(echo) > 0.5 * np.abs(echo).max())
-    echo = echo[max(direct - 8, 0) :][:6000]
-    return np.asarray(echo / np.linalg.norm(echo), dtype=np.float32)
+EQUALISER_LOWEST_HZ = 40
+EQUALISER_BANDS = 10
+DURATION_STEPS_PER_SECOND = 25  # A sound lasts a whole number of these steps.
+UTTERANCES_PER_TALKER = 12
+RECORDED_BED_SHARE = 0.6  # The other kitchens have hiss beneath their clatter.
+RECORDED_CLATTER_SHARE = 0.25  # The other sounds in the clatter are synthesised.
+STRIKE_DECAY_SECONDS = 0.004
+BUBBLE_SAMPLES = 800
+BUBBLE_RISE_PER_SECOND = 5
+BUBBLE_DECAY_PER_SECOND = 110
 
 
-def at_a_distance(room: Audio, echo_db: float) -> Audio:
-    """A recorded room's echo, that much stronger than the direct sound."""
-    echo = room[np.abs(room).argmax() :][:9000].copy()
-    echo[:24] = 0
-    echo *= 10 ** (echo_db / 20) / np.linalg.norm(echo)
-    echo[0] = 1
-    return np.asarray(echo / np.linalg.norm(echo), dtype=np.float32)
+def crowd(rng: Generator, length: int, utterances: list[Audio]) -> Audio:
+    """Returns babble noise: a few people, or many, at the far end of a reverberant room."""
+    babble = np.zeros(length)
+    talkers = rng.integers(2, 12)
+    for _ in range(talkers):
+        speech = _running_speech(rng, length, utterances)
+        babble += speech * rng.uniform(0.3, 1)
+    tail = rooms.diffuse_tail(rng, length=12_000, decay_samples=(400, 2500))
+    reverberant = scipy.signal.fftconvolve(babble, tail)[:length]
+    return at_unit_level(_randomly_equalised(rng, reverberant, spread_db=3))
 
 
-def _coloured(rng: Generator, audio: Signal, swing_db: float) -> Signal:
+def television(
+    rng: Generator, length: int, utterances: list[Audio], impulse_responses: list[Audio]
+) -> Audio:
+    """Returns one clear voice after another, as heard across the room."""
+    speech = _running_speech(rng, length, utterances)
+    reverberant = scipy.signal.fftconvolve(speech, pick(rng, impulse_responses))[:length]
+    return at_unit_level(_randomly_equalised(rng, reverberant, spread_db=3))
+
+
+def kitchen(rng: Generator, length: int, background: Audio, recorded_sounds: list[Audio]) -> Audio:
+    """Returns clatter, synthesised and recorded, over a bed of steady noise."""
+    bed = _steady_bed(rng, length, background)
+    dry = _clatter(rng, length, recorded_sounds)
+    tail = rooms.diffuse_tail(rng, length=4000, decay_samples=(300, 1200))
+    wet = scipy.signal.fftconvolve(dry, tail)[:length]
+    clatter = at_unit_level(dry) + rng.random() * at_unit_level(wet)
+    bed = _randomly_equalised(rng, bed, spread_db=4)
+    clatter_gain = 10 ** rng.uniform(-0.8, 0.75)
+    return at_unit_level(at_unit_level(bed) + at_unit_level(clatter) * clatter_gain)
+
+
+def _running_speech(rng: Generator, length: int, utterances: list[Audio]) -> Signal:
+    chosen = rng.integers(len(utterances), size=UTTERANCES_PER_TALKER)
+    speech = np.concatenate([utterances[index] for index in chosen])
+    return excerpt(rng, speech, length)
+
+
+def _steady_bed(rng: Generator, length: int, background: Audio) -> Signal:
+    """Returns recorded household noise with speed perturbation, or else white noise."""
+    recorded = excerpt(rng, background, 2 * length)
+    speed = rng.uniform(0.7, 1.4)
+    if rng.random() < RECORDED_BED_SHARE:
+        return soxr.resample(recorded, speed, 1)[:length]
+    return rng.normal(size=length)
+
+
+def _clatter(rng: Generator, length: int, recorded_sounds: list[Audio]) -> Signal:
+    """Scatters short sounds over silence, at random times and levels."""
+    clatter = np.zeros(length)
+    sounds_per_second = rng.uniform(0.6, 5)
+    count = int(length / RATE * sounds_per_second)
+    for start in rng.integers(length, size=count):
+        if rng.random() < RECORDED_CLATTER_SHARE:
+            sound = pick(rng, recorded_sounds)
+        else:
+            synthesise = pick(rng, _SYNTHESISERS)
+            sound = synthesise(rng)
+        sound = sound[: length - start]
+        peak = 10 ** rng.uniform(-1.1, 0)
+        gain = peak / (np.abs(sound).max() + EPSILON)
+        clatter[start : start + len(sound)] += sound * gain
+    return clatter
+
+
+def _randomly_equalised(rng: Generator, audio: Signal, spread_db: float) -> Signal:
+    """Applies a random graphic equaliser, which also tilts the spectrum down towards the treble."""
     spectrum = np.fft.rfft(audio)
-    octaves = np.log2(np.linspace(40, 8000, len(spectrum)))
-    knots = np.linspace(octaves[0], octaves[-1], 10)
-    decibels = np.interp(octaves, knots, rng.normal(0, swing_db, 10) - rng.uniform(0, 3) * knots)
+    octaves = np.log2(np.linspace(EQUALISER_LOWEST_HZ, NYQUIST_HZ, len(spectrum)))
+    band_octaves = np.linspace(octaves[0], octaves[-1], EQUALISER_BANDS)
+    band_db = rng.normal(0, spread_db, EQUALISER_BANDS)
+    tilt_db_per_octave = rng.uniform(0, 3)
+    decibels = np.interp(octaves, band_octaves, band_db - tilt_db_per_octave * band_octaves)
     return np.fft.irfft(spectrum * 10 ** (decibels / 20), len(audio))
 
 
-def _seconds(rng: Generator, shortest: float, longest: float) -> Signal:
-    return np.arange(int(rng.uniform(shortest, longest) * 25) * RATE // 25) / RATE
+def _time_axis(rng: Generator, shortest_seconds: float, longest_seconds: float) -> Signal:
+    """Returns each sample's time in seconds, for a sound of a random duration."""
+    steps = int(rng.uniform(shortest_seconds, longest_seconds) * DURATION_STEPS_PER_SECOND)
+    return np.arange(steps * RATE // DURATION_STEPS_PER_SECOND) / RATE
 
 
-def _wobble(rng: Generator, time: Signal, per_second: float) -> Signal:
-    knots = np.linspace(0, time[-1], int(time[-1] * per_second) + 3)
-    return np.asarray(np.interp(time, knots, rng.random(len(knots))))
+def _wandering(rng: Generator, time: Signal, turns_per_second: float) -> Signal:
+    """Returns a curve that wanders between 0 and 1, in straight lines between random values."""
+    duration = time[-1]
+    turns = np.linspace(0, duration, int(duration * turns_per_second) + 3)
+    return np.asarray(np.interp(time, turns, rng.random(len(turns))))
 
 
 def _knock(rng: Generator) -> Signal:
-    time = _seconds(rng, 0.3, 0.4)
-    decay = np.exp(-time / rng.uniform(0.003, 0.06))
-    return _coloured(rng, rng.normal(size=len(time)) * decay, 8)
+    """Synthesises a knock, as a burst of noise that decays exponentially."""
+    time = _time_axis(rng, 0.3, 0.4)
+    decay_seconds = rng.uniform(0.003, 0.06)
+    burst = rng.normal(size=len(time)) * np.exp(-time / decay_seconds)
+    return _randomly_equalised(rng, burst, spread_db=8)
 
 
 def _clink(rng: Generator) -> Signal:
-    """A struck plate, glass or pan: a few unrelated partials that ring and bounce."""
-    time, partials = _seconds(rng, 0.6, 0.8), rng.integers(2, 14)
-    pitches = rng.uniform(rng.choice([200, 700, 1800]), rng.choice([3000, 7800]), (partials, 1))
-    decays = rng.uniform(0.2, 1, (partials, 1)) * rng.uniform(0.01, 0.2)
-    ring = rng.random(partials) @ (np.sin(2 * np.pi * pitches * time) * np.exp(-time / decays))
-    ring += rng.normal(0, rng.random(), len(time)) * np.exp(-time / 0.004)
-    bounces = np.cumsum(rng.integers(200, 2000, rng.integers(0, 4)))
-    return np.asarray(ring + sum(np.pad(ring, (at, 0))[:-at] * rng.random() for at in bounces))
+    """Synthesises a struck plate, glass or pan by modal synthesis: a few damped sine waves."""
+    time = _time_axis(rng, 0.6, 0.8)
+    modes = rng.integers(2, 14)
+    lowest_hz = rng.choice([200, 700, 1800])
+    highest_hz = rng.choice([3000, 7800])
+    mode_hz = rng.uniform(lowest_hz, highest_hz, (modes, 1))
+    relative_decays = rng.uniform(0.2, 1, (modes, 1))
+    decay_seconds = relative_decays * rng.uniform(0.01, 0.2)
+    amplitudes = rng.random(modes)
+    ring = amplitudes @ (np.sin(2 * np.pi * mode_hz * time) * np.exp(-time / decay_seconds))
+    strike_level = rng.random()
+    strike = rng.normal(0, strike_level, len(time)) * np.exp(-time / STRIKE_DECAY_SECONDS)
+    return _with_bounces(rng, ring + strike)
+
+
+def _with_bounces(rng: Generator, sound: Signal) -> Signal:
+    """Adds up to three delayed, softer copies of the sound."""
+    count = rng.integers(0, 4)
+    samples_between = rng.integers(200, 2000, count)
+    bounces = np.zeros_like(sound)
+    for delay in np.cumsum(samples_between):
+        delayed = np.pad(sound, (delay, 0))[:-delay]
+        bounces += delayed * rng.random()
+    return sound + bounces
 
 
 def _rustle(rng: Generator) -> Signal:
-    time = _seconds(rng, 0.1, 1.5)
-    envelope = _wobble(rng, time, rng.uniform(4, 80)) ** 3 * np.hanning(len(time)) ** 0.5
-    return np.asarray(_coloured(rng, rng.normal(size=len(time)), 9) * envelope)
+    """Synthesises a rustle, as noise under a jagged envelope."""
+    time = _time_axis(rng, 0.1, 1.5)
+    jagged = _wandering(rng, time, turns_per_second=rng.uniform(4, 80)) ** 3
+    envelope = jagged * np.hanning(len(time)) ** 0.5
+    hiss = _randomly_equalised(rng, rng.normal(size=len(time)), spread_db=9)
+    return np.asarray(hiss * envelope)
 
 
 def _drips(rng: Generator) -> Signal:
-    water = np.zeros_like(_seconds(rng, 0.3, 2))
-    time = np.arange(800) / RATE
-    for start in rng.integers(len(water) - 800, size=rng.integers(2, 80)):
-        bubble = np.sin(2 * np.pi * rng.uniform(350, 3500) * time * (1 + 5 * time))
-        water[start : start + 800] += rng.random() ** 2 * bubble * np.exp(-time * 110)
+    """Synthesises water as bubbles, each a damped sine wave that rises in pitch."""
+    water = np.zeros_like(_time_axis(rng, 0.3, 2))
+    time = np.arange(BUBBLE_SAMPLES) / RATE
+    rise = 1 + BUBBLE_RISE_PER_SECOND * time
+    decay = np.exp(-time * BUBBLE_DECAY_PER_SECOND)
+    bubbles = rng.integers(2, 80)
+    for start in rng.integers(len(water) - BUBBLE_SAMPLES, size=bubbles):
+        pitch_hz = rng.uniform(350, 3500)
+        amplitude = rng.random() ** 2
+        chirp = np.sin(2 * np.pi * pitch_hz * time * rise)
+        water[start : start + BUBBLE_SAMPLES] += amplitude * chirp * decay
     return water
 
 
 def _whine(rng: Generator) -> Signal:
-    """A beep, a squeaking hinge or a motor."""
-    time = _seconds(rng, 0.1, 2)
-    pitch = rng.choice([50, 130, 600, 1500]) * rng.uniform(1, 2)
-    phase = np.cumsum(pitch * (1 + rng.choice([0, 0.3]) * _wobble(rng, time, 5))) / RATE
-    buzz = _coloured(rng, scipy.signal.sawtooth(2 * np.pi * phase), 8)
-    return np.asarray(0.4 * buzz / np.abs(buzz).max() * scipy.signal.windows.tukey(len(time), 0.1))
+    """Synthesises a beep, a squeaking hinge or a motor, as a sawtooth whose pitch may waver."""
+    time = _time_axis(rng, 0.1, 2)
+    octave_hz = rng.choice([50, 130, 600, 1500])
+    pitch_hz = octave_hz * rng.uniform(1, 2)
+    waver_depth = rng.choice([0, 0.3])
+    waver = 1 + waver_depth * _wandering(rng, time, turns_per_second=5)
+    cycles = np.cumsum(pitch_hz * waver) / RATE
+    buzz = _randomly_equalised(rng, scipy.signal.sawtooth(2 * np.pi * cycles), spread_db=8)
+    fades = scipy.signal.windows.tukey(len(time), 0.1)
+    return np.asarray(0.4 * buzz / np.abs(buzz).max() * fades)
 
 
-EVENTS: list[Callable[[Generator], Signal]] = [
-    *(_clink, _clink, _clink, _knock, _knock, _knock, _rustle, _rustle, _drips, _whine)
-]
-
-
-def crowd(rng: Generator, length: int, talk: list[Audio]) -> Audio:
-    """A few people, or many, chatting at the far end of an echoing room."""
-    voices = np.zeros(length)
-    for _ in range(rng.integers(2, 12)):
-        speech = np.concatenate([talk[i] for i in rng.integers(len(talk), size=12)])
-        voices += excerpt(rng, speech, length) * rng.uniform(0.3, 1)
-    tail = rng.normal(size=12_000) * np.exp(-np.arange(12_000) / rng.uniform(400, 2500))
-    return level(_coloured(rng, scipy.signal.fftconvolve(voices, tail)[:length], 3))
-
-
-def television(rng: Generator, length: int, talk: list[Audio], echoes: list[Audio]) -> Audio:
-    """One clear voice after another, across the room."""
-    speech = np.concatenate([talk[i] for i in rng.integers(len(talk), size=12)])
-    heard = scipy.signal.fftconvolve(
-        excerpt(rng, speech, length), echoes[rng.integers(len(echoes))]
-    )
-    return level(_coloured(rng, heard[:length], 3))
-
-
-def evened(recording: Audio) -> Audio:
-    """The recorded noise comes as one-second clips of very different levels."""
-    clips = recording[: len(recording) // RATE * RATE].reshape(-1, RATE)
-    return np.concatenate([level(clip) for clip in clips if clip.std() > 1e-4])
-
-
-def kitchen(rng: Generator, length: int, background: Audio, things: list[Audio]) -> Audio:
-    """Clatter, simulated and recorded, over a bed of recorded household noise or hiss."""
-    recorded = soxr.resample(excerpt(rng, background, 2 * length), rng.uniform(0.7, 1.4), 1)
-    bed = recorded[:length] if rng.random() < 0.6 else rng.normal(size=length)
-    clatter = np.zeros(length)
-    for start in rng.integers(length, size=int(length / RATE * rng.uniform(0.6, 5))):
-        is_real = rng.random() < 0.25
-        made = things[rng.integers(len(things))] if is_real else rng.choice(EVENTS)(rng)
-        event = made[: length - start]
-        loudness = 10 ** rng.uniform(-1.1, 0) / (np.abs(event).max() + 1e-9)
-        clatter[start : start + len(event)] += event * loudness
-    tail = rng.normal(size=4000) * np.exp(-np.arange(4000) / rng.uniform(300, 1200))
-    clatter = level(clatter) + rng.random() * level(
-        scipy.signal.fftconvolve(clatter, tail)[:length]
-    )
-    return level(level(_coloured(rng, bed, 4)) + level(clatter) * 10 ** rng.uniform(-0.8, 0.75))
+# The commoner sounds are listed more than once.
+_SYNTHESISERS: list[Callable[[Generator], Signal]] = (
+    [_clink] * 3 + [_knock] * 3 + [_rustle] * 2 + [_drips, _whine]
+)

@@ -1,4 +1,9 @@
-"""Lattice-free MMI: make the sounds that were said likelier than any other string of sounds."""
+"""The acoustic model's objective is lattice-free maximum mutual information (LF-MMI).
+
+It makes the phones that were said (the numerator) likelier against every string of phones (the
+denominator). Each phone is an HMM with one output for its first frame and one for any later frame.
+A frame here is one of the network's output frames.
+"""
 
 import itertools
 
@@ -6,63 +11,124 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from training.align import Aligned
-from training.kaldi import SOUNDS
+from training.align import Alignment
+from training.kaldi import PHONES
+from training.network import OUTPUTS_PER_PHONE
 
-TOLERANCE = 2  # Frames by which the network may move a boundary of the alignment.
-FRAME_WEIGHT = 0.25  # Plain frame-by-frame training, mixed in, keeps the scores smooth.
+TOLERANCE_FRAMES = 2  # The network may move a boundary of the alignment this far.
+CROSS_ENTROPY_WEIGHT = 0.25  # Frame-level cross-entropy regularisation keeps the scores smooth.
+OUTPUT_L2_WEIGHT = 1e-4
+PRIOR_SMOOTHING_FRAMES = 20
 
 
-def sound_bigram(aligned: list[Aligned]) -> torch.Tensor:
-    """The chance of each sound (column) after each other (row)."""
-    counts = torch.ones(len(SOUNDS), len(SOUNDS)).numpy()
-    for utterance in aligned:
-        for pair in itertools.pairwise(utterance.sounds()):
-            counts[pair] += 1
+def phone_bigram(alignments: list[Alignment]) -> torch.Tensor:
+    """Returns the probability of each phone (column) after each (row), with add-one smoothing."""
+    counts = np.ones((len(PHONES), len(PHONES)), np.float32)
+    for alignment in alignments:
+        for previous, phone in itertools.pairwise(alignment.phones()):
+            counts[previous, phone] += 1
     return torch.tensor(counts / counts.sum(1, keepdims=True))
 
 
-def _log_total(follows: torch.Tensor, likelihoods: torch.Tensor) -> torch.Tensor:
-    """The summed likelihood of all paths. `likelihoods` is batch, frame, sound, (first, later).
-
-    Its gradient comes from a backward pass in NumPy, which is far quicker than PyTorch's own.
-    """
-    moves = follows.numpy()
-    first, later = likelihoods.detach().permute(3, 1, 0, 2).contiguous().numpy()
-    entering, staying, ahead = (np.ones_like(first) for _ in range(3))
-    scales = np.ones_like(first[..., :1])
-    for now in range(1, len(first)):
-        inside = entering[now - 1] * first[now - 1] + staying[now - 1] * later[now - 1]
-        scales[now] = inside.sum(1, keepdims=True)
-        staying[now] = inside / scales[now]
-        entering[now] = staying[now] @ moves
-    for now in range(len(first) - 1, 0, -1):
-        ahead[now - 1] = (ahead[now] * first[now]) @ moves.T + ahead[now] * later[now]
-        ahead[now - 1] /= scales[now]
-    around = torch.from_numpy(np.stack([entering * ahead, staying * ahead])).permute(2, 1, 3, 0)
-    through = (around * likelihoods).sum((2, 3)).log()  # The same total, seen from each frame.
-    return (through - through.detach()).sum() + through[:, -1].detach().sum() + np.log(scales).sum()
-
-
-def loss(
-    scores: torch.Tensor, sounds: torch.Tensor, starts: torch.Tensor, bigram: torch.Tensor
+def lf_mmi_loss(
+    scores: torch.Tensor, phones: torch.Tensor, onsets: torch.Tensor, bigram: torch.Tensor
 ) -> torch.Tensor:
-    scores = scores.unflatten(2, (len(SOUNDS), 2))
+    """Returns the regularised loss for each frame of a batch, on average.
+
+    `scores` is the network's output, and `phones` and `onsets` are the examples' labels.
+    """
+    scores = scores.unflatten(2, (len(PHONES), OUTPUTS_PER_PHONE))
     likelihoods = scores.exp().double()
-    anything = _log_total(bigram.double(), likelihoods)
+    denominator = _log_likelihood_of_all_paths(bigram.double(), likelihoods)
+    numerator = _log_likelihood_of_the_transcript(likelihoods, phones, onsets)
+    cross_entropy = _frame_cross_entropy(scores, phones)
+    return (
+        (denominator - numerator) / phones.numel()
+        + CROSS_ENTROPY_WEIGHT * cross_entropy
+        + OUTPUT_L2_WEIGHT * (scores**2).mean()
+    )
 
-    place = starts.cumsum(1) - 1  # Which of the example's sounds each frame belongs to.
-    count = int(place.max()) + 1
-    said = torch.zeros(len(place), count, dtype=torch.long).scatter(1, place, sounds)
-    exactly = functional.one_hot(place, count).transpose(1, 2).double()
-    nearly = functional.max_pool1d(exactly, 2 * TOLERANCE + 1, 1, TOLERANCE)
-    nearly[:, :, [0, -1]] = exactly[:, :, [0, -1]]
-    in_order = likelihoods.gather(2, said[:, None, :, None].expand(-1, place.shape[1], -1, 2))
-    next_only = torch.ones(count - 1).double().diag(1)
-    right = _log_total(next_only, in_order * nearly.transpose(1, 2)[..., None])
 
-    # Scores are likelihoods, so guessing a frame's sound needs the sounds' frequencies too.
-    prior = (sounds.flatten().bincount(minlength=len(SOUNDS)) + 20).log()
-    guesses = (scores.logsumexp(3) + prior).flatten(0, 1)
-    by_frame = functional.cross_entropy(guesses, sounds.flatten())
-    return (anything - right) / sounds.numel() + FRAME_WEIGHT * by_frame + 1e-4 * (scores**2).mean()
+def _log_likelihood_of_the_transcript(
+    likelihoods: torch.Tensor, phones: torch.Tensor, onsets: torch.Tensor
+) -> torch.Tensor:
+    """Sums over the paths that say the right phones in order, each near its aligned time.
+
+    The states of this HMM are the positions in an example's transcript of phones.
+    """
+    examples, frames = phones.shape
+    positions = onsets.cumsum(1) - 1  # The alignment puts each frame at one position.
+    length = int(positions.max()) + 1
+    transcripts = torch.zeros(examples, length, dtype=torch.long).scatter(1, positions, phones)
+
+    # Both masks are batch by positions by frames. Max pooling widens each phone's stretch of time.
+    aligned_mask = functional.one_hot(positions, length).transpose(1, 2).double()
+    allowed_mask = functional.max_pool1d(
+        aligned_mask, kernel_size=2 * TOLERANCE_FRAMES + 1, stride=1, padding=TOLERANCE_FRAMES
+    )
+    first_and_last = [0, -1]  # Every path must cover the whole transcript.
+    allowed_mask[:, :, first_and_last] = aligned_mask[:, :, first_and_last]
+
+    phone_at_position = transcripts[:, None, :, None].expand(-1, frames, -1, OUTPUTS_PER_PHONE)
+    by_position = likelihoods.gather(2, phone_at_position)
+    allowed = by_position * allowed_mask.transpose(1, 2)[..., None]
+    only_to_the_next_position = torch.ones(length - 1).double().diag(1)
+    return _log_likelihood_of_all_paths(only_to_the_next_position, allowed)
+
+
+def _frame_cross_entropy(scores: torch.Tensor, phones: torch.Tensor) -> torch.Tensor:
+    """Scores each frame by itself. Adding the log prior turns likelihoods into posteriors."""
+    counts = phones.flatten().bincount(minlength=len(PHONES))
+    log_prior = (counts + PRIOR_SMOOTHING_FRAMES).log()
+    logits = (scores.logsumexp(3) + log_prior).flatten(0, 1)
+    return functional.cross_entropy(logits, phones.flatten())
+
+
+def _log_likelihood_of_all_paths(
+    transitions: torch.Tensor, likelihoods: torch.Tensor
+) -> torch.Tensor:
+    """Returns the log of the summed likelihood of all paths through an HMM, over a whole batch.
+
+    `transitions` is states by next states. `likelihoods` is batch by frames by states by outputs.
+    Autograd is slow through a loop over frames, so the loop runs in NumPy, and the gradient comes
+    from an expression that has the same one.
+    """
+    weights, scales = _forward_backward(transitions.numpy(), likelihoods.detach())
+    # Each frame gives the same scaled total, whose gradient is the right one for that frame.
+    totals = (weights * likelihoods).sum((2, 3)).log()
+    gradient_only = (totals - totals.detach()).sum()  # Its value is zero.
+    return gradient_only + totals[:, -1].detach().sum() + np.log(scales).sum()
+
+
+def _forward_backward(
+    transitions: np.ndarray, likelihoods: torch.Tensor
+) -> tuple[torch.Tensor, np.ndarray]:
+    """Runs the forward-backward algorithm, with each frame rescaled so that nothing underflows.
+
+    It returns the weight of all paths through each of `likelihoods`, leaving out that likelihood
+    itself, and the scale that was divided out at each frame.
+    """
+    # From here on, each array is frames by batch by states.
+    first, later = likelihoods.permute(3, 1, 0, 2).contiguous().numpy()
+    frames = len(first)
+
+    # The forward probabilities (alpha) are of entering a state at a frame, and of staying in it.
+    entering = np.ones_like(first)
+    staying = np.ones_like(first)
+    scales = np.ones_like(first[..., :1])
+    for frame in range(1, frames):
+        before = frame - 1
+        in_state = entering[before] * first[before] + staying[before] * later[before]
+        scales[frame] = in_state.sum(1, keepdims=True)
+        staying[frame] = in_state / scales[frame]
+        entering[frame] = staying[frame] @ transitions
+
+    # The backward probabilities (beta) are of all that follows a frame.
+    backward = np.ones_like(first)
+    for frame in reversed(range(1, frames)):
+        by_moving_on = (backward[frame] * first[frame]) @ transitions.T
+        by_staying = backward[frame] * later[frame]
+        backward[frame - 1] = (by_moving_on + by_staying) / scales[frame]
+
+    weights = torch.from_numpy(np.stack([entering * backward, staying * backward]))
+    return weights.permute(2, 1, 3, 0), scales

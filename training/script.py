@@ -1,4 +1,4 @@
-"""What the synthetic voices say."""
+"""This module writes what the synthetic voices say: commands, lone words and table talk."""
 
 import itertools
 import random
@@ -8,8 +8,8 @@ from pathlib import Path
 from interaction_model import examples, samples, slot_type, slot_values, slots_in
 from training import lexicon
 
-# How often a family says each, against 1 for any other intent.
-FAVOURITES = {
+# These say how often a family uses each intent, against 1 for any other.
+INTENT_WEIGHTS = {
     "FigureIntent": 28,
     "RollIntent": 12,
     "CoachingIntent": 20,
@@ -23,56 +23,75 @@ FAVOURITES = {
     "AMAZON.YesIntent": 2,
 }
 TODDLER_INTENTS = ["FigureIntent"] * 4 + ["RollIntent"] * 2 + ["DriveTractorIntent"] * 2
+USUAL_FIGURE_NAMES = ["pig", "sheep", "farmer", "farmer tim", "tim", "piggy"]
+# In these two, a choice that is listed twice is twice as likely.
+SENTENCE_COUNTS = [1, 1, 3, 4, 5, 6]
+END_MARKS = "!!..?"
 
 
 @cache
 def table_talk() -> list[str]:
+    """Returns sentences that a family says to each other, and not to the game."""
     return Path(__file__).with_name("table_talk.txt").read_text(encoding="utf-8").splitlines()
 
 
-def _short_first(rng: random.Random, phrases: list[str]) -> str:
-    return rng.choices(phrases, [len(phrase.split()) ** -2 for phrase in phrases])[0]
+def command(rng: random.Random, intent: str) -> str:
+    """Returns any of an intent's phrases, with its slots filled."""
+    return _with_slots_filled(rng, _pick_favouring_short(rng, samples()[intent]))
 
 
-def _filling(rng: random.Random, kind: str) -> str:
+def passage(rng: random.Random, toddler: bool) -> str:
+    """Returns one short sentence or several, since a synthesiser pads each call with silence."""
+    count = rng.choice(SENTENCE_COUNTS)
+    shares = {_any_command: 0.48, _lone_word: 0.42, _talk: 0.1}
+    writers = rng.choices(list(shares), list(shares.values()), k=count)
+    if toddler:
+        sentences = [_toddler_command(rng) for _ in range(count)]
+    else:
+        sentences = [write(rng) for write in writers]
+    usable = [text for text in sentences if lexicon.can_pronounce(lexicon.words_of(text))]
+    if not usable:
+        usable = [_lone_word(rng)]
+    return " ".join(text.capitalize() + rng.choice(END_MARKS) for text in usable)
+
+
+def _pick_favouring_short(rng: random.Random, phrases: list[str]) -> str:
+    weights = [len(phrase.split()) ** -2 for phrase in phrases]
+    return rng.choices(phrases, weights)[0]
+
+
+def _slot_value(rng: random.Random, kind: str) -> str:
+    """Returns a value for a type of slot. Half of the figures and drivers get their usual names."""
     if kind == "figure" and rng.random() < 0.5:
-        return rng.choice(["pig", "sheep", "farmer", "farmer tim", "tim", "piggy"])
+        return rng.choice(USUAL_FIGURE_NAMES)
     if kind == "driver" and rng.random() < 0.5:
         return rng.choice(sorted(lexicon.names()))
-    return _short_first(rng, list(slot_values()[kind]))
+    return _pick_favouring_short(rng, list(slot_values()[kind]))
 
 
-def _filled(rng: random.Random, sample: str) -> str:
-    return sample.format_map({slot: _filling(rng, slot_type(slot)) for slot in slots_in(sample)})
-
-
-def command(rng: random.Random, intent: str) -> str:
-    return _filled(rng, _short_first(rng, samples()[intent]))
+def _with_slots_filled(rng: random.Random, phrase: str) -> str:
+    values = {slot: _slot_value(rng, slot_type(slot)) for slot in slots_in(phrase)}
+    return phrase.format_map(values)
 
 
 def _any_command(rng: random.Random) -> str:
     intents = [intent for intent, phrases in samples().items() if phrases]
-    return command(rng, rng.choices(intents, [FAVOURITES.get(i, 1) for i in intents])[0])
+    weights = [INTENT_WEIGHTS.get(intent, 1) for intent in intents]
+    return command(rng, rng.choices(intents, weights)[0])
 
 
-def _lone_word(rng: random.Random) -> str:
-    common = lexicon.common_words()
-    return rng.choice(rng.choice([lexicon.lone_words(), lexicon.near_misses(), common, common]))
-
-
-def _talk(rng: random.Random) -> str:
-    sentences = [*table_talk(), *itertools.chain(*examples().values())]
-    return _filled(rng, rng.choice(sentences).rstrip(".?!"))
-
-
-def _toddler_talk(rng: random.Random) -> str:
+def _toddler_command(rng: random.Random) -> str:
     return command(rng, rng.choice(TODDLER_INTENTS))
 
 
-def passage(rng: random.Random, toddler: bool) -> str:
-    """One short sentence, or several: a synthesiser pads each call with costly silence."""
-    count = rng.choice([1, 1, 3, 4, 5, 6])
-    kinds = rng.choices([_any_command, _lone_word, _talk], [0.48, 0.42, 0.1], k=count)
-    texts = [(_toddler_talk if toddler else kind)(rng) for kind in kinds]
-    known = [t for t in texts if lexicon.dictionary().keys() >= set(lexicon.words_of(t))]
-    return " ".join(text.capitalize() + rng.choice("!!..?") for text in known or [_lone_word(rng)])
+def _lone_word(rng: random.Random) -> str:
+    """Returns a common word half of the time, and otherwise a decoy, first word or near miss."""
+    common = lexicon.common_words()
+    words = rng.choice([lexicon.lone_words(), lexicon.near_misses(), common, common])
+    return rng.choice(words)
+
+
+def _talk(rng: random.Random) -> str:
+    """Returns a sentence of table talk, or one of the intent classifier's examples."""
+    sentences = list(itertools.chain(table_talk(), *examples().values()))
+    return _with_slots_filled(rng, rng.choice(sentences).rstrip(".?!"))

@@ -1,107 +1,183 @@
-"""What a home does to a voice: its echo, its noises, other people, and a cheap microphone."""
+"""This module adds to clean speech what a home would: reverberation, noise and a cheap microphone.
 
-from dataclasses import dataclass
-from pathlib import Path
+This kind of data augmentation is known as multi-condition training.
+"""
 
 import numpy as np
 import scipy.fft
 import soxr
 from numpy.random import Generator
 
-from training import manners, microphones, noise
-from training.corpus import RATE, Audio, Sound, household, read, rooms
-from training.pieces import Piece, Pools
+from offline_voice.sound.audio import Audio
+from training import manners, microphones, noise, rooms
+from training.corpus import HomeRecordings, HouseholdSound, SpeechGroup
+from training.draws import excerpt, pick, random_gain
+from training.manners import Manner
+from training.pieces import Piece, PoolKey, Pools
+from training.signals import RATE, at_unit_active_level
 
-FFT_SIZE = 65_536
-VOCAL_COPIES, OTHER_COPIES = 24, 2  # Each at another pitch.
+FFT_SIZE = 65_536  # It holds 3.5 seconds of speech and the longest impulse response.
+
+# These say how much is made in advance. Each copy of a recording is at another speed.
+VOCAL_SOUND_COPIES = 24
+OTHER_SOUND_COPIES = 2
+RECORDED_ROOM_COPIES = 16
+SIMULATED_ROOMS = 120
+KITCHENS = 900
+CROWDS = 300
+TELEVISIONS = 500
+KITCHEN_SECONDS = 4
+TALK_SECONDS = 5
+HISS_SECONDS = 60
+GAME_VOICE_UTTERANCES = 200
+
+# These are the shares of examples that get each treatment.
+RESIDUAL_ECHO_SHARE = 0.1
+REVERBERANT_SHARE = 0.5
+CLIPPED_SHARE = 0.12
+NARROWBAND_SHARE = 0.13
+GATED_SHARE = 0.07
+# One draw from 0 to 1 picks the noise: the first of these that it lies below, or else none.
+CROWD_BELOW = 0.3
+LOUD_KITCHEN_BELOW = 0.56
+QUIET_HOME_BELOW = 0.95
+
+CONVERTED_EVENT_SHARE = 0.3
+CONVERTED_EVENT_HZ = (250, 600)
+EVENT_LEAD_IN_SAMPLES = RATE // 8
+EVENT_TAIL_SAMPLES = RATE // 10
 
 
-@dataclass(frozen=True)
-class Recorded:
-    background: Audio
-    sounds: list[Sound]
-    rooms: list[Audio]
-
-    @classmethod
-    def load(cls, shared: Path, *, held_out: bool) -> "Recorded":
-        background = noise.evened(read(shared / "speech/train/noise/background.opus"))
-        return cls(background, household(shared, held_out), rooms(shared, held_out))
+def _speed_perturbed(audio: Audio, rng: Generator) -> Audio:
+    """Resamples the audio, which changes its length and its pitch together."""
+    speed = rng.uniform(0.72, 1.35)
+    return np.asarray(soxr.resample(audio, speed, 1))
 
 
-def _repitched(audio: Audio, rng: Generator) -> Audio:
-    return np.asarray(soxr.resample(audio, rng.uniform(0.72, 1.35), 1))
+def sound_event(sound: HouseholdSound, rng: Generator) -> Piece:
+    """Cuts a loud stretch from a household sound, and makes it as loud as speech."""
+    audio = _speed_perturbed(sound.audio, rng)
+    is_backwards = pick(rng, [False, False, False, True])
+    if is_backwards:
+        audio = audio[::-1]
+
+    loud_samples = np.flatnonzero(np.abs(audio) > np.abs(audio).max() / 5)
+    first_loud = loud_samples[0]
+    any_loud = rng.choice(loud_samples)
+    start = max(rng.choice([first_loud, any_loud]) - EVENT_LEAD_IN_SAMPLES, 0)
+    seconds = rng.uniform(0.5, 2.5)
+    audio = np.pad(audio[start : start + int(seconds * RATE)], (0, EVENT_TAIL_SAMPLES))
+
+    # If only speech were converted, the network could tell words by a vocoder's artefacts.
+    if sound.is_vocal and rng.random() < CONVERTED_EVENT_SHARE:
+        audio = manners.raised(audio, rng, CONVERTED_EVENT_HZ)
+    return Piece.wordless(at_unit_active_level(audio))
 
 
-def event(sound: Sound, rng: Generator) -> Piece:
-    """A stretch that sounds, about as loud as speech."""
-    audio = _repitched(sound.audio, rng)[:: rng.choice([1, 1, 1, -1])]
-    loud = np.flatnonzero(np.abs(audio) > np.abs(audio).max() / 5)
-    start = max(rng.choice([loud[0], rng.choice(loud)]) - RATE // 8, 0)
-    audio = np.pad(audio[start : start + int(rng.uniform(0.5, 2.5) * RATE)], (0, RATE // 10))
-    if sound.is_vocal and rng.random() < 0.3:  # Or a vocoder's flaws would be a sign of words.
-        audio = manners.raised(audio, rng, (250, 600))
-    return Piece.wordless(audio / audio[np.abs(audio) > np.abs(audio).max() / 15].std())
+def _sound_events(sounds: list[HouseholdSound], rng: Generator) -> list[Piece]:
+    events = []
+    for sound in sounds:
+        copies = VOCAL_SOUND_COPIES if sound.is_vocal else OTHER_SOUND_COPIES
+        events += [sound_event(sound, rng) for _ in range(copies)]
+    return events
+
+
+def _impulse_responses(recorded: list[Audio], rng: Generator) -> list[Audio]:
+    """Returns simulated rooms, and the recorded ones at many sizes and distances."""
+    resized = [_speed_perturbed(room, rng) for room in recorded * RECORDED_ROOM_COPIES]
+    responses = [rooms.simulated(rng) for _ in range(SIMULATED_ROOMS)]
+    for room in resized:
+        responses.append(rooms.at_a_distance(room, reverberation_db=rng.uniform(-8, 4)))
+    return responses
+
+
+def _kitchen_noise(home: HomeRecordings, rng: Generator) -> Audio:
+    clatter = [sound_event(sound, rng).audio for sound in home.sounds if not sound.is_vocal]
+    length = KITCHEN_SECONDS * RATE
+    kitchens = [noise.kitchen(rng, length, home.background, clatter) for _ in range(KITCHENS)]
+    return np.concatenate(kitchens)
+
+
+def _plain_utterances(pools: Pools, group: SpeechGroup) -> list[Audio]:
+    return [piece.audio for piece in pools[PoolKey(group, Manner.PLAIN)]]
 
 
 class Surroundings:
-    def __init__(self, recorded: Recorded, pools: Pools) -> None:
+    """The surroundings are a stock of rooms and noises, from which each example gets its own.
+
+    Speech is given at unit level, so a noise's gain in decibels is minus its signal-to-noise ratio.
+    """
+
+    def __init__(self, home: HomeRecordings, pools: Pools) -> None:
         rng = np.random.default_rng(0)
-        self.events = [
-            event(sound, rng)
-            for sound in recorded.sounds
-            for _ in range(VOCAL_COPIES if sound.is_vocal else OTHER_COPIES)
-        ]
-        real = [_repitched(room, rng) for room in recorded.rooms * 16]
-        echoes = [noise.room(rng) for _ in range(120)]
-        echoes += [noise.at_a_distance(room, rng.uniform(-8, 4)) for room in real]
-        self._rooms = [scipy.fft.rfft(echo, FFT_SIZE) for echo in echoes]
-        things = [event(sound, rng).audio for sound in recorded.sounds if not sound.is_vocal]
-        self._kitchen = np.concatenate(
-            [noise.kitchen(rng, 4 * RATE, recorded.background, things) for _ in range(900)]
+        adults = _plain_utterances(pools, SpeechGroup.ADULT)
+        people = adults + _plain_utterances(pools, SpeechGroup.CHILD)
+        synthetic = _plain_utterances(pools, SpeechGroup.KOKORO)
+        length = TALK_SECONDS * RATE
+
+        self.events = _sound_events(home.sounds, rng)  # These are cries, coughs and clatter.
+        responses = _impulse_responses(home.rooms, rng)
+        self._room_spectra = [scipy.fft.rfft(response, FFT_SIZE) for response in responses]
+        self._kitchen = _kitchen_noise(home, rng)
+        self._hiss = rng.standard_normal(HISS_SECONDS * RATE, np.float32)
+        self._crowd = np.concatenate([noise.crowd(rng, length, people) for _ in range(CROWDS)])
+        # The word embedder is trained without synthetic speech, so people stand in for the game.
+        self._game_voice = np.concatenate((synthetic or people)[:GAME_VOICE_UTTERANCES])
+        everyone = people + synthetic
+        self._television = np.concatenate(
+            [noise.television(rng, length, everyone, responses) for _ in range(TELEVISIONS)]
         )
-        self._hiss = rng.standard_normal(60 * RATE, np.float32)
-        talk = [piece.audio for piece in pools["adult", "plain"] + pools["child", "plain"]]
-        self._crowd = np.concatenate([noise.crowd(rng, 5 * RATE, talk) for _ in range(300)])
-        synthetic = [piece.audio for piece in pools["kokoro", "plain"]]
-        self._game = np.concatenate((synthetic or talk)[:200])
-        talk += synthetic
-        shows = [noise.television(rng, 5 * RATE, talk, echoes) for _ in range(500)]
-        self._television = np.concatenate(shows)
 
-    def _echoed(self, audio: Audio, rng: Generator) -> Audio:
-        echo = self._rooms[rng.integers(len(self._rooms))]
-        return np.asarray(scipy.fft.irfft(scipy.fft.rfft(audio, FFT_SIZE) * echo)[: len(audio)])
+    def close_by(self, speech: Audio, rng: Generator) -> Audio:
+        """Returns speech as in a lesson: without reverberation, in a quiet kitchen."""
+        gain = random_gain(rng, -45, -28)
+        return self._with_kitchen(speech, gain, rng)
 
-    def at_a_table(self, speech: Audio, rng: Generator, *, across: bool) -> Audio:
-        """With nothing but the room and the kitchen, or else close by and in quiet."""
-        gain = np.float32(10 ** (rng.uniform(*(-28, -12) if across else (-45, -28)) / 20))
-        audio = self._echoed(speech, rng) if across else speech
-        return np.asarray(audio + gain * noise.excerpt(rng, self._kitchen, len(speech)), np.float32)
+    def across_the_table(self, speech: Audio, rng: Generator) -> Audio:
+        """Returns speech as in play: with reverberation, in a noisy kitchen."""
+        gain = random_gain(rng, -28, -12)
+        return self._with_kitchen(self._reverberated(speech, rng), gain, rng)
 
-    def around(self, speech: Audio, rng: Generator, talk_behind: float = 0) -> Audio:
-        """Up to 3.5 seconds of speech at unit level, as the microphone delivers it."""
+    def anywhere(self, speech: Audio, rng: Generator, television_share: float = 0) -> Audio:
+        """Returns up to 3.5 seconds of speech as any microphone in any home might deliver it."""
 
-        def of(source: Audio, quietest_db: float, loudest_db: float) -> Audio:
-            gain = np.float32(10 ** (rng.uniform(quietest_db, loudest_db) / 20))
-            return noise.excerpt(rng, source, len(speech)) * gain
+        def some(source: Audio, quietest_db: float, loudest_db: float) -> Audio:
+            gain = random_gain(rng, quietest_db, loudest_db)
+            return excerpt(rng, source, len(speech)) * gain
 
-        audio = speech + of(self._hiss, -70, -45)
-        if rng.random() < 0.1:  # What the echo canceller leaves of the game's voice.
-            audio += of(self._game, -30, -14)
-        if rng.random() < 0.5:
-            audio = self._echoed(audio, rng)
-        if rng.random() < talk_behind:
-            audio += of(self._television, -25, -9) + of(self._kitchen, -45, -18)
-        elif (chance := rng.random()) < 0.3:
-            audio += of(self._crowd, -22, -6) + of(self._kitchen, -30, -8)
-        elif chance < 0.56:
-            audio += of(self._kitchen, -20, -3)
-        elif chance < 0.95:
-            audio += of(self._kitchen, -45, -20) + of(self._crowd, -55, -22)
-        if rng.random() < 0.12:
-            audio = microphones.clipped(audio, rng)
-        if rng.random() < 0.13:
-            audio = microphones.narrow(audio, rng)
-        if rng.random() < 0.07:
-            audio = microphones.gated(audio, speech, rng)
-        return np.asarray(audio, np.float32)
+        audio = speech + some(self._hiss, -70, -45)
+        if rng.random() < RESIDUAL_ECHO_SHARE:
+            audio += some(self._game_voice, -30, -14)
+        if rng.random() < REVERBERANT_SHARE:
+            audio = self._reverberated(audio, rng)
+        if rng.random() < television_share:
+            audio += some(self._television, -25, -9) + some(self._kitchen, -45, -18)
+        else:
+            draw = rng.random()
+            if draw < CROWD_BELOW:
+                audio += some(self._crowd, -22, -6) + some(self._kitchen, -30, -8)
+            elif draw < LOUD_KITCHEN_BELOW:
+                audio += some(self._kitchen, -20, -3)
+            elif draw < QUIET_HOME_BELOW:
+                audio += some(self._kitchen, -45, -20) + some(self._crowd, -55, -22)
+        return _through_any_microphone(audio, speech, rng)
+
+    def _reverberated(self, audio: Audio, rng: Generator) -> Audio:
+        """Convolves the audio with any room's impulse response, by FFT."""
+        room = pick(rng, self._room_spectra)
+        reverberant = scipy.fft.irfft(scipy.fft.rfft(audio, FFT_SIZE) * room)
+        return np.asarray(reverberant[: len(audio)])
+
+    def _with_kitchen(self, audio: Audio, gain: np.float32, rng: Generator) -> Audio:
+        kitchen = excerpt(rng, self._kitchen, len(audio))
+        return np.asarray(audio + gain * kitchen, np.float32)
+
+
+def _through_any_microphone(audio: Audio, speech: Audio, rng: Generator) -> Audio:
+    if rng.random() < CLIPPED_SHARE:
+        audio = microphones.clipped(audio, rng)
+    if rng.random() < NARROWBAND_SHARE:
+        audio = microphones.narrowband(audio, rng)
+    if rng.random() < GATED_SHARE:
+        audio = microphones.gated(audio, speech, rng)
+    return np.asarray(audio, np.float32)

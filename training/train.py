@@ -1,4 +1,4 @@
-"""The training loop."""
+"""This module trains the acoustic model, by data-parallel gradient descent in several processes."""
 
 import os
 import time
@@ -7,78 +7,66 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import distributed
+from torch.nn.parallel import DistributedDataParallel
 
-from training.examples import Examples
-from training.network import Network
-from training.objective import loss
+from training.examples import ExampleGenerator
+from training.network import AcousticModel
+from training.objective import lf_mmi_loss
+from training.optimiser import HAS_BFLOAT16, MuonWithAdam, decay_factor
 
-WORKERS, BATCH = 2, 16  # Each worker makes a batch, and they average their gradients.
-PEAK_RATE, WEIGHT_DECAY = 2.5e-3, 0.04
-HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))  # It doubles the pace.
-
-
-def _orthogonal(matrix: torch.Tensor) -> torch.Tensor:
-    """Evens out a matrix's singular values, by Newton-Schulz iteration."""
-    if matrix.shape[0] > matrix.shape[1]:
-        return _orthogonal(matrix.T).T
-    matrix = matrix / (matrix.norm() + 1e-9)
-    with torch.autocast("cpu", enabled=HAS_BFLOAT16):
-        for _ in range(4):
-            gram = matrix @ matrix.T
-            matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.775 * gram) @ matrix
-    return matrix
+WORKERS = 2  # Each makes its own batch, and they average their gradients.
+BATCH_SIZE = 16
+PEAK_LEARNING_RATE = 2.5e-3
+WARM_UP_STEPS = 150
+STEPS_PER_REPORT = 250
+RENDEZVOUS_FILE = "workers"  # The workers find each other through it.
+WEIGHTS_FILE = "network.pt"
 
 
-@torch.no_grad()
-def muon_step(momenta: dict[torch.Tensor, torch.Tensor], rate: float) -> None:
-    """Muon learns more per step than Adam. PyTorch's own needs bfloat16, which CPUs may lack."""
-    for weights, momentum in momenta.items():
-        assert weights.grad is not None
-        momentum.lerp_(weights.grad, 0.05)
-        update = _orthogonal(weights.grad.lerp(momentum, 0.95))
-        weights.mul_(1 - rate * WEIGHT_DECAY)
-        weights.sub_(update, alpha=rate * 0.2 * max(weights.shape) ** 0.5)
-
-
-def _work(rank: int, examples: Examples, bigram: torch.Tensor, steps: int, work: Path) -> None:
-    os.environ["GLOO_SOCKET_IFNAME"] = "lo"  # The workers talk on this computer alone.
-    meeting = (work / "workers").absolute().as_uri()
-    distributed.init_process_group("gloo", meeting, rank=rank, world_size=WORKERS)
-    torch.set_flush_denormal(True)
-    rng, network = np.random.default_rng(rank), Network()
-    together = torch.nn.parallel.DistributedDataParallel(network, forward_sync_buffers=False)
-    momenta: dict[torch.Tensor, torch.Tensor] = {
-        weights: torch.zeros_like(weights)
-        for weights in network.blocks.parameters()
-        if weights.ndim == 2
-    }
-    adam = torch.optim.Adam([weights for weights in network.parameters() if weights not in momenta])
-    began, recent = time.monotonic(), []
-    for step in range(1, steps + 1):
-        rate = PEAK_RATE * min(step / 150, 1, 0.01 + 1.4 * (1 - step / steps))
-        adam.param_groups[0]["lr"] = rate
-        features, sounds, starts = examples.batch(rng, BATCH)
-        with torch.autocast("cpu", enabled=HAS_BFLOAT16):
-            scores = together(features)
-        cost = loss(scores.float(), sounds, starts, bigram)
-        network.zero_grad()
-        torch.autograd.backward(cost)
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
-        adam.step()
-        muon_step(momenta, rate)
-        recent.append(cost.item())
-        if step % 250 == 0 and rank == 0:
-            minutes = (time.monotonic() - began) / 60
-            print(f"step {step}: loss {sum(recent) / 250:.3f}, {minutes:.1f} min", flush=True)
-            recent.clear()
-    if rank == 0:
-        torch.save(network.state_dict(), work / "network.pt")
-
-
-def train(examples: Examples, bigram: torch.Tensor, steps: int, work: Path) -> Network:
-    (work / "workers").unlink(missing_ok=True)
-    arguments = (examples, bigram, steps, work)
-    torch.multiprocessing.start_processes(_work, arguments, WORKERS, start_method="fork")
-    network = Network()
-    network.load_state_dict(torch.load(work / "network.pt"))
+def train_acoustic_model(
+    examples: ExampleGenerator, bigram: torch.Tensor, steps: int, work: Path
+) -> AcousticModel:
+    """Trains a new network, and returns it in evaluation mode."""
+    (work / RENDEZVOUS_FILE).unlink(missing_ok=True)
+    # Forked workers share the examples' gigabytes of audio.
+    torch.multiprocessing.start_processes(
+        _run_worker, args=(examples, bigram, steps, work), nprocs=WORKERS, start_method="fork"
+    )
+    network = AcousticModel()
+    network.load_state_dict(torch.load(work / WEIGHTS_FILE))
     return network.eval()
+
+
+def _join_the_other_workers(rank: int, work: Path) -> None:
+    os.environ["GLOO_SOCKET_IFNAME"] = "lo"  # The workers talk on this computer alone.
+    rendezvous = (work / RENDEZVOUS_FILE).absolute().as_uri()
+    distributed.init_process_group("gloo", rendezvous, rank=rank, world_size=WORKERS)
+
+
+def _run_worker(
+    rank: int, examples: ExampleGenerator, bigram: torch.Tensor, steps: int, work: Path
+) -> None:
+    """Runs one worker's training loop. The first worker also reports, and saves the weights."""
+    _join_the_other_workers(rank, work)
+    torch.set_flush_denormal(True)  # Arithmetic on denormal numbers is very slow.
+    is_first_worker = rank == 0
+    rng = np.random.default_rng(rank)
+    network = AcousticModel()
+    shared_network = DistributedDataParallel(network, forward_sync_buffers=False)
+    optimiser = MuonWithAdam(network, network.blocks)
+    began = time.monotonic()
+    losses = []
+    for step in range(1, steps + 1):
+        batch = examples.batch(rng, BATCH_SIZE)
+        with torch.autocast("cpu", enabled=HAS_BFLOAT16):
+            scores = shared_network(batch.features)
+        loss = lf_mmi_loss(scores.float(), batch.phones, batch.onsets, bigram)
+        rate = PEAK_LEARNING_RATE * min(step / WARM_UP_STEPS, 1, decay_factor(step, steps))
+        optimiser.minimise(loss, adam_rate=rate, muon_rate=rate)
+        losses.append(loss.item())
+        if is_first_worker and step % STEPS_PER_REPORT == 0:
+            recent_loss = np.mean(losses[-STEPS_PER_REPORT:])
+            minutes = (time.monotonic() - began) / 60
+            print(f"step {step}: loss {recent_loss:.3f}, {minutes:.1f} min", flush=True)
+    if is_first_worker:
+        torch.save(network.state_dict(), work / WEIGHTS_FILE)

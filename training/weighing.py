@@ -1,4 +1,8 @@
-"""python -m training.weighing: fits the weight of each sign that an utterance was for the game."""
+"""`python -m training.weighing` fits the weights by which the listener judges an utterance.
+
+It plays held-out scenes to the listener, notes whether each meaning that it arrives at was really
+meant, and fits a logistic regression to the features.
+"""
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor
@@ -7,75 +11,71 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import numpy.typing as npt
-import scipy.optimize
-import scipy.special
 
 from offline_voice.hearing import models
 from offline_voice.hearing.evidence import WEIGHTS_FILE, Features
 from offline_voice.hearing.heard import Heard
 from offline_voice.hearing.listener import Listener
-from offline_voice.hearing.taught.known import TaughtFeatures
 from offline_voice.sound.audio import FRAME_SECONDS, frames
 from offline_voice.sound.high_pass import HighPass
-from offline_voice.understanding.meaning import understand
-from skill import Via
-from training.heldout import Clip
-from training.scenes import NAMES, Stage
+from training.regression import logistic_regression, write_weights
+from training.scenes import CHILDREN, SceneMixer, TableScene, meaning_of
+from training.speech_sets import HeldOutClip
 
-SCENES, SHRINKING = 360, 0.3
-Numbers = npt.NDArray[np.float64]
-_stage, _model = cache(Stage), cache(models.load)
+SCENES = 360
+REVERBERATION_SECONDS = 0.1  # A clip still counts as sounding for this long after its end.
 
-
-class Case(NamedTuple):
-    heard: Heard
-    clip: Clip | None  # None if it came from the background.
-    was_meant: bool
+# Each process loads these once.
+_scene_mixer = cache(SceneMixer)
+_speech_model = cache(models.load)
 
 
-def cases(seed: int, work: Path, model: Path) -> list[Case]:
-    """What the listener made of one scene, with its present weights."""
-    question, audio, said = _stage(work).scene(np.random.default_rng(seed))
-    listener, found = Listener(_model(model)), []
-    listener.expect(question, NAMES)
-    for count, heard in enumerate(map(listener.hear, map(HighPass(), frames(audio))), start=1):
-        if heard and heard.features:
-            middle = count * FRAME_SECONDS - (heard.began_ago + heard.ended_ago) / 2
-            clip = next((one.clip for one in said if one.start < middle < one.end + 0.1), None)
-            # A corpus's "go" was not meant for the game, but nobody could tell.
-            words = understand(clip.text if clip else "", question, NAMES, Via.HEARD)
-            meant = clip is not None and heard.means == clip.means
-            if meant or question.read(words).means != heard.means:
-                found.append(Case(heard, clip and clip._replace(audio=audio[:0]), meant))
-    return found
+class JudgedUtterance(NamedTuple):
+    """A judged utterance is one row of the regression."""
+
+    features: Features  # They are of the meaning that the listener found likeliest.
+    was_meant: bool  # Somebody did say that to the game.
 
 
-def regression(features: Numbers, meant: npt.NDArray[np.bool_]) -> Numbers:
-    """Logistic. The last sign is the bias."""
+def judge_scene(seed: int, work: Path, model: Path) -> list[JudgedUtterance]:
+    """Plays one scene to the listener, with its present weights, and labels what it hears."""
+    scene = _scene_mixer(work).scene(np.random.default_rng(seed))
+    listener = Listener(_speech_model(model))
+    listener.expect(scene.question, CHILDREN)
+    high_pass = HighPass()
+    judged = []
+    for frame_count, frame in enumerate(frames(scene.audio), start=1):
+        heard = listener.hear(high_pass(frame))
+        if heard is None or heard.features is None:
+            continue
+        clip = _source_of(heard, scene, now_seconds=frame_count * FRAME_SECONDS)
+        was_meant = clip is not None and heard.means == clip.means
+        # A corpus's "go" was not meant for the game, but nobody could tell, so it is left out.
+        text = clip.text if clip else ""
+        was_heard_right = meaning_of(text, scene.question) == heard.means
+        if was_meant or not was_heard_right:
+            judged.append(JudgedUtterance(heard.features, was_meant))
+    return judged
 
-    def cost(weights: Numbers) -> tuple[float, Numbers]:
-        odds, shrunk = features @ weights, SHRINKING * np.append(weights[:-1], 0)
-        surprise = np.logaddexp(0, odds) - meant * odds
-        slope = features.T @ (scipy.special.expit(odds) - meant)
-        return surprise.sum() + shrunk @ weights / 2, slope + shrunk
 
-    return np.asarray(scipy.optimize.minimize(cost, np.zeros(features.shape[1]), jac=True).x)
-
-
-def write(weights: Features | TaughtFeatures, path: Path, by: str) -> None:
-    lines = [f"{name} = {weight:.3f}\n" for name, weight in weights._asdict().items()]
-    path.write_text("".join([f"# Written by {by.replace('.', '/')}.py.\n", *lines]), "utf-8")
+def _source_of(heard: Heard, scene: TableScene, now_seconds: float) -> HeldOutClip | None:
+    """Returns the clip that sounded in the middle of an utterance, or None for the background."""
+    middle_seconds = now_seconds - (heard.began_ago + heard.ended_ago) / 2
+    for timed in scene.timeline:
+        if timed.start_seconds < middle_seconds < timed.end_seconds + REVERBERATION_SECONDS:
+            return timed.clip
+    return None
 
 
-def weigh(work: Path, model: Path) -> None:
-    _stage(work)  # Once, before the workers fork.
-    with ProcessPoolExecutor() as pool:
-        scenes = pool.map(partial(cases, work=work, model=model), range(SCENES))
-    found = [case for scene in scenes for case in scene]
-    features = np.array([case.heard.features for case in found], float)
-    weights = regression(features, np.array([case.was_meant for case in found]))
-    write(Features(*weights), WEIGHTS_FILE, __spec__.name)
+def fit_weights(work: Path, model: Path) -> Features:
+    """Returns a weight for each feature."""
+    _scene_mixer(work)  # It is loaded before the workers fork, so that they share it.
+    with ProcessPoolExecutor() as workers:
+        scenes = workers.map(partial(judge_scene, work=work, model=model), range(SCENES))
+    utterances = [utterance for scene in scenes for utterance in scene]
+    features = np.array([utterance.features for utterance in utterances], float)
+    was_meant = np.array([utterance.was_meant for utterance in utterances])
+    return Features(*logistic_regression(features, was_meant))
 
 
 def main() -> None:
@@ -83,7 +83,8 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default="build/training", help="has the held-out sets")
     parser.add_argument("--model", type=Path, default=models.BUILT_IN)
     options = parser.parse_args()
-    weigh(options.work, options.model)
+    weights = fit_weights(options.work, options.model)
+    write_weights(weights._asdict(), WEIGHTS_FILE, written_by="training/weighing.py")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,8 @@
-"""Words said twice, in two rooms, from which the ear learns what stays the same."""
+"""This module generates the word embedder's training data: pairs of takes of the same word.
+
+A row is one example's worth of frames, with a word in each of its slots. Rows come in twos, and the
+second has another take of each word, in another room.
+"""
 
 import itertools
 from collections import defaultdict
@@ -6,142 +10,295 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from enum import IntEnum
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy.random import Generator
 
-from training.corpus import Audio
-from training.examples import FRAMES, IS_VOWEL, TALK_BEHIND, any_warp, as_heard, gap
-from training.features import HOP, WINDOW
-from training.network import SUBSAMPLING
-from training.pieces import Frames, Piece, Pools
+from offline_voice.sound.audio import Audio
+from training.corpus import SpeechGroup
+from training.draws import pick, pick_by_share
+from training.examples import (
+    EXAMPLE_FRAMES,
+    TELEVISION_SHARE,
+    augmented_features,
+    frames_to_label_outputs,
+    random_warp,
+)
+from training.features import HOP, Integers
+from training.kaldi import SILENCE_INDEX
+from training.manners import Manner
+from training.pieces import IS_VOWEL, Piece, PoolKey, Pools
 from training.surroundings import Surroundings
 
-SLOTS, SLOT = 3, 99  # The words in an example, and the frames for each.
-SHORTEST, LONGEST = 28, 80  # Frames of a word as it was cut.
-ROWS_A_SPEAKER = 2  # So that the voice is no help in telling words apart.
-CROSSED = 0.3  # The chance that a second word is made up.
-NO_WORD = 0.06  # The share of slots that hold a sneeze or a clatter.
-BACKWARDS = 0.5  # But never Speech Commands, so that its words are then truly new.
-SHARES = (
-    {"adult": 0.5, "child": 0.3, "command": 0.2},
-    {"plain": 0.4, "raised": 0.47, "shouted": 0.1, "whispered": 0.03},
-)
-ANOTHER_SPEAKER = 0.4  # The chance of that, for a word that its speaker said only once.
-Pool, Pair = tuple[str, str], tuple[Piece, Piece]
-Room = Callable[[Audio, Generator], Audio]
+SLOTS_PER_ROW = 3
+SLOT_FRAMES = 99
+# These bound a word as it was cut, before its tempo changes.
+SHORTEST_WORD_FRAMES = 28
+LONGEST_WORD_FRAMES = 80
+# These place a word in its slot.
+LONGEST_STRETCHED_FRAMES = SLOT_FRAMES - 18
+SHORTEST_LEAD_IN_FRAMES = 6
+SHORTEST_TAIL_FRAMES = 10
+SPARE_FRAMES = 6  # The last frames' windows reach past the end of a slot.
+
+ROW_PAIRS_PER_SPEAKER = 2  # With several words by each, the voice is no help in telling them apart.
+FEWEST_WORDS_PER_SPEAKER = 6
+GROUP_SHARES = {SpeechGroup.ADULT: 0.5, SpeechGroup.CHILD: 0.3, SpeechGroup.COMMAND: 0.2}
+MANNER_SHARES = {
+    Manner.PLAIN: 0.4,
+    Manner.RAISED: 0.47,
+    Manner.SHOUTED: 0.1,
+    Manner.WHISPERED: 0.03,
+}
+SPLICED_SHARE = 0.3  # This is a share of every second word.
+NON_WORD_SHARE = 0.06  # These slots hold a sneeze or a clatter.
+BACKWARDS_SHARE = 0.5  # Speech Commands is never reversed, so its reversed words stay unseen.
+OTHER_SPEAKER_SHARE = 0.4  # This is a share of the words that their speaker said only once.
+NON_WORD_ID = -1
+
+# It adds a room and its noise to clean speech.
+Placement = Callable[[Audio, Generator], Audio]
 
 
-class Twin(IntEnum):
-    """Where a word's second take comes from."""
+class PairKind(IntEnum):
+    """The kind of a pair says where its second take comes from."""
 
     SAME_RECORDING = 0
     SAME_SPEAKER = 1
-    ANOTHER_SPEAKER = 2
+    OTHER_SPEAKER = 2
 
 
-def _any(pieces: list[Piece], rng: Generator) -> Piece:
-    return pieces[rng.integers(len(pieces))]
+class WordPair(NamedTuple):
+    """A pair holds two takes of one word."""
+
+    first: Piece
+    second: Piece
+    kind: PairKind
 
 
-def _backwards(piece: Piece) -> Piece:
-    """It stands in for the sounds that English lacks."""
-    return replace(piece, audio=piece.audio[::-1], sounds=piece.sounds[::-1])
+class WordPairBatch(NamedTuple):
+    """A batch holds rows of features, and labels for the pairs of words in them."""
+
+    features: torch.Tensor  # Its shape is rows by frames by bands.
+    phones: torch.Tensor  # Its shape is rows by output frames.
+    word_ids: torch.Tensor  # Pairs of the same word share an ID. A non-word has `NON_WORD_ID`.
+    kinds: torch.Tensor  # Each pair has its `PairKind`.
+    is_backwards: torch.Tensor  # Each pair has True if its speaker's words are reversed.
 
 
-def _crossed(start: Piece, end: Piece, *, after_the_vowel: bool) -> Piece:
-    """One word's start and another's end, joined at either side of the first vowel."""
+class _SpeakingStyle(NamedTuple):
+    """A style holds the augmentation that all of one speaker's words in a batch share."""
 
-    def joint(piece: Piece) -> int:
-        vowel = int(IS_VOWEL[piece.sounds].argmax())
-        return vowel + after_the_vowel * int((~IS_VOWEL[[*piece.sounds[vowel:], 0]]).argmax())
+    pool: PoolKey
+    warp: float  # This is the VTLP factor.
+    stretch: float  # The words take this many times as long.
+    is_backwards: bool
 
-    return Piece.joined([start.cut(0, joint(start)), end.cut(joint(end), len(end))])
+
+class _FeatureRow(NamedTuple):
+    """A row holds a few words as features, with the phone at each output frame."""
+
+    features: torch.Tensor
+    phones: Integers
 
 
-class WordPairs:
-    def __init__(self, pools: Pools, surroundings: Surroundings, no_words: list[Piece]) -> None:
-        self._surroundings, self._no_words = surroundings, no_words
-        self._takes: dict[tuple[Pool, str], list[Piece]] = defaultdict(list)
-        self._words: dict[Pool, dict[str, list[Piece]]] = defaultdict(dict)
-        for (source, manner), pieces in pools.items():
-            pool = source.split()[0], manner
-            for piece in {id(one): one for one in pieces if one.word}.values():
-                if SHORTEST <= len(piece) <= LONGEST:
-                    self._takes[pool, piece.word].append(piece)
-                    self._words[pool].setdefault(piece.speaker, []).append(piece)
+class WordPairGenerator:
+    """The generator pairs up words that were cut from real speech, and augments them."""
 
-    def _twins(self, piece: Piece, pool: Pool, rng: Generator) -> tuple[Pair, Twin]:
-        others = [one for one in self._takes[pool, piece.word] if one is not piece]
-        if own := [one for one in others if one.speaker == piece.speaker]:
-            return (piece, _any(own, rng)), Twin.SAME_SPEAKER
-        if others and rng.random() < ANOTHER_SPEAKER:
-            return (piece, _any(others, rng)), Twin.ANOTHER_SPEAKER
-        return (piece, piece), Twin.SAME_RECORDING
+    def __init__(self, pools: Pools, surroundings: Surroundings, non_words: list[Piece]) -> None:
+        self._surroundings = surroundings
+        self._non_words = non_words
+        self._by_word: dict[PoolKey, dict[str, list[Piece]]] = {}
+        self._by_speaker: dict[PoolKey, dict[str, list[Piece]]] = {}
+        for pool, pieces in pools.items():
+            if pool.single_words:
+                self._index(pool, pieces)
 
-    def _rooms(self, *, at_a_table: bool) -> list[Room]:
-        """For a word and its twin: as in a lesson and then in play, or else anywhere."""
-        if at_a_table:
-            return [partial(self._surroundings.at_a_table, across=one) for one in (False, True)]
-        return [partial(self._surroundings.around, talk_behind=TALK_BEHIND)] * 2
+    def _index(self, pool: PoolKey, pieces: list[Piece]) -> None:
+        self._by_word[pool] = defaultdict(list)
+        self._by_speaker[pool] = defaultdict(list)
+        without_copies = {id(piece): piece for piece in pieces}  # The pools oversample some words.
+        for piece in without_copies.values():
+            if SHORTEST_WORD_FRAMES <= len(piece) <= LONGEST_WORD_FRAMES:
+                self._by_word[pool][piece.word].append(piece)
+                self._by_speaker[pool][piece.speaker].append(piece)
 
-    def _row(
-        self, pieces: list[Piece], slower: float, warp: float, room: Room, rng: Generator
-    ) -> tuple[torch.Tensor, Frames]:
-        """The features of a few words, each in its slot, and the sound at each step."""
-        parts, places = [], []
-        for piece in pieces:
-            pace = slower * np.where(IS_VOWEL[piece.sounds], rng.uniform(0.8, 1.5), 1)
-            pace *= min(rng.uniform(0.85, 1.15), (SLOT - 18) / pace.sum())
-            before = rng.integers(6, SLOT - pace.sum() - 10)
-            after = SLOT + 6 - before - int(pace.sum())
-            ends = np.cumsum([0, *[1] * before, *pace, *[1] * after])
-            start = sum(map(len, parts))
-            places.append(np.interp(np.arange(SLOT), ends, start + np.arange(len(ends))) * HOP)
-            louder = piece.audio * np.float32(10 ** rng.uniform(-0.15, 0.15))
-            parts += [gap(before), replace(piece, audio=louder), gap(after)]
-        speech = Piece.joined(parts)
-        at = np.pad(np.concatenate(places), (0, FRAMES - SLOTS * SLOT), "edge").astype(np.int64)
-        features = as_heard(room(speech.audio, rng), at, warp, rng)
-        return features, speech.sounds[(at[::SUBSAMPLING] + WINDOW // 2) // HOP]
+    def batch(self, rng: Generator, speakers: int, at_a_table_share: float) -> WordPairBatch:
+        """Returns the words of that many speakers.
 
-    def _words_of_a_speaker(self, pool: Pool, rng: Generator) -> Iterator[tuple[Pair, Twin]]:
-        """Every second one is made up from the one before, so that the two differ only in part."""
-        speakers = [words for words in self._words[pool].values() if len(words) > 5]
-        said = speakers[rng.integers(len(speakers))]
-        while True:
-            first, kind = self._twins(_any(said, rng), pool, rng)
-            yield first, kind
-            second, _ = self._twins(_any(said, rng), pool, rng)
-            crossed = partial(_crossed, after_the_vowel=rng.random() < 0.5)
-            one, twin = map(crossed, *(first, second)[:: rng.choice([1, -1])])
-            made_up = rng.random() < CROSSED and max(len(one), len(twin)) <= LONGEST
-            yield ((one, twin) if made_up else second), kind
-
-    def batch(self, rng: Generator, speakers: int, at_a_table: float) -> list[torch.Tensor]:
-        """Features and sounds, with each row's twin after it. Then for each pair of words: a
-        number that equal words share, or -1 for no word, its `Twin`, and whether it is reversed."""
-        rows, words, numbers = [], [], dict[tuple[Any, ...], int]()
+        In `at_a_table_share` of the rows, the first take is as in a lesson and the second as in
+        play. In the others, each take may be anywhere.
+        """
+        rows = []
+        word_ids = []
+        kinds = []
+        is_backwards = []
+        ids_by_sound: dict[tuple[tuple[int, ...], bool], int] = {}
         for _ in range(speakers):
-            source, manner = (rng.choice(list(one), p=list(one.values())) for one in SHARES)
-            pool = source, manner
-            warp, slower = any_warp(pool, rng), rng.uniform(0.9, 1.5)
-            backwards = source != "command" and rng.random() < BACKWARDS
-            said = self._words_of_a_speaker(pool, rng)
-            for _ in range(ROWS_A_SPEAKER):
-                pairs = []
-                for pair, kind in itertools.islice(said, SLOTS):
-                    sounds = (sound for sound, _ in itertools.groupby(pair[0].sounds) if sound)
-                    number = numbers.setdefault((*sounds, backwards), len(numbers))
-                    if rng.random() < NO_WORD:
-                        pair, number = (_any(self._no_words, rng), _any(self._no_words, rng)), -1
-                    pairs.append(map(_backwards, pair) if backwards and number >= 0 else pair)
-                    words.append((number, kind, backwards))
-                rooms = self._rooms(at_a_table=rng.random() < at_a_table)
-                for take, room in zip(zip(*pairs, strict=True), rooms, strict=True):
-                    nearly = warp * rng.uniform(0.96, 1.04)
-                    rows.append(self._row(list(take), slower, nearly, room, rng))
-        features, sounds = zip(*rows, strict=True)
-        return [torch.stack(features), torch.tensor(np.array(sounds)), *torch.tensor(words).T]
+            style = _random_style(rng)
+            speakers_pairs = self._pairs_of_one_speaker(style.pool, rng)
+            for _ in range(ROW_PAIRS_PER_SPEAKER):
+                slots = []
+                for pair in itertools.islice(speakers_pairs, SLOTS_PER_ROW):
+                    # Homophones count as one word, and a reversed word as another.
+                    sound = (_phone_string(pair.first), style.is_backwards)
+                    word_id = ids_by_sound.setdefault(sound, len(ids_by_sound))
+                    if rng.random() < NON_WORD_SHARE:
+                        pair = self._with_non_words(pair, rng)
+                        word_id = NON_WORD_ID
+                    elif style.is_backwards:
+                        pair = WordPair(_reversed(pair.first), _reversed(pair.second), pair.kind)
+                    slots.append(pair)
+                    word_ids.append(word_id)
+                    kinds.append(pair.kind)
+                    is_backwards.append(style.is_backwards)
+                rows += self._two_rows(slots, style, at_a_table_share, rng)
+        return WordPairBatch(
+            features=torch.stack([row.features for row in rows]),
+            phones=torch.tensor(np.array([row.phones for row in rows])),
+            word_ids=torch.tensor(word_ids),
+            kinds=torch.tensor(kinds),
+            is_backwards=torch.tensor(is_backwards),
+        )
+
+    def _pairs_of_one_speaker(self, pool: PoolKey, rng: Generator) -> Iterator[WordPair]:
+        """Picks a speaker, and yields pairs of their words without end.
+
+        Every second word may be spliced with the one before. That gives a hard negative: a made-up
+        word that differs from its neighbour only in part.
+        """
+        by_speaker = self._by_speaker[pool].values()
+        words = pick(rng, [words for words in by_speaker if len(words) >= FEWEST_WORDS_PER_SPEAKER])
+        while True:
+            leading = self._paired(pick(rng, words), pool, rng)
+            yield leading
+            following = self._paired(pick(rng, words), pool, rng)
+            spliced = _spliced_pair(leading, following, rng)
+            fits = max(len(spliced.first), len(spliced.second)) <= LONGEST_WORD_FRAMES
+            if rng.random() < SPLICED_SHARE and fits:
+                following = spliced
+            # Spliced or not, it is given the leading pair's kind.
+            yield following._replace(kind=leading.kind)
+
+    def _paired(self, word: Piece, pool: PoolKey, rng: Generator) -> WordPair:
+        """Finds a second take of a word: its speaker's own, or somebody else's, or itself."""
+        other_takes = [take for take in self._by_word[pool][word.word] if take is not word]
+        own_takes = [take for take in other_takes if take.speaker == word.speaker]
+        if own_takes:
+            return WordPair(word, pick(rng, own_takes), PairKind.SAME_SPEAKER)
+        if other_takes and rng.random() < OTHER_SPEAKER_SHARE:
+            return WordPair(word, pick(rng, other_takes), PairKind.OTHER_SPEAKER)
+        return WordPair(word, word, PairKind.SAME_RECORDING)
+
+    def _with_non_words(self, pair: WordPair, rng: Generator) -> WordPair:
+        return pair._replace(first=pick(rng, self._non_words), second=pick(rng, self._non_words))
+
+    def _two_rows(
+        self, slots: list[WordPair], style: _SpeakingStyle, at_a_table_share: float, rng: Generator
+    ) -> list[_FeatureRow]:
+        """Returns the row of first takes, and the row of second takes."""
+        first_place: Placement
+        second_place: Placement
+        if rng.random() < at_a_table_share:
+            first_place = self._surroundings.close_by
+            second_place = self._surroundings.across_the_table
+        else:
+            first_place = partial(self._surroundings.anywhere, television_share=TELEVISION_SHARE)
+            second_place = first_place
+        return [
+            _row([pair.first for pair in slots], style, first_place, rng),
+            _row([pair.second for pair in slots], style, second_place, rng),
+        ]
+
+
+def _random_style(rng: Generator) -> _SpeakingStyle:
+    group = pick_by_share(rng, GROUP_SHARES)
+    manner = pick_by_share(rng, MANNER_SHARES)
+    pool = PoolKey(group, manner, single_words=True)
+    warp = random_warp(pool, rng)
+    stretch = rng.uniform(0.9, 1.5)
+    is_backwards = group != SpeechGroup.COMMAND and rng.random() < BACKWARDS_SHARE
+    return _SpeakingStyle(pool, warp, stretch, is_backwards)
+
+
+def _phone_string(word: Piece) -> tuple[int, ...]:
+    """Returns a word's phones in order, each once and without silence."""
+    return tuple(phone for phone, _ in itertools.groupby(word.phones) if phone != SILENCE_INDEX)
+
+
+def _reversed(word: Piece) -> Piece:
+    """Plays a word backwards, which stands in for the sounds that English lacks."""
+    return replace(word, audio=word.audio[::-1], phones=word.phones[::-1])
+
+
+def _spliced_pair(one: WordPair, other: WordPair, rng: Generator) -> WordPair:
+    """Makes up a word from the head of either word and the tail of the other, in both takes."""
+    after_the_vowel = rng.random() < 0.5
+    head, tail = pick(rng, [(one, other), (other, one)])
+    return WordPair(
+        first=_spliced(head.first, tail.first, after_the_vowel),
+        second=_spliced(head.second, tail.second, after_the_vowel),
+        kind=one.kind,
+    )
+
+
+def _spliced(head: Piece, tail: Piece, after_the_vowel: bool) -> Piece:
+    beginning = head.cut(0, _splice_frame(head, after_the_vowel))
+    ending = tail.cut(_splice_frame(tail, after_the_vowel), len(tail))
+    return Piece.joined([beginning, ending])
+
+
+def _splice_frame(word: Piece, after_the_vowel: bool) -> int:
+    """Returns the frame at which a word's first vowel begins, or else the frame after it."""
+    is_vowel = IS_VOWEL[word.phones]
+    frame = int(is_vowel.argmax())
+    if after_the_vowel:
+        while frame < len(word) and is_vowel[frame]:
+            frame += 1
+    return frame
+
+
+def _row(
+    words: list[Piece], style: _SpeakingStyle, place: Placement, rng: Generator
+) -> _FeatureRow:
+    """Puts each word in its slot, and turns them all into augmented features."""
+    warp = style.warp * rng.uniform(0.96, 1.04)
+    slots: list[Piece] = []
+    starts_by_slot = []
+    for word in words:
+        slot, starts = _in_a_slot(word, style.stretch, sum(map(len, slots)), rng)
+        slots.append(slot)
+        starts_by_slot.append(starts)
+    speech = Piece.joined(slots)
+    frames_left = EXAMPLE_FRAMES - SLOTS_PER_ROW * SLOT_FRAMES
+    frame_starts = np.pad(np.concatenate(starts_by_slot), (0, frames_left), "edge")
+    features = augmented_features(place(speech.audio, rng), frame_starts, warp, rng)
+    return _FeatureRow(features, speech.phones[frames_to_label_outputs(frame_starts)])
+
+
+def _in_a_slot(
+    word: Piece, stretch: float, first_frame: int, rng: Generator
+) -> tuple[Piece, Integers]:
+    """Surrounds a word with silence, and fits it to a slot by tempo perturbation.
+
+    It returns that piece, and the sample at which each of the slot's frames starts. The samples
+    count from the start of the row, in which the piece begins at `first_frame`.
+    """
+    vowel_stretch = rng.uniform(0.8, 1.5)
+    durations = stretch * np.where(IS_VOWEL[word.phones], vowel_stretch, 1)
+    jitter = rng.uniform(0.85, 1.15)
+    durations *= min(jitter, LONGEST_STRETCHED_FRAMES / durations.sum())
+    word_frames = durations.sum()
+
+    longest_lead_in = int(SLOT_FRAMES - word_frames - SHORTEST_TAIL_FRAMES)
+    before = int(rng.integers(SHORTEST_LEAD_IN_FRAMES, longest_lead_in))
+    after = SLOT_FRAMES + SPARE_FRAMES - before - int(word_frames)
+    slot = Piece.joined([Piece.silence(before), word.at_a_random_level(rng), Piece.silence(after)])
+
+    slot_durations = np.concatenate([np.ones(before), durations, np.ones(after)])
+    stretched_boundaries = [0, *np.cumsum(slot_durations)]
+    boundary_frames = first_frame + np.arange(len(slot) + 1)
+    frame_starts = np.interp(np.arange(SLOT_FRAMES), stretched_boundaries, boundary_frames) * HOP
+    return slot, frame_starts.astype(np.int64)
