@@ -1,4 +1,4 @@
-"""All that the game can say, for recording it."""
+"""This module lists everything that the game can say, so that it can all be recorded."""
 
 import itertools
 from collections.abc import Iterator
@@ -8,12 +8,22 @@ from skill.wordings import Cue, Part, Wordings, offline_wordings
 
 
 def every_part(words: Wordings) -> Iterator[Part]:
-    """Without names. Many come more than once."""
-    for key, wordings in words.wordings.items():
-        ranges = (range(len(wordings)), Figure, range(TARGET + 1), range(MAX_PLAYERS))
-        yield from words.render([Cue(key, *values) for values in itertools.product(*ranges)])
+    """Yields the lines and sounds of every wording, for every figure, place and child.
+
+    The children have no names here. Many parts come more than once.
+    """
+    places = range(TARGET + 1)
+    children = range(MAX_PLAYERS)
+    for key, variants in words.wordings.items():
+        combinations = itertools.product(range(len(variants)), Figure, places, children)
+        cues = [
+            Cue(key, variant, figure, place, child)
+            for variant, figure, place, child in combinations
+        ]
+        yield from words.render(cues)
 
 
 def every_local_part() -> Iterator[Part]:
+    """Yields every part of the offline game, played by voice and played by tapping."""
     for tapping in (False, True):
         yield from every_part(offline_wordings(tapping=tapping))

@@ -1,4 +1,4 @@
-"""python -m assets.tunes: renders tunes.toml with FluidSynth."""
+"""`python -m assets.tunes` turns tunes.toml into MIDI, and renders that with FluidSynth."""
 
 import argparse
 import subprocess
@@ -8,54 +8,82 @@ from pathlib import Path
 
 import pretty_midi
 
-from assets.voice import store
+from assets.opus import write_sound
 from offline_voice.sound.audio import SPEAKING_RATE, Audio, at_speech_level, decode
-from offline_voice.speaking.recordings import recording
-from skill import Cue, Sound
 
-BEAT_SECONDS, BEATS_A_CHORD = 0.25, 4
-GUITAR, MAJOR = 24, (0, 4, 7)
-LEVELS = {"walk": 0.4, "ride": 0.2, "ending": 0.8}  # Beside speech. Children are heard over them.
+TUNES_FILE = Path(__file__).with_name("tunes.toml")  # Its first lines give the notation.
+HOLD = "-"
+REST = "."
+BEAT_SECONDS = 0.25
+BEATS_PER_BAR = 4  # Each bar has one chord.
+NOTE_BEATS = 0.9  # A note stops a little before the next.
+STRUM_BEAT = 2  # This counts from 0, so it is the third beat of a bar.
+CHORD_OCTAVE = 3
+MAJOR_TRIAD_SEMITONES = (0, 4, 7)
+GUITAR_PROGRAM = 24  # This is General MIDI's nylon guitar.
+# A MIDI velocity says how hard a note is struck, up to 127.
+MELODY_VELOCITY = 100
+BASS_VELOCITY = 65
+STRUM_VELOCITY = 50
+# Each kind of tune has a gain against the game's voice, so that children are heard over it.
+GAINS = {"walk": 0.4, "ride": 0.2, "ending": 0.8}
 
 
-def _note(pitch: int, beat: int, loudness: int) -> pretty_midi.Note:
-    return pretty_midi.Note(loudness, pitch, beat * BEAT_SECONDS, (beat + 0.9) * BEAT_SECONDS)
+def _note(pitch: int, beat: int, velocity: int) -> pretty_midi.Note:
+    start_seconds = beat * BEAT_SECONDS
+    end_seconds = (beat + NOTE_BEATS) * BEAT_SECONDS
+    return pretty_midi.Note(velocity, pitch, start_seconds, end_seconds)
 
 
-def _score(instrument: int, melody: str, chords: str) -> pretty_midi.PrettyMIDI:
-    lead, guitar = pretty_midi.Instrument(instrument), pretty_midi.Instrument(GUITAR)
-    for beat, name in enumerate(melody.split()):
-        if name == "-":
-            lead.notes[-1].end += BEAT_SECONDS
-        elif name != ".":
-            lead.notes.append(_note(pretty_midi.note_name_to_number(name), beat, 100))
-    for bar, name in enumerate(chords.split()):
-        root, beat = pretty_midi.note_name_to_number(f"{name}3"), bar * BEATS_A_CHORD
-        guitar.notes += [_note(root, beat, 65), *(_note(root + up, beat + 2, 50) for up in MAJOR)]
+def _melody_track(program: int, melody: list[str]) -> pretty_midi.Instrument:
+    track = pretty_midi.Instrument(program)
+    for beat, symbol in enumerate(melody):
+        if symbol == HOLD:
+            track.notes[-1].end += BEAT_SECONDS
+        elif symbol != REST:
+            pitch = pretty_midi.note_name_to_number(symbol)
+            track.notes.append(_note(pitch, beat, MELODY_VELOCITY))
+    return track
+
+
+def _guitar_track(chords: list[str]) -> pretty_midi.Instrument:
+    """Accompanies each bar with its chord's root, and then a strum of the major triad."""
+    track = pretty_midi.Instrument(GUITAR_PROGRAM)
+    for bar, chord in enumerate(chords):
+        root = pretty_midi.note_name_to_number(f"{chord}{CHORD_OCTAVE}")
+        first_beat = bar * BEATS_PER_BAR
+        track.notes.append(_note(root, first_beat, BASS_VELOCITY))
+        for interval in MAJOR_TRIAD_SEMITONES:
+            track.notes.append(_note(root + interval, first_beat + STRUM_BEAT, STRUM_VELOCITY))
+    return track
+
+
+def _rendered(tracks: list[pretty_midi.Instrument], sound_font: Path) -> Audio:
     score = pretty_midi.PrettyMIDI()
-    score.instruments += [lead, guitar]
-    return score
-
-
-def _played(score: pretty_midi.PrettyMIDI, instruments: Path) -> Audio:
+    score.instruments += tracks
     with tempfile.TemporaryDirectory() as folder:
-        midi, wav = Path(folder, "tune.mid"), Path(folder, "tune.wav")
+        midi = Path(folder, "tune.mid")
+        wav = Path(folder, "tune.wav")
         score.write(str(midi))
-        dry = ("--reverb=0", "--chorus=0", "--gain=1")
-        subprocess.run(["fluidsynth", "-niq", *dry, "-F", wav, instruments, midi], check=True)
+        no_effects = ("--reverb=0", "--chorus=0", "--gain=1")
+        subprocess.run(["fluidsynth", "-niq", *no_effects, "-F", wav, sound_font, midi], check=True)
         return decode(wav, SPEAKING_RATE)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--instruments", type=Path, default="/usr/share/sounds/sf2/FluidR3_GM.sf2")
-    instruments = parser.parse_args().instruments
-    for name, tune in tomllib.loads(Path(__file__).with_suffix(".toml").read_text()).items():
-        beats = len(tune["melody"].split())
-        assert beats == BEATS_A_CHORD * len(tune["chords"].split()), f"{name} has {beats} beats"
-        audio = _played(_score(**tune), instruments)[: round(beats * BEAT_SECONDS * SPEAKING_RATE)]
-        level = LEVELS[name.partition("_")[0]]
-        store(recording(Sound(Cue(name), name)), at_speech_level(audio) * level)
+    sound_font = parser.parse_args().instruments
+    for name, tune in tomllib.loads(TUNES_FILE.read_text(encoding="utf-8")).items():
+        melody = tune["melody"].split()
+        chords = tune["chords"].split()
+        assert len(melody) == BEATS_PER_BAR * len(chords), f"{name} has {len(melody)} beats"
+        tracks = [_melody_track(tune["instrument"], melody), _guitar_track(chords)]
+        # The last note's ring is cut off, so that a tune ends on the beat.
+        length = round(len(melody) * BEAT_SECONDS * SPEAKING_RATE)
+        audio = _rendered(tracks, sound_font)[:length]
+        kind = name.partition("_")[0]
+        write_sound(name, at_speech_level(audio) * GAINS[kind])
 
 
 if __name__ == "__main__":
