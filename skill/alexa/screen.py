@@ -1,4 +1,4 @@
-"""This module sends the picture board to an Echo Show. `assets/echo_show.py` builds its document.
+"""This module sends the picture board to an Echo Show. `assets/echo_show/` builds its document.
 
 A Show needn't fill the hands' time with sound. It closes the microphone, and a timer in the
 document asks the skill for the rest of the reply.

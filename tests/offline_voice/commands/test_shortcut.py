@@ -76,18 +76,15 @@ def test_a_double_click_starts_the_game_and_a_second_shows_it(
     assert Path(picture).is_file()
 
     double_click(icon)
-    link = opened()
-    address = urlsplit(link)
-    board = f"http://{address.netloc}"
-    with requests.Session() as browser:
-        browser.get(link)
-        state = browser.get(f"{board}/state").json()
-        assert "How many" in state["asked"]
-        assert "No microphone" in state["problem"]
-        double_click(icon)
-        assert opened() == link
-        browser.post(f"{board}/computer", json={"chore": "quit"})
-    wait_until(lambda: not is_open(address.port))
+    link = requests.get(opened()).url  # The browser is given a ticket, which leads to the link.
+    state = requests.get(f"{link}state").json()
+    assert "How many" in state["asked"]
+    assert "No microphone" in state["problem"]
+
+    double_click(icon)
+    assert requests.get(opened()).url == link
+    requests.post(f"{link}system", json={"action": "quit"})
+    wait_until(lambda: not is_open(urlsplit(link).port))
 
 
 @pytest.mark.parametrize("place", [ON_THE_DESKTOP, IN_THE_MENU])
