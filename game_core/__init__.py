@@ -1,4 +1,4 @@
-"""The rules, as pure functions over frozen state: `apply(game, action) -> (game, events)`.
+"""The rules are pure functions over frozen state: `apply(game, action) -> (game, events)`.
 
 >>> game = new_game(Rules.BASIC, players=2, seed=1)
 >>> game, _ = apply(game, Roll(Figure.PIG))

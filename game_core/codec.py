@@ -1,4 +1,4 @@
-"""A game as plain JSON values, and back."""
+"""The codec turns a game into plain JSON values, and reads it back."""
 
 import json
 from typing import Any
@@ -18,12 +18,13 @@ def to_json(game: Game) -> dict[str, Any]:
         "rules": game.rules.value,
         "seed": game.seed,
         **_table_to_json(game.table),
-        # As one string: Alexa's SDK walks every nested value several times in each request.
+        # It is one string, because Alexa's SDK walks every nested value several times a request.
         "history": json.dumps(list(map(_table_to_json, game.history)), separators=(",", ":")),
     }
 
 
 def from_json(data: Any) -> Game:
+    """Returns the game, or raises `UnreadableGameError` if the data is not a possible one."""
     try:
         if data["format"] != FORMAT:
             raise ValueError(f"this release reads format {FORMAT} only")
@@ -72,10 +73,13 @@ def _table_from_json(rules: Rules, data: Any) -> Table:
         over=data.get("over") is True,
     )
     if table.passenger:
-        table = table._replace(driver=_whole(data.get("driver", table.driver_for(table.passenger))))
+        usual_driver = table.driver_for(table.passenger)
+        table = table._replace(driver=_whole(data.get("driver", usual_driver)))
     if reason := flaw(rules, table):
         raise ValueError(reason)
-    return table._replace(over=True, die=None) if table.is_finished(rules) else table
+    if table.is_finished(rules):
+        return table._replace(over=True, die=None)
+    return table
 
 
 def _per_figure(data: Any) -> PerFigure:
@@ -83,6 +87,7 @@ def _per_figure(data: Any) -> PerFigure:
 
 
 def _whole(value: Any) -> int:
+    """Returns the value if it is a whole number. A boolean is not one."""
     if type(value) is not int:
         raise TypeError("expected a whole number")
     return value

@@ -1,27 +1,34 @@
-"""What a game is, and what can be read off it."""
+"""These records hold the state of a game, and answer questions about it."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-START, TARGET = 0, 5
+START = 0  # This is the path's first piece.
+TARGET = 5  # This is its last piece, where the tractor waits.
 MAX_PLAYERS = 3
-UNDO_DEPTH = 8
+UNDO_DEPTH = 8  # This many steps can be taken back.
 
 
 class Figure(StrEnum):
+    """A figure is one of the three that walk the path. Each is also a face of the die."""
+
     FARMER = "farmer"
     SHEEP = "sheep"
     PIG = "pig"
 
 
 class Rules(StrEnum):
-    BASIC = "basic"
-    OWN_FIGURE = "own-figure"
-    RACE = "race"
+    """The rules are those of the manual's basic game, or of one of its two variations."""
+
+    BASIC = "basic"  # The game ends when every figure has had a ride.
+    OWN_FIGURE = "own-figure"  # It ends when each child has driven their own figure.
+    RACE = "race"  # Each child moves only their own figure, and the first ride wins.
 
 
 class PerFigure(NamedTuple):
+    """This record holds one number for each figure, such as its piece or its count of rides."""
+
     farmer: int = 0
     sheep: int = 0
     pig: int = 0
@@ -34,20 +41,23 @@ class PerFigure(NamedTuple):
 
 
 class Table(NamedTuple):
-    """All that changes in play, and so all that undo restores. Children count from 0, clockwise."""
+    """The table is all that changes in play, and so all that undo restores.
+
+    Children are numbered from 0, clockwise.
+    """
 
     players: int
-    picks: tuple[Figure, ...]  # Each child's own figure. Empty in the basic game.
+    picks: tuple[Figure, ...]  # These are the children's own figures. The basic game has none.
     turn: int  # A child who leaves during their own move or ride keeps the turn until it ends.
-    rolls: int = 0
-    die: Figure | None = None  # The face that is waiting to be moved.
-    positions: PerFigure = PerFigure()
-    rides: PerFigure = PerFigure()
-    driven: frozenset[tuple[int, Figure]] = frozenset()  # Which child has driven which figure.
-    driver: int | None = None  # Settled on boarding, so that nobody's leaving can change it.
-    away: frozenset[int] = frozenset()
-    skipping: frozenset[int] = frozenset()  # Who misses their next turn.
-    reported: Figure | None = None  # The wooden die's face, until anything else happens.
+    rolls: int = 0  # The die has been rolled this often.
+    die: Figure | None = None  # This face has been rolled, and is waiting to be moved.
+    positions: PerFigure = PerFigure()  # Each figure stands on this piece.
+    rides: PerFigure = PerFigure()  # Each figure has finished this many rides.
+    driven: frozenset[tuple[int, Figure]] = frozenset()  # Each child here has driven that figure.
+    driver: int | None = None  # It is settled on boarding, so nobody's leaving can change it.
+    away: frozenset[int] = frozenset()  # These children are sitting out.
+    skipping: frozenset[int] = frozenset()  # These children miss their next turn.
+    reported: Figure | None = None  # This is the wooden die's face, while it can be corrected.
     over: bool = False
 
     def owner(self, figure: Figure) -> int | None:
@@ -55,7 +65,7 @@ class Table(NamedTuple):
 
     @property
     def passenger(self) -> Figure | None:
-        """The figure in the trailer, while a ride is under way."""
+        """Returns the figure in the trailer, while a ride is under way."""
         return list(Figure)[self.positions.index(TARGET)] if TARGET in self.positions else None
 
     @property
@@ -68,11 +78,12 @@ class Table(NamedTuple):
         return [child for child in self.present if child not in drivers]
 
     def driver_for(self, figure: Figure) -> int:
+        """Returns the figure's owner, if it has one who is playing, or else whose turn it is."""
         owner = self.owner(figure)
         return self.turn if owner is None or owner in self.away else owner
 
     def awaited(self, rules: Rules) -> list[Figure]:
-        """The figures that the end waits for. In the race, any one of them will do."""
+        """Returns the figures that the end waits for. In the race, any one of them will do."""
         if rules is Rules.BASIC:
             return [figure for figure in Figure if not self.rides.of(figure)]
         if rules is Rules.RACE and self.driven:
@@ -86,10 +97,12 @@ class Table(NamedTuple):
 
 @dataclass(frozen=True)
 class Game:
+    """A game is the table as it stands, with its rules and the history that undo needs."""
+
     rules: Rules
-    seed: int
+    seed: int  # It decides every roll of the game's own die.
     table: Table
-    history: tuple[Table, ...] = ()  # Oldest first.
+    history: tuple[Table, ...] = ()  # Undo goes back to these tables. The oldest is first.
 
     @property
     def over(self) -> bool:
@@ -101,26 +114,41 @@ class Game:
 
     @property
     def winner(self) -> int | None:
-        """The child who won a finished race. Under the other rules everyone wins."""
+        """Returns the child who won a finished race. Under the other rules everyone wins."""
         if self.rules is not Rules.RACE:
             return None
         return next((child for child, _ in self.table.driven), None)
 
 
 def flaw(rules: Rules, table: Table) -> str | None:
-    """Why no game could ever look like this, if so."""
+    """Returns why no game could ever look like this, or None if one could."""
     if not 1 <= table.players <= MAX_PLAYERS:
         return f"the game is for 1 to {MAX_PLAYERS} children"
-    if not len(table.picks) == len(set(table.picks)) == (rules != Rules.BASIC) * table.players:
+
+    picks_needed = 0 if rules == Rules.BASIC else table.players
+    picks_differ = len(set(table.picks)) == len(table.picks)
+    if len(table.picks) != picks_needed or not picks_differ:
         return "each child has a different figure in the variations, and none in the basic game"
-    drivers = {child for child, _ in table.driven} | {table.driver or 0}
-    if not {table.turn, *drivers, *table.away, *table.skipping} <= set(range(table.players)):
+
+    drivers = {child for child, _ in table.driven}
+    if table.driver is not None:
+        drivers.add(table.driver)
+    children_mentioned = {table.turn, *drivers, *table.away, *table.skipping}
+    if not children_mentioned <= set(range(table.players)):
         return "there is no such child"
+
     if min(table.rolls, *table.positions, *table.rides) < 0 or max(table.positions) > TARGET:
         return "a count is out of range"
-    under_way = table.positions.count(TARGET) + (table.die is not None)
-    if under_way > (0 if table.over else 1) or (table.driver is None) != (table.passenger is None):
+
+    rides_under_way = table.positions.count(TARGET)
+    moves_under_way = 0 if table.die is None else 1
+    under_way = rides_under_way + moves_under_way
+    most_under_way = 0 if table.over else 1
+    has_a_driver = table.driver is not None
+    has_a_passenger = rides_under_way > 0
+    if under_way > most_under_way or has_a_driver != has_a_passenger:
         return "only one move or ride can be under way, and a ride has a driver"
+
     if not table.present or (table.turn in table.away and not under_way):
         return "the turn belongs to a child who is playing"
     return None
