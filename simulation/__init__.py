@@ -1,1 +1,1 @@
-"""Simulated families, rooms and devices, which the tests and the benchmarks both play with."""
+"""This package simulates families, rooms and devices, for both the tests and the benchmarks."""

@@ -1,8 +1,10 @@
-"""A stand-in for an Echo in one household."""
+"""A simulated Echo sends the skill the requests that Alexa would send for one household."""
 
 import re
 import uuid
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
+from typing import Any, Self
 
 import game_core
 from offline_voice.understanding.matcher import matcher
@@ -11,146 +13,190 @@ from simulation.family import Talking
 from skill import Intent
 from skill.alexa.envelope import SCREEN, invoke
 from skill.alexa.handlers import build_skill
+from skill.saves.store import Store
 
 SKILL_ID = "amzn1.ask.skill.test"
+USER_ID = "amzn1.ask.account.test"
+
+JsonObject = dict[str, Any]
 
 
-def envelope(request, attributes=None, user="amzn1.ask.account.test", now=None, locale="en-US"):
-    who = {"application": {"applicationId": SKILL_ID}, "user": {"userId": user}}
-    stamp = (now or datetime.now(UTC)).strftime("%Y-%m-%dT%H:%M:%SZ")
+def envelope(
+    request: JsonObject,
+    attributes: JsonObject | None = None,
+    user: str = USER_ID,
+    now: datetime | None = None,
+    locale: str = "en-US",
+) -> JsonObject:
+    """Wraps the request as Alexa posts it. Without attributes, it begins a new session."""
+    ids = {"application": {"applicationId": SKILL_ID}, "user": {"userId": user}}
+    timestamp = (now or datetime.now(UTC)).strftime("%Y-%m-%dT%H:%M:%SZ")
     return {
         "version": "1.0",
-        "session": {"new": not attributes, "sessionId": "s", "attributes": attributes, **who},
-        "context": {"System": {**who, "device": {"deviceId": "d", "supportedInterfaces": {}}}},
+        "session": {"new": not attributes, "sessionId": "s", "attributes": attributes, **ids},
+        "context": {"System": {**ids, "device": {"deviceId": "d", "supportedInterfaces": {}}}},
         "request": {
             "requestId": str(uuid.uuid4()),
-            "timestamp": stamp,
+            "timestamp": timestamp,
             "locale": locale,
             **request,
         },
     }
 
 
-def intent(name, **ids):
-    """An intent request whose slots are resolved, as Alexa sends it."""
-
-    def resolved(slot, value):
-        match = {"status": {"code": "ER_SUCCESS_MATCH"}, "values": [{"value": {"id": value}}]}
-        return {"name": slot, "value": "words", "resolutions": {"resolutionsPerAuthority": [match]}}
-
-    slots = {slot: resolved(slot, value) for slot, value in ids.items()}
+def intent(name: str, **ids: str) -> JsonObject:
+    """Returns an intent request in which Alexa has resolved each slot to the given value's id."""
+    slots = {}
+    for slot, value_id in ids.items():
+        match = {"status": {"code": "ER_SUCCESS_MATCH"}, "values": [{"value": {"id": value_id}}]}
+        slots[slot] = _filled_slot(slot, "words", match)
     return {"type": "IntentRequest", "intent": {"name": name, "slots": slots}}
 
 
-def unlisted(name, resolved=(), **words):
-    """An intent request with words in its slots that they don't list."""
-    no_match = {"resolutionsPerAuthority": [{"status": {"code": "ER_SUCCESS_NO_MATCH"}}]}
-    request = intent(name, **dict(resolved))
-    for slot, value in words.items():
-        request["intent"]["slots"][slot] = {"name": slot, "value": value, "resolutions": no_match}
+def unlisted(name: str, resolved: dict[str, str] | None = None, **words: str) -> JsonObject:
+    """Returns an intent request whose slots hold words that their slot types don't list.
+
+    `resolved` gives the ids of any other slots, which Alexa did resolve.
+    """
+    request = intent(name, **(resolved or {}))
+    no_match = {"status": {"code": "ER_SUCCESS_NO_MATCH"}}
+    for slot, heard in words.items():
+        request["intent"]["slots"][slot] = _filled_slot(slot, heard, no_match)
     return request
 
 
-class SimulatedEcho(Talking):
-    """`send` takes an envelope and returns the skill's answer."""
+def _filled_slot(name: str, heard: str, resolution: JsonObject) -> JsonObject:
+    return {"name": name, "value": heard, "resolutions": {"resolutionsPerAuthority": [resolution]}}
 
-    def __init__(self, send, user="amzn1.ask.account.test", locale="en-US", has_a_screen=False):
-        self._send, self._user, self._locale = send, user, locale
-        self._skipped, self._has_a_screen = timedelta(), has_a_screen
-        self.attributes, self.response = None, {}
+
+class SimulatedEcho(Talking):
+    """A family plays at an Echo, which carries the session attributes from request to request.
+
+    `send` takes an envelope and returns the skill's answer, in this process or over HTTP. Each
+    method that sends a request returns the words of the response.
+    """
+
+    def __init__(
+        self,
+        send: Callable[[JsonObject], JsonObject],
+        user: str = USER_ID,
+        locale: str = "en-US",
+        has_a_screen: bool = False,
+    ) -> None:
+        self._send = send
+        self._user = user
+        self._locale = locale
+        self._has_a_screen = has_a_screen
+        self._time_skipped = timedelta()
+        self.attributes: Any = None  # These are the session's. Between sessions, it is None.
+        self.latest: JsonObject = {}  # This is the envelope that was last sent.
+        self.response: JsonObject = {}
 
     @classmethod
-    def at(cls, saves, locale="en-US", seed=1, **options):
+    def at(cls, saves: Store, locale: str = "en-US", seed: int = 1, **options: Any) -> Self:
+        """Returns an Echo whose skill runs in this process, and is built anew for each request."""
         return cls(lambda event: invoke(build_skill(saves, seed), event), locale=locale, **options)
 
-    def request(self, request):
-        now = datetime.now(UTC) + self._skipped
+    def request(self, request: JsonObject) -> str:
+        now = datetime.now(UTC) + self._time_skipped
         self.latest = envelope(request, self.attributes, self._user, now, self._locale)
         if self._has_a_screen:
             self.latest["context"]["System"]["device"]["supportedInterfaces"] = {SCREEN: {}}
         return self.resend()
 
-    def event(self, argument, token=None):
+    def event(self, argument: str, token: str | None = None) -> str:
+        """Sends a tap or a timer from the screen. By default it comes from the latest document."""
         token = token or self.directive["token"]
-        return self.request(
-            {"type": f"{SCREEN}.UserEvent", "token": token, "arguments": [argument]}
-        )
+        user_event = {"type": f"{SCREEN}.UserEvent", "token": token, "arguments": [argument]}
+        return self.request(user_event)
 
-    def resend(self):
+    def resend(self) -> str:
+        """Sends the latest envelope unchanged, as Alexa does when it retries."""
         answer = self._send(self.latest)
         self.response = answer["response"]
         self.attributes = None if self.ended else answer.get("sessionAttributes")
         return self.text
 
-    def launch(self):
+    def launch(self) -> str:
         self.attributes = None
         return self.request({"type": "LaunchRequest"})
 
-    def say(self, *utterances):
-        """Like Alexa, it goes by the interaction model alone, whatever the question."""
+    def say(self, *utterances: str) -> str:
+        """Sends the intent that best matches each utterance.
+
+        Like Alexa, it goes by the interaction model alone, whatever the question.
+        """
         for words in utterances:
             matches = matcher(()).matches(plain(words))
-            _, name, slots, *_ = matches[0] if matches else (0, Intent.NOTHING, ())
-            self.request(intent(name.value, **dict(slots)))
+            if matches:
+                best = matches[0]
+                self.request(intent(best.intent.value, **dict(best.slots)))
+            else:
+                self.request(intent(Intent.NOTHING.value))
         return self.text
 
-    def report(self, figure):
-        """The wooden die is borrowed for it, if the game is holding its own."""
-        if "rolling for you" not in (text := self.say(f"I rolled the {figure}")):
-            return text
-        text = self.say("use the wooden dice", f"I rolled the {figure}")
-        self.say("use your die")
+    def report(self, figure: str) -> str:
+        """Says that the wooden die shows the figure, switching dice for that roll if need be."""
+        text = self.say(f"I rolled the {figure}")
+        game_holds_the_die = "rolling for you" in text
+        if game_holds_the_die:
+            text = self.say("use the wooden dice", f"I rolled the {figure}")
+            self.say("use your die")
         return text
 
-    def wait(self, **time):
-        self._skipped += timedelta(**time)
+    def wait(self, **time: float) -> None:
+        """Moves the timestamps of later requests on. It takes the keywords of `timedelta`."""
+        self._time_skipped += timedelta(**time)
 
-    def time_out(self, **time):
+    def time_out(self, **time: float) -> None:
+        """Ends the session as Alexa does when nobody answers, and then waits."""
         self.request({"type": "SessionEndedRequest", "reason": "EXCEEDED_MAX_REPROMPTS"})
         self.attributes = None
         self.wait(**time)
 
     @property
-    def ssml(self):
+    def ssml(self) -> str:
         return self.response.get("outputSpeech", {}).get("ssml", "")
 
     @property
-    def text(self):
-        return " ".join(re.sub("<[^>]*>", "", self.ssml).split())
+    def text(self) -> str:
+        without_tags = re.sub("<[^>]*>", "", self.ssml)
+        return " ".join(without_tags.split())
 
     @property
-    def reprompt(self):
+    def reprompt(self) -> str:
+        """Returns the SSML that the Echo would speak after a silence."""
         return self.response.get("reprompt", {}).get("outputSpeech", {}).get("ssml", "")
 
     @property
-    def directive(self):
+    def directive(self) -> JsonObject:
+        """Returns the response's one directive, which draws the screen."""
         [directive] = self.response["directives"]
         return directive
 
     @property
-    def picture(self):
+    def picture(self) -> JsonObject:
+        """Returns the data that the screen's document is to draw."""
         return self.directive["datasources"]["scene"]
 
     @property
-    def ended(self):
+    def ended(self) -> bool:
         return self.response.get("shouldEndSession", False)
 
     @property
-    def asking(self):
-        return self.attributes and self.attributes["asking"]
+    def asking(self) -> str | None:
+        return self.attributes["asking"] if self.attributes else None
 
     @property
-    def game(self):
-        """Read from the public attribute, as a client would."""
-        if (stored := self.attributes["game"]) is None:
+    def game(self) -> Any:
+        """Reads the game from its public session attribute, as a client would."""
+        stored = self.attributes["game"]
+        if stored is None:
             return None
         game = game_core.from_json(stored)
-        owners = {figure: game.table.owner(figure) for figure in game_core.Figure}
-        known = {
-            key: stored[key] for key in ("rules", "players", "turn", "die", "positions", "rides")
-        }
-        return known | {
-            "owners": owners,
+        plain_keys = ("rules", "players", "turn", "die", "positions", "rides")
+        return {key: stored[key] for key in plain_keys} | {
+            "owners": {figure: game.table.owner(figure) for figure in game_core.Figure},
             "over": game.over,
             "winner": game.winner,
             "driver": game.table.driver,

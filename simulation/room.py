@@ -1,4 +1,4 @@
-"""A simulated speaker, room and microphone, each with a clock of its own."""
+"""A simulated room turns the speaker's sound and people's voices into the microphone's signal."""
 
 from dataclasses import dataclass
 
@@ -7,69 +7,136 @@ import soxr
 
 from offline_voice.sound.audio import FRAME, HEARING_RATE, SPEAKING_RATE, SPEECH_LEVEL, Audio
 
-BLOCK = FRAME * SPEAKING_RATE // HEARING_RATE
-CLIPS_AT = 2.5 * SPEECH_LEVEL
-CHILD_LEVEL, HISS_LEVEL = 0.03, 0.0005
+BLOCK = FRAME * SPEAKING_RATE // HEARING_RATE  # The speaker plays this many samples in a frame.
+CHILD_LEVEL = 0.03  # This is a voice's RMS level at the microphone.
+HISS_LEVEL = 0.0005  # This is the microphone's own noise floor.
+SPEECH_RANGE = 20  # A sample is speech if it is no more than this many times below the peak.
+
+CLIPPING_LEVEL = 2.5 * SPEECH_LEVEL
+CLIPPING_BIAS = 0.05  # It makes the clipping asymmetric, which adds even harmonics.
+
+DIRECT_SOUND_SAMPLES = 40  # The rest of an impulse response is the room's reflections.
+SPEECH_LOWEST_HZ = 150
+SPEECH_ROLL_OFF_HZ = 700
 
 
 @dataclass(frozen=True)
 class Acoustics:
-    louder_db: float = 0  # The echo, over the child.
-    late_ms: int = 80
-    drift_ppm: float = 0
-    distorted: bool = False
+    """The acoustics say how the speaker's sound reaches the microphone as an echo."""
+
+    louder_db: float = 0  # The echo is this much louder than the child.
+    late_ms: int = 80  # It arrives this long after it was played.
+    drift_ppm: float = 0  # The microphone's clock runs this much faster than the speaker's.
+    distorted: bool = False  # The speaker clips, as a small one does when it is turned up.
+
+    @property
+    def echo_gain(self) -> float:
+        """Returns the factor from the speaker's level to that of its echo."""
+        return CHILD_LEVEL / SPEECH_LEVEL * 10 ** (self.louder_db / 20)
 
 
 def reverberant(response: Audio) -> Audio:
-    """A real room's echoes, as strong together as the direct sound. Speech keeps its level."""
-    echoes = np.concatenate([np.zeros(40), response[40:]])
-    echoes /= np.linalg.norm(echoes)
-    echoes[0] = 1
-    speech = 1 / (1 + (np.fft.rfftfreq(len(echoes), 1 / HEARING_RATE) / 700) ** 2)
-    speech[: 150 * len(echoes) // HEARING_RATE] = 0
-    gain = np.sqrt(np.average(np.abs(np.fft.rfft(echoes)) ** 2, weights=speech))
-    return (echoes / gain).astype(np.float32)
+    """Rescales a room's impulse response to a direct-to-reverberant ratio of 0 dB.
+
+    Its reflections are then as strong together as the direct sound, and speech that is convolved
+    with it keeps its level.
+    """
+    balanced = np.concatenate([np.zeros(DIRECT_SOUND_SAMPLES), response[DIRECT_SOUND_SAMPLES:]])
+    balanced /= np.linalg.norm(balanced)
+    balanced[0] = 1
+    return (balanced / _gain_for_speech(balanced)).astype(np.float32)
+
+
+def _gain_for_speech(response: Audio) -> float:
+    """Returns the response's RMS gain, weighted by a rough long-term spectrum of speech."""
+    hertz = np.fft.rfftfreq(len(response), 1 / HEARING_RATE)
+    speech_power = 1 / (1 + (hertz / SPEECH_ROLL_OFF_HZ) ** 2)
+    lowest_bin = SPEECH_LOWEST_HZ * len(response) // HEARING_RATE
+    speech_power[:lowest_bin] = 0
+    power_gain = np.abs(np.fft.rfft(response)) ** 2
+    return np.sqrt(np.average(power_gain, weights=speech_power))
+
+
+def is_speech(audio: Audio) -> np.ndarray:
+    """Returns a mask of the samples that are loud enough not to be a pause."""
+    magnitude = np.abs(audio)
+    return magnitude > magnitude.max() / SPEECH_RANGE
+
+
+def _soft_clipped(audio: Audio) -> Audio:
+    """Applies asymmetric soft clipping, which distorts the game's speech by about 12%."""
+    clipped = np.tanh(audio / CLIPPING_LEVEL + CLIPPING_BIAS) - np.tanh(CLIPPING_BIAS)
+    return (clipped * CLIPPING_LEVEL).astype(np.float32)
+
+
+class _StreamingConvolver:
+    """It applies an impulse response frame by frame, by uniformly partitioned overlap-save."""
+
+    def __init__(self, response: Audio) -> None:
+        partitions = np.pad(response, (0, -len(response) % FRAME)).reshape(-1, FRAME)
+        self._partition_spectra = np.fft.rfft(partitions, 2 * FRAME)
+        self._input_spectra = np.zeros_like(self._partition_spectra)  # The newest is first.
+        self._previous_frame = np.zeros(FRAME, np.float32)
+
+    def convolve(self, frame: Audio) -> np.ndarray:
+        self._input_spectra = np.roll(self._input_spectra, 1, axis=0)
+        self._input_spectra[0] = np.fft.rfft(np.concatenate([self._previous_frame, frame]))
+        self._previous_frame = frame
+        spectrum = (self._input_spectra * self._partition_spectra).sum(axis=0)
+        return np.fft.irfft(spectrum)[FRAME:]  # The first half has wrapped around.
 
 
 class SimulatedRoom:
-    """Takes a block of the speaker's sound at a time, and gives a frame of the microphone's."""
+    """The room takes a block of the speaker's sound at a time, and gives a microphone frame.
+
+    That frame is the sum of the speaker's echo, the people who are speaking, and hiss.
+    """
 
     def __init__(self, setting: Acoustics, response: Audio, seed: int = 0) -> None:
-        self._distorted, self._rng = setting.distorted, np.random.default_rng(seed)
-        self.gain = CHILD_LEVEL / SPEECH_LEVEL * 10 ** (setting.louder_db / 20)
-        rate = HEARING_RATE * (1 + setting.drift_ppm * 1e-6)
-        self._clock = soxr.ResampleStream(SPEAKING_RATE, rate, 1)
-        self._in_flight = np.zeros(setting.late_ms * HEARING_RATE // 1000, np.float32)
-        self._voices = np.zeros(0, np.float32)
-        self.move_speaker(response)
+        self.gain = setting.echo_gain  # Changing it is like turning the speaker's volume knob.
+        self._is_distorted = setting.distorted
+        self._rng = np.random.default_rng(seed)
+        microphone_rate = HEARING_RATE * (1 + setting.drift_ppm * 1e-6)
+        self._resampler = soxr.ResampleStream(SPEAKING_RATE, microphone_rate, num_channels=1)
+        # The delay line holds sound that has been played, and has not yet reached the microphone.
+        self._delay_line = np.zeros(setting.late_ms * HEARING_RATE // 1000, np.float32)
+        self._reflections = _StreamingConvolver(response)
+        self._voices_to_come = np.zeros(0, np.float32)
 
     def move_speaker(self, response: Audio) -> None:
-        parts = np.pad(response, (0, -len(response) % FRAME)).reshape(-1, FRAME)
-        self._response = np.fft.rfft(parts, 2 * FRAME)
-        self._recent, self._previous = np.zeros_like(self._response), np.zeros(FRAME, np.float32)
+        """Gives the echo another impulse response from now on."""
+        self._reflections = _StreamingConvolver(response)
 
     def drop_out(self, seconds: float) -> None:
-        """The speaker's sound comes that much later from now on, or sooner."""
-        gap = round(seconds * HEARING_RATE)
-        self._in_flight = np.pad(self._in_flight, (max(gap, 0), 0))[max(-gap, 0) :]
+        """Makes the echo come that much later from now on, or sooner if `seconds` is negative."""
+        samples = round(seconds * HEARING_RATE)
+        if samples >= 0:
+            self._delay_line = np.pad(self._delay_line, (samples, 0))
+        else:
+            self._delay_line = self._delay_line[-samples:]
 
     def speak(self, audio: Audio) -> None:
-        """From now on, at the child's level, and over anybody who is still speaking."""
-        voice = audio * CHILD_LEVEL / audio[np.abs(audio) > np.abs(audio).max() / 20].std()
-        self._voices = np.pad(self._voices, (0, max(len(voice) - len(self._voices), 0)))
-        self._voices[: len(voice)] += voice
+        """Has somebody begin to say it now, at a child's level, over anybody who is speaking."""
+        voice = audio * CHILD_LEVEL / audio[is_speech(audio)].std()
+        overhang = max(len(voice) - len(self._voices_to_come), 0)
+        self._voices_to_come = np.pad(self._voices_to_come, (0, overhang))
+        self._voices_to_come[: len(voice)] += voice
 
     def frame(self, played: Audio) -> Audio:
-        if self._distorted:  # Lopsided soft clipping, with about 12% distortion.
-            played = (np.tanh(played / CLIPS_AT + 0.05) - np.tanh(0.05)) * CLIPS_AT
-            played = played.astype(np.float32)
-        self._in_flight = np.concatenate([self._in_flight, self._clock.resample_chunk(played)])
-        if len(self._in_flight) < FRAME:
+        """Returns what the microphone picks up while the speaker plays this block."""
+        heard = self._echo(played)
+        voices, self._voices_to_come = np.split(self._voices_to_come, [FRAME])
+        heard[: len(voices)] += voices
+        hiss = self._rng.normal(0, HISS_LEVEL, FRAME)
+        return (heard + hiss).astype(np.float32)
+
+    def _echo(self, played: Audio) -> np.ndarray:
+        if self._is_distorted:
+            played = _soft_clipped(played)
+        resampled = self._resampler.resample_chunk(played)
+        self._delay_line = np.concatenate([self._delay_line, resampled])
+        has_run_dry = len(self._delay_line) < FRAME
+        if has_run_dry:
             self.drop_out(FRAME / HEARING_RATE)
-        now, self._in_flight = np.split(self._in_flight, [FRAME])
-        self._recent = np.roll(self._recent, 1, axis=0)
-        self._recent[0], self._previous = np.fft.rfft(np.concatenate([self._previous, now])), now
-        heard = self.gain * np.fft.irfft((self._recent * self._response).sum(axis=0))[FRAME:]
-        voice, self._voices = np.split(self._voices, [FRAME])
-        heard[: len(voice)] += voice
-        return (heard + self._rng.normal(0, HISS_LEVEL, FRAME)).astype(np.float32)
+        arriving, self._delay_line = np.split(self._delay_line, [FRAME])
+        return self.gain * self._reflections.convolve(arriving)

@@ -1,30 +1,49 @@
-"""The real table, in the hands of a family that does just what the game says, and nothing else."""
+"""The wooden table follows the game's spoken instructions, to check that they are enough."""
 
 import re
+from typing import Any
 
 FIGURES = {"farmer tim": "farmer", "the sheep": "sheep", "the pig": "pig"}
+# These are the game's words for each piece of the path, in order.
 PLACES = [
-    *("on the start", "one step from the start", "two steps from the start"),
-    *("three steps from the start", "one step from the tractor", "in the trailer"),
+    "on the start",
+    "one step from the start",
+    "two steps from the start",
+    "three steps from the start",
+    "one step from the tractor",
+    "in the trailer",
 ]
-FIGURE, PLACE = f"({'|'.join(FIGURES)})", f"({'|'.join(PLACES)})"
-STATED = rf"(?:(?:grown-ups, please )?put )?{FIGURE} (?:is |back )?{PLACE}\."
-ALL_BACK = r"(put everyone back|everyone is|stand farmer tim, the sheep and the pig) on the start\."
+ALL_ON_THE_START = dict.fromkeys(FIGURES.values(), 0)
+
+_FIGURE = f"(?P<figure>{'|'.join(FIGURES)})"
+_PLACE = f"(?P<place>{'|'.join(PLACES)})"
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?]) ")
+_MOVE = re.compile(rf"move {_FIGURE}( one step\.|!)")
+_STAND = re.compile(rf"((grown-ups, please )?put )?{_FIGURE} (is |back )?{_PLACE}\.")
+_START_AGAIN = re.compile(
+    r"(put everyone back|everyone is|stand farmer tim, the sheep and the pig) on the start\."
+    r"|i have forgotten your game\."
+)
 
 
 class WoodenTable:
-    def __init__(self):
-        self.positions = dict.fromkeys(FIGURES.values(), 0)
+    """These are the real figures, in the hands of a family that does only what the game says."""
 
-    def obey(self, text):
-        """What follows "I said:" has been done already."""
-        for sentence in re.split(r"(?<=[.!?]) ", text.lower().partition("i said:")[0].strip()):
-            if moved := re.fullmatch(rf"move {FIGURE}( one step\.|!)", sentence):
-                self.positions[FIGURES[moved[1]]] += 1
-            elif stated := re.fullmatch(STATED, sentence):
-                self.positions[FIGURES[stated[1]]] = PLACES.index(stated[2])
-            elif re.fullmatch(ALL_BACK, sentence) or sentence == "i have forgotten your game.":
-                self.__init__()
+    def __init__(self) -> None:
+        self.positions = dict(ALL_ON_THE_START)
 
-    def matches(self, game):
-        return self.positions == (game["positions"] if game else WoodenTable().positions)
+    def obey(self, text: str) -> None:
+        """Moves the figures as the text says. What follows "I said:" has been done already."""
+        new_words, _, _ = text.lower().partition("i said:")
+        for sentence in _SENTENCE_BREAK.split(new_words.strip()):
+            if move := _MOVE.fullmatch(sentence):
+                self.positions[FIGURES[move["figure"]]] += 1
+            elif stand := _STAND.fullmatch(sentence):
+                self.positions[FIGURES[stand["figure"]]] = PLACES.index(stand["place"])
+            elif _START_AGAIN.fullmatch(sentence):
+                self.positions = dict(ALL_ON_THE_START)
+
+    def matches(self, game: dict[str, Any] | None) -> bool:
+        """Says whether the figures stand where the game has them, or on the start if it is None."""
+        expected = game["positions"] if game else ALL_ON_THE_START
+        return self.positions == expected
