@@ -1,3 +1,5 @@
+"""These tests check that the package installs, and then works outside the checkout."""
+
 import json
 import subprocess
 import sys
@@ -14,38 +16,52 @@ from simulation.speech import in_a_quiet_room
 PROJECT = Path(__file__).parents[1]
 PIP = (sys.executable, "-m", "pip", "--quiet")
 PLATFORMS = [
-    *("x86_64-manylinux_2_31", "aarch64-manylinux_2_31", "x86_64-pc-windows-msvc"),
-    *("x86_64-apple-darwin", "aarch64-apple-darwin"),
+    "x86_64-manylinux_2_31",
+    "aarch64-manylinux_2_31",
+    "x86_64-pc-windows-msvc",
+    "x86_64-apple-darwin",
+    "aarch64-apple-darwin",
 ]
-PYTHONS = ["3.11", "3.15"]  # The oldest and the newest.
+PYTHONS = ["3.11", "3.15"]  # These are the oldest and the newest that are supported.
 
 
 def wheel(folder):
+    """Builds a wheel in the folder, and returns its path."""
     subprocess.run([*PIP, "wheel", "--no-deps", "--wheel-dir", folder, PROJECT], check=True)
     return next(folder.glob("*.whl"))
 
 
-def git_url(folder):
+def git_url(_folder):
+    """Returns the address from which pip installs the latest commit."""
     return f"git+{PROJECT.as_uri()}"
+
+
+def install(requirement, environment):
+    """Installs it into a new virtual environment, and returns the path of its `tractor`."""
+    venv.create(environment, symlinks=True)
+    arguments = ("--python", environment, "install", "--no-compile", requirement)
+    subprocess.run([*PIP, *arguments], check=True)
+    return environment / "bin" / "tractor"
 
 
 @pytest.mark.online
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_it_plays_when_installed_outside_the_checkout(tmp_path, speech, source):
-    venv.create(tmp_path / "venv", symlinks=True)
-    install = ("--python", tmp_path / "venv", "install", "--no-compile", source(tmp_path))
-    subprocess.run([*PIP, *install], check=True)
-    there = {"command": [tmp_path / "venv" / "bin" / "tractor"], "cwd": tmp_path}
+    tractor = install(source(tmp_path), tmp_path / "venv")
+    installed = {"command": [tractor], "cwd": tmp_path}
 
-    replies = play(typed=["one", "I rolled the pig"], **there)
+    replies = play(typed=["one", "I rolled the pig"], **installed)
     assert replies[-1]["game"]["positions"]["pig"] == 1
+
     soundfile.write(tmp_path / "roll.wav", in_a_quiet_room(speech("Roll the die!")), HEARING_RATE)
-    heard = run("hear", "--json", "--asking", "roll", "roll.wav", **there)
+    heard = run("hear", "--json", "--asking", "roll", "roll.wav", **installed)
     assert json.loads(heard.stdout)["means"] == "roll"
-    report = run("doctor", **there).stdout
+
+    report = run("doctor", **installed).stdout
     assert "ok       Voice" in report
-    assert f"`{there['command'][0]} devices`" in report
-    assert run("bundle", **there).returncode == 0
+    assert f"`{tractor} devices`" in report
+
+    assert run("bundle", **installed).returncode == 0
 
 
 @pytest.mark.online
@@ -53,8 +69,8 @@ def test_it_plays_when_installed_outside_the_checkout(tmp_path, speech, source):
 @pytest.mark.parametrize("platform", PLATFORMS)
 def test_no_computer_needs_a_compiler(platform, python):
     target = ("--python-platform", platform, "--python-version", python)
-    wheels = ("--only-binary", ":all:", "--no-binary", "srt")  # Vosk's srt is plain Python.
-    uv = (sys.executable, "-m", "uv", "pip", "compile", "--no-python-downloads")
-    result = run(PROJECT / "pyproject.toml", *target, *wheels, command=uv)
+    only_wheels = ("--only-binary", ":all:", "--no-binary", "srt")  # Vosk's srt is plain Python.
+    resolver = (sys.executable, "-m", "uv", "pip", "compile", "--no-python-downloads")
+    result = run(PROJECT / "pyproject.toml", *target, *only_wheels, command=resolver)
     assert result.returncode == 0, result.stderr
     assert "vosk==" in result.stdout

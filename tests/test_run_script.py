@@ -1,3 +1,5 @@
+"""These tests check run.py, which installs the game and then starts it."""
+
 import os
 import shutil
 import signal
@@ -16,14 +18,14 @@ windows = types.SimpleNamespace(name="nt", environ=os.environ)
 main.__globals__.update(os=windows, install=lambda extras: None, PYTHON=sys.executable)
 main(sys.argv[1:])
 """
+RUN_AS_ON_WINDOWS = (sys.executable, "-c", AS_ON_WINDOWS)
 
 
 def test_on_windows_ctrl_c_ends_the_game_with_no_traceback(start):
-    command = (sys.executable, "-c", AS_ON_WINDOWS)
-    game = start("--text", "--json", command=command, start_new_session=True)
+    game = start("--text", "--json", command=RUN_AS_ON_WINDOWS, start_new_session=True)
     assert game.reply()["asking"] == "players"
     os.killpg(game.process.pid, signal.SIGINT)  # A console sends it to every program in it.
-    assert game.process.wait(30) == 0
+    assert game.process.wait(timeout=30) == 0
     assert "Traceback" not in game.stderr
 
 
@@ -31,15 +33,19 @@ def test_a_failed_set_up_shows_its_cause_and_is_tried_again(tmp_path, monkeypatc
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     shutil.copy(SCRIPT, tmp_path)
     (tmp_path / "pyproject.toml").write_text('[build-system]\nrequires = ["not-published"]')
-    for _ in range(2):
+    for _attempt in range(2):
         result = run(command=(sys.executable, tmp_path / "run.py"))
         cause, advice = result.stderr.split("Setting up failed.")
         assert result.returncode == 1
         assert "not-published" in cause or "No module named pip" in cause
-        assert all(word in advice for word in ("connection", "pip", "64-bit", "space"))
+        for word in ("connection", "pip", "64-bit", "space"):
+            assert word in advice
 
 
 def test_help_and_the_version_are_those_of_the_whole_command():
-    command = (sys.executable, "-c", AS_ON_WINDOWS)
-    assert "shortcut" in run("--help", command=command).stdout.split("positional")[1]
-    assert run("--version", command=command).stdout.strip() == version("tractor-ride")
+    help_text = run("--help", command=RUN_AS_ON_WINDOWS).stdout
+    list_of_commands = help_text.split("positional")[1]
+    assert "shortcut" in list_of_commands
+
+    version_text = run("--version", command=RUN_AS_ON_WINDOWS).stdout
+    assert version_text.strip() == version("tractor-ride")

@@ -1,7 +1,9 @@
-// node lint.js DOCUMENT: prints what Amazon's linter finds in an APL document.
+// `node lint.js DOCUMENT` prints, as JSON, what Amazon's linter finds in an APL document.
 const { readFileSync } = require("node:fs");
 const { StaticAplTemplateValidator } = require("apl-suggester");
 
+const aplDocument = JSON.parse(readFileSync(process.argv[2], "utf8"));
+
 new StaticAplTemplateValidator()
-  .validate(JSON.parse(readFileSync(process.argv[2], "utf8")))
+  .validate(aplDocument)
   .then((findings) => console.log(JSON.stringify(findings)));

@@ -1,4 +1,4 @@
-// node safari.js FOLDER: prints whatever its scripts and styles use that Safari 12 lacks.
+// `node safari.js FOLDER` prints whatever the folder's scripts and styles use that Safari 12 lacks.
 const { readFileSync, readdirSync } = require("node:fs");
 const { join } = require("node:path");
 const { Linter } = require("eslint");
@@ -8,9 +8,26 @@ const globals = require("globals");
 const postcss = require("postcss");
 
 const BROWSERS = ["safari 12", "ios_saf 12"];
-// The plugin can't see what is used on an element or a string.
-const TOO_NEW = "^(animate|at|flat|flatMap|matchAll|replaceAll|replaceChildren|showModal|toggleAttribute|aria[A-Z].*)$";
-const SCRIPTS = {
+
+// The compat plugin can't see what is called on an element or a string, so these go by name.
+const TOO_NEW_METHODS = [
+  "animate",
+  "at",
+  "flat",
+  "flatMap",
+  "matchAll",
+  "replaceAll",
+  "replaceChildren",
+  "showModal",
+  "toggleAttribute",
+  "aria[A-Z].*",
+];
+const TOO_NEW_SYNTAX = [
+  `CallExpression > MemberExpression[property.name=/^(${TOO_NEW_METHODS.join("|")})$/]`,
+  "MemberExpression[property.name=/^aria[A-Z]/]", // It has no properties such as ariaLabel.
+  "Literal[value=/^pointer/]", // It has no pointer events.
+];
+const ESLINT_CONFIG = {
   languageOptions: { ecmaVersion: 2018, globals: globals.browser },
   plugins: { compat },
   settings: { browsers: BROWSERS, lintAllEsApis: true },
@@ -18,23 +35,50 @@ const SCRIPTS = {
     "compat/compat": "error",
     "no-undef": "error",
     "no-unused-vars": "error",
-    "no-restricted-syntax": ["error", `CallExpression > MemberExpression[property.name=/${TOO_NEW}/]`, "MemberExpression[property.name=/^aria[A-Z]/]", "Literal[value=/^pointer/]"],
+    "no-restricted-syntax": ["error", ...TOO_NEW_SYNTAX],
   },
 };
-// Safari 12 does without these, or has the part that we use.
-const HARMLESS = ["css3-cursors", "extended-system-fonts", "css-overflow", "outline", "user-select-none", "intrinsic-width", "css-math-functions"];
 
-async function lint(folder) {
+// Safari 12 does without these features, or has the part of them that we use.
+const HARMLESS_CSS_FEATURES = [
+  "css3-cursors",
+  "extended-system-fonts",
+  "css-overflow",
+  "outline",
+  "user-select-none",
+  "intrinsic-width",
+  "css-math-functions",
+];
+// Safari 12 lacks these too, and they are searched for in the text.
+const TOO_NEW_CSS = /[{;] *(gap|inset|translate|rotate|scale):|clamp\(|:has\(|dvh/g;
+
+function lintScript(file, text) {
+  for (const { line, message } of new Linter().verify(text, ESLINT_CONFIG)) {
+    console.log(`${file}:${line}: ${message}`);
+  }
+}
+
+async function lintStyles(file, text) {
+  const checker = doiuse({
+    browsers: BROWSERS,
+    ignore: HARMLESS_CSS_FEATURES,
+    onFeatureUsage: ({ message }) => console.log(message),
+  });
+  await postcss(checker).process(text, { from: file });
+  for (const [found] of text.matchAll(TOO_NEW_CSS)) {
+    console.log(`${file}: ${found}`);
+  }
+}
+
+async function lintFolder(folder) {
   for (const file of readdirSync(folder)) {
-    const text = () => readFileSync(join(folder, file), "utf8");
+    const path = join(folder, file);
     if (file.endsWith(".js")) {
-      for (const { line, message } of new Linter().verify(text(), SCRIPTS)) console.log(`${file}:${line}: ${message}`);
+      lintScript(file, readFileSync(path, "utf8"));
     } else if (file.endsWith(".css")) {
-      const onFeatureUsage = ({ message }) => console.log(message);
-      await postcss(doiuse({ browsers: BROWSERS, ignore: HARMLESS, onFeatureUsage })).process(text(), { from: file });
-      for (const [found] of text().matchAll(/[{;] *(gap|inset|translate|rotate|scale):|clamp\(|:has\(|dvh/g)) console.log(`${file}: ${found}`);
+      await lintStyles(file, readFileSync(path, "utf8"));
     }
   }
 }
 
-lint(process.argv[2]);
+lintFolder(process.argv[2]);

@@ -1,3 +1,5 @@
+"""This test has virtual-alexa, a client that we did not write, play against the real server."""
+
 import json
 from pathlib import Path
 
@@ -11,21 +13,27 @@ CLIENT = ("node", Path(__file__).parents[1] / "node" / "play.js")
 
 @pytest.mark.node
 @pytest.mark.parametrize(
-    ("rules", "words", "locale"),
+    ("rules", "words", "locale", "figures_that_ride"),
     [
-        ("basic", "basic game", "en-US"),
-        ("own-figure", "own figures", "en-GB"),
-        ("race", "race", "en-US"),
+        ("basic", "basic game", "en-US", 3),
+        ("own-figure", "own figures", "en-GB", 3),
+        ("race", "race", "en-US", 1),
     ],
 )
-def test_an_independent_client_plays_to_the_end_through_time_outs(start, rules, words, locale):
+def test_an_independent_client_plays_to_the_end_through_time_outs(
+    start, rules, words, locale, figures_that_ride
+):
     port = free_port()
     start("serve", "--no-verify", "--port", port)
     wait_until(lambda: is_open(port))
     result = run(f"http://127.0.0.1:{port}/", FOLDER / "en-US.json", locale, words, command=CLIENT)
     assert result.returncode == 0, result.stderr
+
     outcome = json.loads(result.stdout)
-    assert (outcome["game"]["rules"], outcome["game"]["players"]) == (rules, 3)
-    assert sum(map(bool, outcome["game"]["rides"].values())) == (1 if rules == "race" else 3)
+    game = outcome["game"]
+    have_ridden = [figure for figure, rides in game["rides"].items() if rides]
+    assert game["rules"] == rules
+    assert game["players"] == 3
+    assert len(have_ridden) == figures_that_ride
     assert outcome["timeOuts"] > 0
     assert " win" in outcome["heard"]

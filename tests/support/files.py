@@ -1,4 +1,4 @@
-"""A web server on loopback, for tests of downloads."""
+"""A web server on loopback serves files to the tests of downloads."""
 
 import contextlib
 import threading
@@ -6,10 +6,12 @@ import threading
 from werkzeug import Request, Response
 from werkzeug.serving import make_server
 
+POLL_SECONDS = 0.01  # The server notices this soon that it is to shut down.
+
 
 @contextlib.contextmanager
 def serving(files):
-    """Yields its address. `files` maps each path to bytes, or to a whole response."""
+    """Runs the server, and yields its address. `files` maps a path to bytes or to a response."""
 
     @Request.application
     def app(request):
@@ -17,7 +19,7 @@ def serving(files):
         return Response(found) if isinstance(found, bytes) else found
 
     server = make_server("127.0.0.1", 0, app, threaded=True)
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    threading.Thread(target=server.serve_forever, args=(POLL_SECONDS,), daemon=True).start()
     try:
         yield f"http://127.0.0.1:{server.port}"
     finally:

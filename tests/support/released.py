@@ -1,4 +1,4 @@
-"""Saves that earlier releases wrote, with what those releases then made of them."""
+"""tests/saved holds saves that earlier releases wrote, with what those releases made of them."""
 
 import json
 import time
@@ -6,10 +6,13 @@ from pathlib import Path
 
 SAVED = Path(__file__).parents[1] / "saved"
 SKILL_SAVES = json.loads((SAVED / "skill-1.json").read_bytes())
+HOUR_SECONDS = 3600
 
 
 def check_opens_whole(household, released):
-    household.wait(seconds=released["attributes"]["spoke_at"] - time.time() + 3600)
+    """Checks that an Echo, an hour after the save, resumes and undoes as that release did."""
+    an_hour_after_the_save = released["attributes"]["spoke_at"] + HOUR_SECONDS
+    household.wait(seconds=an_hour_after_the_save - time.time())
     household.launch()
     assert household.game == released["game"]
     household.say("yes")
