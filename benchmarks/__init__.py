@@ -1,1 +1,1 @@
-"""Measurements, run by hand. docs/benchmarks.md has the method and the figures."""
+"""The benchmarks are run by hand. docs/benchmarks.md gives their methods and their figures."""

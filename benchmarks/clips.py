@@ -1,4 +1,4 @@
-"""A speech set, and its clips mixed with its kitchen noise just as `score.py` mixes them."""
+"""A speech set is a folder of labelled clips, with a manifest and a recording of kitchen noise."""
 
 import csv
 from collections.abc import Iterator
@@ -11,43 +11,64 @@ from offline_voice.commands.hear import question_for
 from offline_voice.sound.audio import HEARING_RATE, Audio, decode
 from skill import Question
 
+NOTHING = "nothing"  # This is the label of a sound that the game should ignore.
+SPEECH_THRESHOLD = 0.02  # A sample above this is speech, and not a pause or hiss.
+NOISE_BEFORE_SECONDS = 0.4
+NOISE_AFTER_SECONDS = 0.6
+
 
 @dataclass(frozen=True)
-class Clip:
-    group: str
-    asking: Question
-    means: str
+class SpeechSetClip:
+    """A clip is one recording from a speech set, with its row of the manifest."""
+
+    group: str  # This is the kind of speaker or sound, such as "child".
+    asking: Question  # The clip is said at this question.
+    means: str  # The game should take it for this, such as "figure:pig" or "nothing".
     text: str
     audio: Audio
 
     @property
     def level(self) -> float:
-        return float(self.audio[np.abs(self.audio) > 0.02].std())
+        """Returns the level of its speech, without the pauses."""
+        is_speech = np.abs(self.audio) > SPEECH_THRESHOLD
+        return float(self.audio[is_speech].std())
+
+    @property
+    def is_an_instruction(self) -> bool:
+        """Says whether it is like "Move the pig", which names a figure but answers no question."""
+        return self.text.startswith("Move")
 
 
-def read(folder: Path) -> list[Clip]:
+def read(folder: Path) -> list[SpeechSetClip]:
     with open(folder / "manifest.tsv", encoding="utf-8") as manifest:
         return [
-            Clip(
-                row["group"],
-                question_for(row["asking"] or "roll"),
-                row["means"],
-                row.get("text", ""),
-                decode(folder / row["file"], HEARING_RATE),
+            SpeechSetClip(
+                group=row["group"],
+                asking=question_for(row["asking"] or "roll"),
+                means=row["means"],
+                text=row.get("text", ""),
+                audio=decode(folder / row["file"], HEARING_RATE),
             )
             for row in csv.DictReader(manifest, delimiter="\t")
         ]
 
 
-def kitchen(folder: Path) -> Audio:
+def kitchen_noise(folder: Path) -> Audio:
+    """Returns the set's kitchen noise, scaled to a level of 1."""
     noise = decode(folder / "kitchen.flac", HEARING_RATE)
     return noise / noise.std()
 
 
-def mixed(clips: list[Clip], noise: Audio, snr_db: float, seed: int = 0) -> Iterator[Audio]:
-    rng = np.random.default_rng(seed)
+def with_noise(clips: list[SpeechSetClip], noise: Audio, snr_db: float) -> Iterator[Audio]:
+    """Yields each clip mixed with a random stretch of the noise, at that signal-to-noise ratio.
+
+    The padding and the random draws are those of the speech set's own scorer, `score.py`.
+    """
+    rng = np.random.default_rng(0)
+    padding = (int(NOISE_BEFORE_SECONDS * HEARING_RATE), int(NOISE_AFTER_SECONDS * HEARING_RATE))
     for clip in clips:
-        speech = np.pad(clip.audio, (int(0.4 * HEARING_RATE), int(0.6 * HEARING_RATE)))
+        speech = np.pad(clip.audio, padding)
         start = rng.integers(len(noise) - len(speech))
-        gain = clip.level * 10 ** (-snr_db / 20)
-        yield (speech + gain * noise[start : start + len(speech)]).clip(-1, 1)
+        noise_level = clip.level * 10 ** (-snr_db / 20)
+        mixture = speech + noise_level * noise[start : start + len(speech)]
+        yield mixture.clip(-1, 1)

@@ -1,7 +1,6 @@
-"""python -m benchmarks.intelligibility: how much of the recorded voice Whisper understands.
+"""This benchmark measures how much of the game's recorded voice Whisper understands.
 
-Needs what training/requirements.txt lists. The lines come in another order than when they were
-recorded, so a take that passed by luck gets no second helping.
+Run it with `python -m benchmarks.intelligibility`. It needs training/requirements.txt.
 """
 
 import argparse
@@ -9,19 +8,26 @@ import argparse
 from assets import voice, whisper
 from offline_voice.sound.audio import SPEAKING_RATE, decode
 
+# Recording shuffled the lines with each lower seed. In a new order, a take can't pass by the same
+# luck again.
+UNUSED_SEED = len(voice.SPEEDS)
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--names", action="store_true", help="the first names, and not the lines")
-    names = parser.parse_args().names
-    lines = {path: line for path, line in voice.script().items() if bool(line.name) == names}
+    wants_names = parser.parse_args().names
+
+    lines = {path: line for path, line in voice.script().items() if bool(line.name) == wants_names}
     texts = [line.text for line in lines.values()]
-    audio = [decode(path, SPEAKING_RATE) for path in lines]
-    misses = whisper.missed_words(texts, audio, seed=len(voice.SPEEDS))
-    for text, words in zip(texts, misses, strict=True):
+    recordings = [decode(path, SPEAKING_RATE) for path in lines]
+    missed_in_each_line = whisper.missed_words(texts, recordings, seed=UNUSED_SEED)
+    for text, words in zip(texts, missed_in_each_line, strict=True):
         if words:
             print(f"Missed {words} in: {text}")
-    total, missed = sum(len(whisper.words(text)) for text in texts), sum(map(len, misses))
+
+    total = sum(len(whisper.words(text)) for text in texts)
+    missed = sum(len(words) for words in missed_in_each_line)
     print(f"{total - missed} of {total} words ({1 - missed / total:.1%}) in {len(texts)} lines")
 
 

@@ -1,137 +1,184 @@
-"""python -m benchmarks.interrupting SHARED: whole games, through real rooms' echoes."""
+"""This benchmark measures whether the game hears a child over its own voice, and never itself.
+
+It plays whole games through real rooms' echoes, with our echo canceller and with WebRTC's.
+Run it with `python -m benchmarks.interrupting SHARED`.
+"""
 
 import argparse
-import contextlib
-import itertools
-import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from pywebrtc_audio import EchoCanceller
 
 from benchmarks import clips
+from benchmarks.games import impulse_responses, new_voice_game, seeds_and_responses
+from benchmarks.markdown import print_header, print_row
+from benchmarks.webrtc import WebRtcCanceller
 from offline_voice.hearing import models
-from offline_voice.sound.audio import FRAME, HEARING_RATE, Audio, Frame, decode
-from offline_voice.sound.echo.residue import Cleaned
-from offline_voice.sound.echo.tape import REACH, Tape
+from offline_voice.sound.audio import HEARING_RATE, Audio
 from offline_voice.table.floor import FloorState
-from simulation.family import SimulatedFamily
-from simulation.room import Acoustics, SimulatedRoom, reverberant
+from simulation.room import Acoustics, SimulatedRoom, is_speech
 from simulation.voice_game import VoiceGame
-from skill import Die, Intent
-from skill.saves.sqlite import SqliteStore
+from skill import Command, Die, Intent
 
-AS_LOUD, HARD = Acoustics(), Acoustics(louder_db=10, late_ms=250, drift_ppm=50, distorted=True)
-OVER_THE_CLUE = {"As loud as the child": AS_LOUD, "10 dB louder, distorted, late, drifting": HARD}
-ALONE = {
-    **OVER_THE_CLUE,
-    "900 ms late": Acoustics(late_ms=900),
-    "1,500 ms late": Acoustics(late_ms=1500),
-}
-DISTURBED = "As loud, with a dropout, a change of volume or a moved speaker every 20 s"
-WEBRTC_BLOCK = HEARING_RATE // 100
+ANSWER_STARTS_SECONDS = (
+    0.6,
+    1.5,
+)  # An answer starts this far into the clue, as the child hears it.
+WAIT_FOR_A_REPLY_SECONDS = 1
+PAUSE_BEFORE_TYPING_SECONDS = 0.5
+WAIT_FOR_LATE_ECHO_SECONDS = 1.5
+STEP_SECONDS = 0.25
+WEBRTC_SHORTER_BY = 6  # WebRTC is left alone for a sixth of the time.
 
-
-class WebRtc:
-    """Plain AEC3 in our canceller's place. It is always trusted, as in a call."""
-
-    works, no_echo, is_sure_of_delay = True, False, True
-
-    def __init__(self, setting: Acoustics) -> None:
-        self.played, self.delay = Tape(), setting.late_ms / 1000
-        self._aec = EchoCanceller(HEARING_RATE)
-        self._pending, self._ready = (
-            np.zeros((2, 0), np.float32),
-            np.zeros(WEBRTC_BLOCK, np.float32),
-        )
-
-    def clean(self, frame: Frame) -> Cleaned:
-        for audio, _ in frame.played:
-            self.played.add(audio)
-        far = self.played.as_heard(self.played.end - 2 * REACH, FRAME)
-        both = np.concatenate([self._pending, [frame.audio, far]], axis=1)
-        whole, self._pending = np.split(both, [both.shape[1] // WEBRTC_BLOCK * WEBRTC_BLOCK], 1)
-        done = self._aec.process(*map(np.ascontiguousarray, whole))
-        cleaned, self._ready = np.split(np.concatenate([self._ready, done]), [FRAME])
-        return Cleaned(cleaned)
+SECONDS_BETWEEN_DISTURBANCES = 20  # This is the mean.
+LONGEST_DROPOUT_SECONDS = 0.1
+LARGEST_VOLUME_CHANGE_DB = 8
+FURTHEST_MOVE_SAMPLES = 60  # Sound travels about 1.3 m in this time.
 
 
-def responses(rooms: Path) -> list[Audio]:
-    return [reverberant(decode(path, HEARING_RATE)) for path in sorted(rooms.glob("*.flac"))]
+@dataclass(frozen=True)
+class EchoCondition:
+    """A condition is one row of the results: a kind of echo, which may keep changing."""
+
+    title: str
+    acoustics: Acoustics
+    is_disturbed: bool = False
 
 
-def games(rooms: Path, setting: Acoustics, webrtc: bool, dice: list[Die]) -> Iterator[VoiceGame]:
-    """Each in the next room, with a canceller that has learnt nothing yet."""
+CONDITIONS_WITH_ANSWERS = [
+    EchoCondition("As loud as the child", Acoustics()),
+    EchoCondition(
+        "10 dB louder, distorted, late, drifting",
+        Acoustics(louder_db=10, late_ms=250, drift_ppm=50, distorted=True),
+    ),
+]
+CONDITIONS_IN_SILENCE = [
+    *CONDITIONS_WITH_ANSWERS,
+    EchoCondition("900 ms late", Acoustics(late_ms=900)),
+    EchoCondition("1,500 ms late", Acoustics(late_ms=1500)),
+    EchoCondition(
+        "As loud, with a dropout, a change of volume or a moved speaker every 20 s",
+        Acoustics(late_ms=300),
+        is_disturbed=True,
+    ),
+]
+
+
+def endless_games(
+    rooms: Path, acoustics: Acoustics, dice: list[Die], *, uses_webrtc: bool
+) -> Iterator[VoiceGame]:
+    """Yields new games, each with the next room and die, and a canceller that knows nothing yet."""
     model = models.load(models.BUILT_IN)
-    for seed, response in enumerate(itertools.cycle(responses(rooms))):
-        with tempfile.TemporaryDirectory() as folder:
-            store = SqliteStore(Path(folder) / "saves")
-            family = SimulatedFamily(store, seed=seed, players=2, die=dice[seed % len(dice)])
-            canceller = WebRtc(setting) if webrtc else None
-            table = VoiceGame(model, family, SimulatedRoom(setting, response, seed), canceller)
-            with contextlib.closing(store), contextlib.closing(table):
-                yield table
+    for seed, response in seeds_and_responses(rooms):
+        room = SimulatedRoom(acoustics, response, seed)
+        canceller = WebRtcCanceller(acoustics.late_ms / 1000) if uses_webrtc else None
+        die = dice[seed % len(dice)]
+        with new_voice_game(model, room, canceller, seed=seed, players=2, die=die) as game:
+            yield game
 
 
-def goes_on(table: VoiceGame) -> bool:
-    return not (table.family.game and table.family.game["over"])
+def _random_answer(
+    recorded: list[clips.SpeechSetClip], meaning: str, rng: np.random.Generator
+) -> Audio:
+    """Returns a recording with that meaning, without the silence before its first word."""
+    answers = [clip.audio for clip in recorded if clip.means == meaning]
+    audio = answers[rng.integers(len(answers))]
+    speech_starts = np.argmax(is_speech(audio))
+    return audio[speech_starts:]
 
 
-def over_the_clue(rooms: Path, speech: Path, setting: Acoustics, webrtc: bool, count: int) -> str:
-    """Each answer starts at a random moment of the clue."""
-    recorded, rng, results = clips.read(speech), np.random.default_rng(0), []
-    for table in games(rooms, setting, webrtc, [Die.VOICE]):
-        while goes_on(table) and len(results) < count:
-            if figure := table.family.game and table.family.game["die"]:
-                answers = [clip for clip in recorded if clip.means == f"figure:{figure}"]
-                answer = answers[rng.integers(len(answers))].audio
-                answer = answer[np.argmax(np.abs(answer) > np.abs(answer).max() / 20) :]
-                heard = table.run(setting.late_ms / 1000 + rng.uniform(0.6, 1.5))
-                table.room.speak(answer)
-                heard = heard or table.run(len(answer) / HEARING_RATE + 1)
-                results.append(bool(heard) and heard.means == f"figure:{figure}")
+def _interrupt(game: VoiceGame, answer: Audio, after_seconds: float) -> Command | None:
+    """Says the answer that far into the reply, and returns the first thing that was understood."""
+    understood_too_soon = game.run(after_seconds)
+    game.room.speak(answer)
+    return understood_too_soon or game.run(len(answer) / HEARING_RATE + WAIT_FOR_A_REPLY_SECONDS)
+
+
+def answers_understood(
+    rooms: Path, speech_set: Path, condition: EchoCondition, count: int, *, uses_webrtc: bool
+) -> str:
+    """Says `count` answers, each at a random moment of a clue, and returns the share understood.
+
+    Every other question is answered without the microphone.
+    """
+    recorded = clips.read(speech_set)
+    rng = np.random.default_rng(0)
+    acoustics = condition.acoustics
+    successes: list[bool] = []
+    for game in endless_games(rooms, acoustics, [Die.VOICE], uses_webrtc=uses_webrtc):
+        family = game.family
+        while not family.has_finished and len(successes) < count:
+            is_giving_a_clue = family.game and family.game["die"]
+            if is_giving_a_clue:
+                meaning = f"figure:{family.game['die']}"
+                answer = _random_answer(recorded, meaning, rng)
+                after_seconds = acoustics.late_ms / 1000 + rng.uniform(*ANSWER_STARTS_SECONDS)
+                understood = _interrupt(game, answer, after_seconds)
+                successes.append(understood is not None and understood.means == meaning)
             else:
-                heard = table.run_until_silent() or table.run(0.5)
-            if not heard:
-                table.family.play_on()
-        if len(results) == count:
-            return f"{100 * np.mean(results):.0f}% of {count}"
-    raise AssertionError
+                understood = game.run_until_silent() or game.run(PAUSE_BEFORE_TYPING_SECONDS)
+            if not understood:
+                family.play_on()
+        if len(successes) == count:
+            break
+    return f"{100 * np.mean(successes):.0f}% of {count}"
 
 
-def disturb(table: VoiceGame, others: list[Audio], rng: np.random.Generator) -> None:
+def _disturb(room: SimulatedRoom, responses: list[Audio], rng: np.random.Generator) -> None:
+    """Changes the echo at random: its delay, its volume, or where the speaker stands."""
     match rng.integers(3):
         case 0:
-            table.room.drop_out(rng.uniform(-0.1, 0.1))
+            room.drop_out(rng.uniform(-LONGEST_DROPOUT_SECONDS, LONGEST_DROPOUT_SECONDS))
         case 1:
-            table.room.gain = SimulatedRoom(Acoustics(rng.uniform(-8, 8)), others[0]).gain
+            louder_db = rng.uniform(-LARGEST_VOLUME_CHANGE_DB, LARGEST_VOLUME_CHANGE_DB)
+            room.gain = Acoustics(louder_db=louder_db).echo_gain
         case 2:
-            table.room.move_speaker(
-                np.pad(others[rng.integers(len(others))], (rng.integers(60), 0))
-            )
+            response = responses[rng.integers(len(responses))]
+            extra_delay = int(rng.integers(FURTHEST_MOVE_SAMPLES))
+            room.move_speaker(np.pad(response, (extra_delay, 0)))
 
 
-def alone(rooms: Path, setting: Acoustics, webrtc: bool, minutes: float, disturbed: bool) -> str:
-    """Nobody speaks, so whatever is heard is the game's own. The answers are typed."""
-    seconds, mistakes, others, rng = 0.0, 0, responses(rooms), np.random.default_rng(0)
-    for table in games(rooms, setting, webrtc, list(Die)):
-        while goes_on(table) and seconds + table.now < 60 * minutes:
-            heard, silent_from = None, None
-            while not heard and table.now < (silent_from or table.now) + 1.5:
-                if disturbed and rng.random() < 0.25 / 20:
-                    disturb(table, others, rng)
-                heard = table.run(0.25)
-                if silent_from is None and table.floor.state is FloorState.LISTENING:
-                    silent_from = table.now
-            mistakes += bool(heard) and heard.intent is not Intent.SILENCE
-            if not heard:
-                table.family.play_on()
-        seconds += table.now
-        if seconds >= 60 * minutes:
-            return f"{mistakes} in {seconds / 60:.0f} min"
-    raise AssertionError
+def _hear_the_reply_out(
+    game: VoiceGame, condition: EchoCondition, responses: list[Audio], rng: np.random.Generator
+) -> Command | None:
+    """Runs until the reply's echo has died away, and returns anything understood before then."""
+    silent_since = None
+    while silent_since is None or game.now < silent_since + WAIT_FOR_LATE_ECHO_SECONDS:
+        if condition.is_disturbed and rng.random() < STEP_SECONDS / SECONDS_BETWEEN_DISTURBANCES:
+            _disturb(game.room, responses, rng)
+        understood = game.run(STEP_SECONDS)
+        if understood:
+            return understood
+        if silent_since is None and game.floor.state is FloorState.LISTENING:
+            silent_since = game.now
+    return None
+
+
+def own_sound_heard(
+    rooms: Path, condition: EchoCondition, minutes: float, *, uses_webrtc: bool
+) -> str:
+    """Plays for that long with nobody speaking, and returns how often the game heard a command.
+
+    The answers bypass the microphone, so whatever is heard is the game's own sound.
+    """
+    responses = impulse_responses(rooms)
+    rng = np.random.default_rng(0)
+    seconds_played = 0.0
+    mistakes = 0
+    for game in endless_games(rooms, condition.acoustics, list(Die), uses_webrtc=uses_webrtc):
+        while not game.family.has_finished and seconds_played + game.now < 60 * minutes:
+            understood = _hear_the_reply_out(game, condition, responses, rng)
+            if understood is None:
+                game.family.play_on()
+            elif understood.intent is not Intent.SILENCE:
+                mistakes += 1
+        seconds_played += game.now
+        if seconds_played >= 60 * minutes:
+            break
+    return f"{mistakes} in {seconds_played / 60:.0f} min"
 
 
 def main() -> None:
@@ -141,27 +188,26 @@ def main() -> None:
     parser.add_argument("--answers", type=int, default=100)
     parser.add_argument("--minutes", type=float, default=60, help="WebRTC gets a sixth of them")
     options = parser.parse_args()
-    rooms, speech = (
-        options.rooms or options.shared / "speech/wild/rooms",
-        options.shared / "speech/test",
-    )
+    rooms = options.rooms or options.shared / "speech/wild/rooms"
+    speech_set = options.shared / "speech/test"
+    webrtc_minutes = options.minutes / WEBRTC_SHORTER_BY
+
     with ProcessPoolExecutor() as pool:
-        rows = {
-            f"Answers over the clue. {name}": [
-                pool.submit(over_the_clue, rooms, speech, setting, webrtc, options.answers)
-                for webrtc in (True, False)
-            ]
-            for name, setting in OVER_THE_CLUE.items()
-        } | {
-            f"Its own sound heard. {name}": [
-                pool.submit(alone, rooms, setting, webrtc, minutes, name == DISTURBED)
-                for webrtc, minutes in ((True, options.minutes / 6), (False, options.minutes))
-            ]
-            for name, setting in {**ALONE, DISTURBED: Acoustics(late_ms=300)}.items()
-        }
-        print("| | WebRTC | Ours |\n|---|---|---|")
-        for name, runs in rows.items():
-            print(f"| {name} |", " | ".join(run.result() for run in runs), "|", flush=True)
+        rows = {}
+        for condition in CONDITIONS_WITH_ANSWERS:
+            arguments = (rooms, speech_set, condition, options.answers)
+            rows[f"Answers over the clue. {condition.title}"] = (
+                pool.submit(answers_understood, *arguments, uses_webrtc=True),
+                pool.submit(answers_understood, *arguments, uses_webrtc=False),
+            )
+        for condition in CONDITIONS_IN_SILENCE:
+            rows[f"Its own sound heard. {condition.title}"] = (
+                pool.submit(own_sound_heard, rooms, condition, webrtc_minutes, uses_webrtc=True),
+                pool.submit(own_sound_heard, rooms, condition, options.minutes, uses_webrtc=False),
+            )
+        print_header("", "WebRTC", "Ours")
+        for title, (webrtc, ours) in rows.items():
+            print_row(title, webrtc.result(), ours.result())
 
 
 if __name__ == "__main__":

@@ -1,4 +1,8 @@
-"""python -m benchmarks.latency SHARED: how quick and how light the game is, in the virtual room."""
+"""This benchmark measures how soon the game replies, and how much processor and memory it uses.
+
+It runs real processes in real time, on a private PulseAudio server.
+Run it with `python -m benchmarks.latency SHARED`.
+"""
 
 import argparse
 import itertools
@@ -6,145 +10,212 @@ import os
 import sys
 import tempfile
 import time
-from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 import psutil
 
 from benchmarks import clips
+from benchmarks.clips import SpeechSetClip
 from offline_voice.sound.audio import HEARING_RATE, Audio, silence
 from simulation.command import Tractor
 from simulation.pulse_audio import DeviceRecording, PulseAudioServer
 
-SPEECH = 0.02  # Above this, a sample is speech and not the hiss that is played with it.
-GAP_SECONDS, ANSWERS = 0.3, 20
+ANSWERS = 20
 FIGURES = ("pig", "sheep", "farmer")
+PERCENTILES = (50, 95)
 
-Answers = dict[str, Iterator[clips.Clip]]
+HISS_BEFORE_SECONDS = 0.2
+HISS_AFTER_SECONDS = 1.3  # The game must have replied by then, or the answer counts as missed.
+SPEECH_OVER_HISS = 100  # This ratio of levels is 40 dB.
+BETWEEN_ANSWERS_SECONDS = 0.3
+WAIT_FOR_STOCK_SECONDS = 2.5
+
+SETTLING_SECONDS = 1
+CPU_SECONDS = 20  # The processor's load is measured for this long.
+QUIET_ROOM_LEVEL = 0.001
+KITCHEN_LEVEL = 0.02
+
+# For each meaning, such as "roll", this gives one recording after another without end.
+AnswerSupply = dict[str, Iterator[SpeechSetClip]]
 
 
-def with_hiss(clip: clips.Clip) -> Audio:
-    """A real room is never digitally silent, and both endpoints would find that too easy."""
-    audio = np.concatenate([silence(0.2, HEARING_RATE), clip.audio, silence(1.3, HEARING_RATE)])
-    return audio + np.random.default_rng(0).normal(0, clip.level / 100, len(audio))
+@dataclass(frozen=True)
+class RecordedRoom:
+    """This is the virtual room, with running recordings of its microphone and its speaker."""
+
+    server: PulseAudioServer
+    microphone: DeviceRecording
+    speaker: DeviceRecording
+
+    def say(self, clip: SpeechSetClip) -> float:
+        """Plays the clip to the microphone, and returns the time at which its speech ended."""
+        began = time.monotonic()
+        self.server.say(with_hiss(clip))
+        return self.microphone.sounding(began, clips.SPEECH_THRESHOLD)[-1]
+
+    def first_sound(self, since: float) -> float:
+        """Returns the time of the speaker's first sound since then."""
+        return self.speaker.sounding(since)[0]
 
 
-def say(room: PulseAudioServer, microphone: DeviceRecording, clip: clips.Clip) -> float:
-    """Returns when the speech ended."""
-    began = time.monotonic()
-    room.say(with_hiss(clip))
-    return microphone.sounding(began, SPEECH)[-1]
+@dataclass
+class StockTimes:
+    """These are the stock loop's delays, in seconds from the end of each answer."""
+
+    to_endpoint: list[float] = field(default_factory=list)
+    to_first_sound: list[float] = field(default_factory=list)
 
 
-def measure_ours(
-    room: PulseAudioServer,
-    microphone: DeviceRecording,
-    speaker: DeviceRecording,
-    answers: Answers,
-    die: str,
-) -> dict:
-    """One child answers every question aloud, but for the rides."""
-    figures, began = defaultdict(list), time.monotonic()
+@dataclass
+class GameTimes:
+    """These are the measurements of one run of our game."""
+
+    start_up_seconds: float  # It took this long from launch to the first sound.
+    to_first_sound: list[float] = field(default_factory=list)  # They count from each answer's end.
+    missed: list[str] = field(default_factory=list)  # These answers got no reply.
+    megabytes: float = 0
+
+
+def answer_supply(speech_set: Path) -> AnswerSupply:
+    """Returns the set's rolls and figures, each kind in a shuffled order."""
+    answers = [clip for clip in clips.read(speech_set) if not clip.is_an_instruction]
+    shuffled = [answers[index] for index in np.random.default_rng(0).permutation(len(answers))]
+    meanings = ["roll", *(f"figure:{figure}" for figure in FIGURES)]
+    return {
+        meaning: itertools.cycle([clip for clip in shuffled if clip.means == meaning])
+        for meaning in meanings
+    }
+
+
+def with_hiss(clip: SpeechSetClip) -> Audio:
+    """Pads the clip and adds faint hiss, because an endpoint is too easy in digital silence."""
+    before = silence(HISS_BEFORE_SECONDS, HEARING_RATE)
+    after = silence(HISS_AFTER_SECONDS, HEARING_RATE)
+    audio = np.concatenate([before, clip.audio, after])
+    return audio + np.random.default_rng(0).normal(0, clip.level / SPEECH_OVER_HISS, len(audio))
+
+
+def faces_in_turn() -> Iterator[str]:
+    """Yields a face of the wooden die for each answer."""
+    return itertools.islice(itertools.cycle(FIGURES), ANSWERS)
+
+
+def measure_stock(room: RecordedRoom, answers: AnswerSupply) -> StockTimes:
+    times = StockTimes()
+    with Tractor(command=(sys.executable, "-m", "benchmarks.stock")) as stock:
+        stock.line()  # It says that it is ready.
+        for face in faces_in_turn():
+            speech_ended = room.say(next(answers[f"figure:{face}"]))
+            time.sleep(WAIT_FOR_STOCK_SECONDS)
+            if stock.unread_lines():
+                assert stock.arrived is not None
+                times.to_endpoint.append(stock.arrived - speech_ended)
+                times.to_first_sound.append(room.first_sound(speech_ended) - speech_ended)
+    return times
+
+
+def measure_game(room: RecordedRoom, answers: AnswerSupply, die: str) -> GameTimes:
+    """Has one child answer every question aloud. Where a ride would begin, a new game does."""
+    launched = time.monotonic()
     with Tractor("play", "--json", "--new", "--players", "1", "--die", die, "--seed", "1") as game:
         reply = game.reply()
         game.await_listening()
-        figures["start"] = speaker.sounding(began)[0] - began
-        for count in range(ANSWERS):
-            face = reply["game"]["die"] or FIGURES[count % len(FIGURES)]
-            clip = next(answers["roll" if reply["asking"] == "roll" else f"figure:{face}"])
-            began, ended = time.monotonic(), say(room, microphone, clip)
+        times = GameTimes(start_up_seconds=room.first_sound(launched) - launched)
+        for wooden_face in faces_in_turn():
+            face = reply["game"]["die"] or wooden_face
+            meaning = "roll" if reply["asking"] == "roll" else f"figure:{face}"
+            clip = next(answers[meaning])
+            began = time.monotonic()
+            speech_ended = room.say(clip)
             if game.has_printed:
                 reply = game.reply()
-                figures["reply"].append(speaker.sounding(began)[0] - ended)
+                times.to_first_sound.append(room.first_sound(began) - speech_ended)
             else:
-                figures["missed"].append(clip.text)
+                times.missed.append(clip.text)
                 reply = game.type(clip.text)
             if reply["asking"] == "ride":
                 game.type("start again")
                 reply = game.type("yes")
             game.await_listening()
-            time.sleep(GAP_SECONDS)
-        figures["memory"] = sum(p.memory_info().rss for p in processes(game)) / 1e6
-    return figures
+            time.sleep(BETWEEN_ANSWERS_SECONDS)
+        times.megabytes = sum(process.memory_info().rss for process in processes(game)) / 1e6
+    return times
 
 
 def processes(game: Tractor) -> list[psutil.Process]:
-    main = psutil.Process(game.process.pid)
-    return [main, *main.children(recursive=True)]
+    """Returns the game's process and all that it has started."""
+    parent = psutil.Process(game.process.pid)
+    return [parent, *parent.children(recursive=True)]
 
 
-def measure_cpu(room: PulseAudioServer, noise: Audio, *, speaking: bool) -> float:
-    """Percent of a core for 20 seconds, while it tells a ride's story or waits."""
+def cpu_seconds_used(game: Tractor) -> float:
+    cpu_times = [process.cpu_times() for process in processes(game)]
+    return sum(times.user + times.system for times in cpu_times)
+
+
+def percent_of_a_core(server: PulseAudioServer, noise: Audio, *, speaking: bool) -> float:
+    """Returns the game's load in that noise, while it either tells a ride's story or waits."""
     with Tractor("play", "--json", "--new", "--players", "1", "--die", "real") as game:
         game.reply()
         game.await_listening()
         game.type("the pig is in the trailer")
         game.type("drive" if speaking else "wait")
-        time.sleep(1)
-        before, began = sum(sum(p.cpu_times()[:2]) for p in processes(game)), time.monotonic()
-        for half in np.split(noise[: 20 * HEARING_RATE], 2):
-            room.say(half)
+        time.sleep(SETTLING_SECONDS)
+
+        used_before = cpu_seconds_used(game)
+        began = time.monotonic()
+        for half in np.split(noise[: CPU_SECONDS * HEARING_RATE], 2):
+            server.say(half)
             if speaking:
-                game.send("drive")
-        used = sum(sum(p.cpu_times()[:2]) for p in processes(game)) - before
+                game.send("drive")  # This keeps it talking.
+        used = cpu_seconds_used(game) - used_before
         return 100 * used / (time.monotonic() - began)
 
 
-def measure_stock(
-    room: PulseAudioServer, microphone: DeviceRecording, speaker: DeviceRecording, answers: Answers
-) -> dict:
-    figures = defaultdict(list)
-    with Tractor(command=(sys.executable, "-m", "benchmarks.stock")) as loop:
-        loop.line()
-        for face in itertools.islice(itertools.cycle(FIGURES), ANSWERS):
-            ended = say(room, microphone, next(answers[f"figure:{face}"]))
-            time.sleep(2.5)
-            if loop.unread_lines():
-                figures["endpoint"].append(loop.arrived - ended)
-                figures["reply"].append(speaker.sounding(ended)[0] - ended)
-    return figures
-
-
-def spread(seconds: list[float]) -> str:
-    median, slow = np.percentile(seconds, (50, 95)) * 1000
+def summary(seconds: list[float]) -> str:
+    median, slow = np.percentile(seconds, PERCENTILES) * 1000
     return f"median {median:.0f} ms, 95th percentile {slow:.0f} ms, of {len(seconds)}"
+
+
+def report_delays(room: RecordedRoom, answers: AnswerSupply) -> None:
+    stock = measure_stock(room, answers)
+    print("Stock, end of speech to its endpoint:", summary(stock.to_endpoint))
+    print("Stock, end of speech to first sound:", summary(stock.to_first_sound))
+    for die in ("voice", "real"):
+        ours = measure_game(room, answers, die)
+        ratios = np.percentile(ours.to_first_sound, PERCENTILES) / np.median(stock.to_endpoint)
+        print(f"Ours with --die {die}, end of speech to first sound:", summary(ours.to_first_sound))
+        print(f"  over stock's median endpoint: {ratios.round(2)}; missed: {ours.missed}")
+        print(f"  first sound after {ours.start_up_seconds:.2f} s; {ours.megabytes:.0f} MB")
+
+
+def report_cpu(server: PulseAudioServer, speech_set: Path) -> None:
+    hiss = np.random.default_rng(0).normal(0, QUIET_ROOM_LEVEL, CPU_SECONDS * HEARING_RATE)
+    noises = {
+        "a quiet room": hiss.astype(np.float32),
+        "a kitchen": clips.kitchen_noise(speech_set) * KITCHEN_LEVEL,
+    }
+    server.feed_speaker_into_microphone()
+    for place, noise in noises.items():
+        waiting = percent_of_a_core(server, noise, speaking=False)
+        speaking = percent_of_a_core(server, noise, speaking=True)
+        print(f"CPU in {place}: {waiting:.1f}% waiting, {speaking:.1f}% speaking and listening")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="holds speech/test")
-    shared = parser.parse_args().shared
-    folder = shared / "speech" / "test"
-    said = [clip for clip in clips.read(folder) if not clip.text.startswith("Move")]  # No answer.
-    recorded = np.random.default_rng(0).permutation(said)
-    answers = {
-        means: itertools.cycle([clip for clip in recorded if clip.means == means])
-        for means in ("roll", *(f"figure:{face}" for face in FIGURES))
-    }
-    hiss = np.random.default_rng(0).normal(0, 0.001, 20 * HEARING_RATE)
+    speech_set = parser.parse_args().shared / "speech/test"
+    answers = answer_supply(speech_set)
 
-    with tempfile.TemporaryDirectory() as home, PulseAudioServer() as room:
-        os.environ.update(TRACTOR_HOME=home, PULSE_SERVER=room.address)
-        with room.tape("room") as microphone, room.tape("speaker") as speaker:
-            stock = measure_stock(room, microphone, speaker, answers)
-            print("Stock, end of speech to its endpoint:", spread(stock["endpoint"]))
-            print("Stock, end of speech to first sound:", spread(stock["reply"]))
-            for die in ("voice", "real"):
-                ours = measure_ours(room, microphone, speaker, answers, die)
-                ratios = np.percentile(ours["reply"], (50, 95)) / np.median(stock["endpoint"])
-                print(
-                    f"Ours with --die {die}, end of speech to first sound:", spread(ours["reply"])
-                )
-                print(
-                    f"  over stock's median endpoint: {ratios.round(2)}; missed: {ours['missed']}"
-                )
-                print(f"  first sound after {ours['start']:.2f} s; {ours['memory']:.0f} MB")
-        room.feed_speaker_into_microphone()
-        for name, noise in (("a quiet room", hiss), ("a kitchen", clips.kitchen(folder) * 0.02)):
-            waiting, speaking = (measure_cpu(room, noise, speaking=s) for s in (False, True))
-            print(f"CPU in {name}: {waiting:.1f}% waiting, {speaking:.1f}% speaking and listening")
+    with tempfile.TemporaryDirectory() as home, PulseAudioServer() as server:
+        os.environ.update(TRACTOR_HOME=home, PULSE_SERVER=server.address)
+        with server.tape("room") as microphone, server.tape("speaker") as speaker:
+            report_delays(RecordedRoom(server, microphone, speaker), answers)
+        report_cpu(server, speech_set)
 
 
 if __name__ == "__main__":

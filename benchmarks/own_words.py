@@ -1,4 +1,7 @@
-"""python -m benchmarks.own_words SHARED: words taught from three examples, and said again later."""
+"""This benchmark teaches words from three examples, and measures whether they are known later.
+
+Run it with `python -m benchmarks.own_words SHARED`. It needs training/requirements.txt.
+"""
 
 import argparse
 import contextlib
@@ -8,97 +11,187 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from enum import StrEnum
 from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks import phantoms
+from benchmarks.markdown import print_header, print_row
 from offline_voice.commands.teach import learn_from
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener, answers
 from offline_voice.hearing.taught.known import on_this_computer
-from offline_voice.sound.audio import Audio, frames
+from offline_voice.sound.audio import HEARING_RATE, Audio, frames
 from offline_voice.sound.high_pass import HighPass
 from skill import TEACHABLE, Die, Figure, UserError, questions
 from training.corpus import Recording
-from training.repeats import TRIALS, Home, Take, speakers
+from training.repeats import TRIALS, Home, Take, Trial, speakers
 
-COLUMNS = ("understood", "taken for another", "other words taken", "refused")
-Said = dict[str, list[Recording]]
-_model = cache(models.load)
+LESSON_TAKES = 3  # A word is taught from its first takes, and tested with the rest.
+WORD_GROUPS = 3  # A speaker's nine words are dealt into this many groups, to be taught in turn.
+CHILDREN = 3
+TIMING_REPEATS = 3
+SILENCE_AFTER_SAMPLES = HEARING_RATE // 2
+
+SpeakerRecordings = dict[str, list[Recording]]  # These are one person's takes of each word.
+TakesByWord = dict[str, list[Take]]  # These are the same takes, as one trial makes them sound.
+
+load_model = cache(models.load)
+
+
+class TaughtWordMeasure(StrEnum):
+    """Each measure is a share of takes or of words. Its value is the title of its column."""
+
+    UNDERSTOOD = "understood"
+    CONFUSED = "taken for another"
+    UNTAUGHT_ACCEPTED = "other words taken"
+    REFUSED = "refused"
+
+
+# An observation says whether one take, or one word, counts towards a measure.
+Observation = tuple[TaughtWordMeasure, bool]
 
 
 @contextlib.contextmanager
-def _a_new_home() -> Iterator[None]:
-    with tempfile.TemporaryDirectory() as os.environ["TRACTOR_HOME"]:
+def _nothing_taught_yet() -> Iterator[None]:
+    """Points the game at a new, empty folder for its taught words."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["TRACTOR_HOME"] = folder
         yield
 
 
-def _teach(means: str, takes: list[Take], model: Path) -> bool:
-    with contextlib.suppress(UserError):
-        return bool(learn_from(_model(model), means, [("", [t.in_a_lesson]) for t in takes[:3]]))
-    return False
+def _teach(meaning: str, takes: list[Take], model: Path) -> bool:
+    """Teaches a word from its first takes, as `tractor teach` does. Says whether it was learnt."""
+    unnamed_recordings = [("", [take.in_a_lesson]) for take in takes[:LESSON_TAKES]]
+    try:
+        takes_kept = learn_from(load_model(model), meaning, unnamed_recordings)
+    except UserError:
+        return False
+    return takes_kept > 0
 
 
-def _figure(audio: Audio, model: Path) -> Figure | None:
-    """As strictly as for the wooden die."""
-    heard = next(answers(_model(model), questions.FACE, [audio], on_this_computer), None)
-    return heard and heard.command.figure
+def _figure_heard(take: Take, model: Path) -> Figure | None:
+    """Returns the figure that the take is heard as, as strictly as for the wooden die."""
+    heard = next(answers(load_model(model), questions.FACE, [take.in_play], on_this_computer), None)
+    return heard.command.figure if heard else None
 
 
-def _teachable(words: dict[str, list[Take]]) -> list[str]:
-    return sorted(word for word, takes in words.items() if len(takes) > 3 and word != "stop")
+def _teachable_words(words: TakesByWord) -> list[str]:
+    """Returns the words that have a take left to test. The game needs "stop" for itself."""
+    return sorted(
+        word for word, takes in words.items() if len(takes) > LESSON_TAKES and word != "stop"
+    )
 
 
-def of_one_speaker(said: Said, home: Home, model: Path) -> list[tuple[str, str, bool]]:
-    """Three words at a time are the figures. A word that is refused is never understood."""
-    results = []
-    for trial, words in home.trials(said):
-        for first in range(3):
-            taught = dict(zip(_teachable(words)[first::3], Figure, strict=False))
-            with _a_new_home():
-                found = [("refused", not _teach(f, words[w], model)) for w, f in taught.items()]
-                for word, takes in words.items():
-                    for take in takes[3:] if word in taught else takes[-1:]:
-                        figure, meant = _figure(take.in_play, model), taught.get(word)
-                        found += [("other words taken", bool(figure))] * (not meant)
-                        outcomes = (figure is meant, figure not in (meant, None))
-                        found += [*zip(COLUMNS, outcomes, strict=False)] * bool(meant)
-            results += [(str(trial), *one) for one in found]
-    return results
+def _teach_and_test(
+    figure_by_word: dict[str, Figure], words: TakesByWord, model: Path
+) -> Iterator[Observation]:
+    """Teaches those words as figures, then tries their later takes and one of each other word.
+
+    A word that is refused is still tried, and so counts as not understood.
+    """
+    for word, figure in figure_by_word.items():
+        is_learnt = _teach(figure, words[word], model)
+        yield TaughtWordMeasure.REFUSED, not is_learnt
+
+    for word, takes in words.items():
+        if word in figure_by_word:
+            meant = figure_by_word[word]
+            for take in takes[LESSON_TAKES:]:
+                heard = _figure_heard(take, model)
+                yield TaughtWordMeasure.UNDERSTOOD, heard is meant
+                yield TaughtWordMeasure.CONFUSED, heard not in (meant, None)
+        else:
+            yield TaughtWordMeasure.UNTAUGHT_ACCEPTED, _figure_heard(takes[-1], model) is not None
 
 
-def _teach_three_children(children: list[Said], home: Home, model: Path) -> list[Audio]:
-    """Five words each, real and made-up, at a toddler's pitch. Returns their later takes."""
-    later = []
-    for child, said in enumerate(children[:3]):
-        real, made_up = (words for trial, words in home.trials(said) if trial.toddler)
-        offered = [words[word] for word in _teachable(real) for words in (real, made_up)]
-        waiting = iter(offered[5 * child :] + offered[: 5 * child])
-        for means in TEACHABLE:
-            later.append(next(t for t in waiting if _teach(means, t, model))[3].in_a_lesson)
-    return later
+def observe_speaker(
+    recordings: SpeakerRecordings, home: Home, model: Path
+) -> dict[Trial, list[Observation]]:
+    """Runs every trial on one speaker's words, of which three at a time are the figures."""
+    observations: dict[Trial, list[Observation]] = defaultdict(list)
+    for trial, words in home.trials(recordings):
+        for group in range(WORD_GROUPS):
+            words_to_teach = _teachable_words(words)[group::WORD_GROUPS]
+            figure_by_word = dict(zip(words_to_teach, Figure, strict=False))
+            with _nothing_taught_yet():
+                observations[trial].extend(_teach_and_test(figure_by_word, words, model))
+    return observations
 
 
-def _slowest_frame(audio: Audio, listener: Listener) -> float:
-    """That is the one at which the answer is judged."""
+def report_accuracy(held_out: list[SpeakerRecordings], home: Home, model: Path) -> None:
+    with ProcessPoolExecutor() as pool:
+        by_speaker = list(pool.map(partial(observe_speaker, home=home, model=model), held_out))
+    print_header("", *TaughtWordMeasure)
+    for trial in TRIALS:
+        outcomes = defaultdict(list)
+        for observations in by_speaker:
+            for measure, outcome in observations[trial]:
+                outcomes[measure].append(outcome)
+        columns = [outcomes[measure] for measure in TaughtWordMeasure]
+        print_row(trial, *(f"{np.mean(column):.1%} of {len(column)}" for column in columns))
+
+
+def teach_every_word(children: list[SpeakerRecordings], home: Home, model: Path) -> list[Audio]:
+    """Teaches each child a word for all that can be taught, and returns a later take of each.
+
+    The words are real and made-up by turns, at a toddler's pitch. Each child begins at a different
+    one, and a word that is refused is passed over.
+    """
+    later_takes = []
+    for child, recordings in enumerate(children):
+        real, made_up = (words for trial, words in home.trials(recordings) if trial.toddler)
+        candidates = [words[word] for word in _teachable_words(real) for words in (real, made_up)]
+        first = child * len(TEACHABLE)
+        untried = iter(candidates[first:] + candidates[:first])
+        for meaning in TEACHABLE:
+            takes = next(untried)
+            while not _teach(meaning, takes, model):
+                takes = next(untried)
+            later_takes.append(takes[LESSON_TAKES].in_a_lesson)
+    return later_takes
+
+
+def _judging_seconds(audio: Audio, listener: Listener) -> float:
+    """Returns the time for the listener's slowest frame, which is where it judges the answer."""
     listener.expect(questions.FACE)
+    high_pass = HighPass()
     seconds = []
-    for frame in map(HighPass(), frames(np.pad(audio, (0, 8000)))):
+    for frame in frames(np.pad(audio, (0, SILENCE_AFTER_SAMPLES))):
+        filtered = high_pass(frame)
         began = time.perf_counter()
-        listener.hear(frame)
+        listener.hear(filtered)
         seconds.append(time.perf_counter() - began)
     return max(seconds)
 
 
-def added_delay(later: list[Audio], model: Path) -> str:
-    def both(audio: Audio) -> list[float]:
-        listeners = (Listener(_model(model), taught=one) for one in (on_this_computer, tuple))
-        return [_slowest_frame(audio, listener) for listener in listeners]
+def _added_seconds(audio: Audio, model: Path) -> float:
+    """Returns how much longer judging takes with the taught words, at the best of a few runs."""
+    with_words = []
+    without_words = []
+    for _ in range(TIMING_REPEATS):
+        taught_listener = Listener(load_model(model), taught=on_this_computer)
+        with_words.append(_judging_seconds(audio, taught_listener))
+        without_words.append(_judging_seconds(audio, Listener(load_model(model))))
+    return min(with_words) - min(without_words)
 
-    added = [np.subtract(*np.min([both(audio) for _ in range(3)], axis=0)) for audio in later]
-    return f"median {1000 * np.median(added):.0f} ms, at most {1000 * max(added):.0f} ms"
+
+def report_added_delay(takes: list[Audio], model: Path) -> None:
+    added_ms = [1000 * _added_seconds(audio, model) for audio in takes]
+    summary = f"median {np.median(added_ms):.0f} ms, at most {max(added_ms):.0f} ms"
+    print(f"Added to a reply's delay, with {len(takes)} words: {summary}", flush=True)
+
+
+def report_phantoms(speech_set: Path, wild_set: Path, model: Path, hours: float) -> None:
+    with ProcessPoolExecutor() as pool:
+        runs = {
+            die: pool.submit(phantoms.rates_per_hour, die, speech_set, wild_set, model, hours)
+            for die in Die
+        }
+    for die, run in runs.items():
+        print(f"An hour with nobody playing, {die} die:", run.result())
 
 
 def main() -> None:
@@ -107,24 +200,16 @@ def main() -> None:
     parser.add_argument("--model", type=Path, default=models.BUILT_IN)
     parser.add_argument("--hours", type=float, default=1, help="with nobody playing, for each die")
     options = parser.parse_args()
-    sets, model = [options.shared / "speech" / name for name in ("test", "wild")], options.model
-    home = Home.load(sets[0] / "kitchen.flac", sets[1] / "rooms")
-    children, results = speakers(options.shared, held_out=True), defaultdict(list)
-    with ProcessPoolExecutor() as pool:
-        for some in pool.map(partial(of_one_speaker, home=home, model=model), children):
-            for trial, column, outcome in some:
-                results[trial, column].append(outcome)
-    print("| |", " | ".join(COLUMNS), "|\n|---|---|---|---|---|")
-    for trial in map(str, TRIALS):
-        cells = (f"{np.mean(r := results[trial, c]):.1%} of {len(r)}" for c in COLUMNS)
-        print(f"| {trial} |", " | ".join(cells), "|", flush=True)
-    with _a_new_home():
-        later = _teach_three_children(children, home, model)
-        print("Added to a reply's delay, with 15 words:", added_delay(later, model), flush=True)
-        with ProcessPoolExecutor() as pool:
-            hours = {d: pool.submit(phantoms.per_hour, d, *sets, model, options.hours) for d in Die}
-    for die, run in hours.items():
-        print(f"An hour with nobody playing, {die} die:", run.result())
+    speech_set = options.shared / "speech/test"
+    wild_set = options.shared / "speech/wild"
+    home = Home.load(speech_set / "kitchen.flac", wild_set / "rooms")
+    held_out = speakers(options.shared, held_out=True)
+
+    report_accuracy(held_out, home, options.model)
+    with _nothing_taught_yet():
+        later_takes = teach_every_word(held_out[:CHILDREN], home, options.model)
+        report_added_delay(later_takes, options.model)
+        report_phantoms(speech_set, wild_set, options.model, options.hours)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
-"""python -m benchmarks.phantoms SHARED: what a game does in a lively room when nobody plays."""
+"""This benchmark counts phantom commands: those that a game hears in a lively room by mistake.
+
+Run it with `python -m benchmarks.phantoms SHARED`.
+"""
 
 import argparse
-import contextlib
 import itertools
-import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -12,104 +13,154 @@ import numpy as np
 from scipy.signal import fftconvolve
 
 from benchmarks import clips
-from benchmarks.interrupting import responses
+from benchmarks.games import impulse_responses, new_voice_game, seeds_and_responses
+from benchmarks.markdown import print_header, print_row
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener, answers
 from offline_voice.sound.audio import HEARING_RATE, Audio
 from offline_voice.understanding.meaning import understand
-from simulation.family import SimulatedFamily
 from simulation.room import Acoustics, SimulatedRoom
 from simulation.voice_game import VoiceGame
 from skill import Cost, Die, Intent, Via, questions
-from skill.saves.sqlite import SqliteStore
 
-SCENE_SECONDS = 300  # Each has a new game and the next room, so that no game is asleep for long.
-KITCHEN_DB, LONGEST_PAUSE, LEVEL = 20, 2, 0.05
-MOVES, ANSWERS, NUDGES = "figures moved", "replies to what it heard", "replies to a silence"
+SCENE_SECONDS = 300  # Each scene has a new game and the next room, so no game is asleep for long.
+PAUSE_SECONDS = (0.2, 2)  # The pause before each sound is drawn from this range.
+LEVEL_SPREAD = 0.3  # A sound's level varies by up to this power of ten, which is 6 dB, either way.
+KITCHEN_SNR_DB = 20
+RESTING_TALK_LEVEL = 0.05
+RESTING_WORKERS = 2
 
+TALK_BEFORE_A_TRY_SECONDS = (0, 20)  # First tries are measured after each of these.
+PAUSE_BEFORE_A_TRY_SECONDS = 2
+TRY_SNR_DB = 35
+NOISE_ONLY_SAMPLES = HEARING_RATE // 4  # A clip that is mixed with noise has no speech this early.
 
-def bustle(sounds: list[clips.Clip], noise: Audio, room: Audio, rng: np.random.Generator) -> Audio:
-    parts, length = [], SCENE_SECONDS * HEARING_RATE
-    while sum(map(len, parts)) < length:
-        clip = sounds[rng.integers(len(sounds))]
-        pause = int(rng.uniform(0.2, LONGEST_PAUSE) * HEARING_RATE)
-        parts.append(np.pad(clip.audio / clip.level * 10 ** rng.uniform(-0.3, 0.3), (pause, 0)))
-    kitchen = np.resize(np.roll(noise, rng.integers(len(noise))), length)
-    return fftconvolve(np.concatenate(parts), room)[:length] + kitchen * 10 ** (-KITCHEN_DB / 20)
+QUESTIONS_THAT_START_A_TURN = (questions.ROLL, questions.FACE)
 
-
-def _leave_alone(table: VoiceGame) -> Counter[str]:
-    counts, family = Counter[str](), table.family
-    family.type("you choose")  # Who starts. Then the first turn is waiting.
-    before = family.positions
-    while not family.reply.is_goodbye and (heard := table.run(SCENE_SECONDS - table.now)):
-        counts[NUDGES if heard.intent is Intent.SILENCE else ANSWERS] += 1
-        after = family.game and family.positions
-        if before and after and after != before:
-            counts[MOVES] += 1
-            print("  Moved after", [one.heard for one in family.exchanges[-3:]], flush=True)
-        before = after
-    counts["seconds"] = round(table.now)
-    return counts
+MOVES = "figures moved"
+REPLIES = "replies to what it heard"
+NUDGES = "replies to a silence"
+ROWS = (MOVES, REPLIES, NUDGES)
 
 
-def _sounds(*sets: Path) -> list[clips.Clip]:
-    """Without those whose very words start a turn: "pig! pig!" is table talk only at a roll."""
-    others = [clip for folder in sets for clip in clips.read(folder) if clip.means == "nothing"]
-    return [clip for clip in others if not _starts_a_turn(clip.text)]
+class LivelyHome:
+    """A lively home makes scenes of talk, cries and kitchen noise, with nothing for the game."""
+
+    def __init__(self, speech_set: Path, wild_set: Path) -> None:
+        self.kitchen_noise = clips.kitchen_noise(speech_set)
+        self._sounds = [
+            clip
+            for clip in clips.read(speech_set) + clips.read(wild_set)
+            if clip.means == clips.NOTHING and not _starts_a_turn(clip.text)
+        ]
+
+    def scene(self, response: np.ndarray, rng: np.random.Generator) -> Audio:
+        """Returns random sounds, one after another, in a room with that impulse response."""
+        length = SCENE_SECONDS * HEARING_RATE
+        pieces: list[Audio] = []
+        while sum(map(len, pieces)) < length:
+            clip = self._sounds[rng.integers(len(self._sounds))]
+            pause = int(rng.uniform(*PAUSE_SECONDS) * HEARING_RATE)
+            level = 10 ** rng.uniform(-LEVEL_SPREAD, LEVEL_SPREAD)
+            pieces.append(np.pad(clip.audio / clip.level * level, (pause, 0)))
+        talk = fftconvolve(np.concatenate(pieces), response)[:length]
+
+        shift = rng.integers(len(self.kitchen_noise))
+        looped_noise = np.resize(np.roll(self.kitchen_noise, shift), length)
+        return talk + looped_noise * 10 ** (-KITCHEN_SNR_DB / 20)
 
 
 def _starts_a_turn(text: str) -> bool:
-    return any(
-        question[understand(text, question, (), Via.HEARD).intent].cost is Cost.MOVE
-        for question in (questions.ROLL, questions.FACE)
-    )
+    """Says whether these very words are a roll or a face, which the game would be right to take.
+
+    "Pig! Pig!" is labelled as table talk at a roll, but it does answer the wooden die.
+    """
+    for question in QUESTIONS_THAT_START_A_TURN:
+        command = understand(text, question, (), Via.HEARD)
+        if question[command.intent].cost is Cost.MOVE:
+            return True
+    return False
 
 
-def per_hour(die: Die, speech: Path, wild: Path, model: Path, hours: float) -> dict[str, float]:
-    sounds = _sounds(speech, wild)
-    noise, loaded, counts = clips.kitchen(speech), models.load(model), Counter[str]()
-    for seed, response in enumerate(itertools.cycle(responses(wild / "rooms"))):
-        with tempfile.TemporaryDirectory() as folder:
-            store, room = (
-                SqliteStore(Path(folder) / "saves"),
-                SimulatedRoom(Acoustics(), response, seed),
-            )
-            family = SimulatedFamily(store, seed=seed, players=2, die=die)
-            room.speak(bustle(sounds, noise, response, np.random.default_rng(seed)))
-            with (
-                contextlib.closing(store),
-                contextlib.closing(VoiceGame(loaded, family, room)) as table,
-            ):
-                counts += _leave_alone(table)
-        if counts["seconds"] >= 3600 * hours:
+def _leave_alone(game: VoiceGame) -> Counter[str]:
+    """Leaves the first turn waiting until the scene ends or the game does, and counts replies."""
+    family = game.family
+    family.type("you choose")  # This settles who starts.
+    counts: Counter[str] = Counter()
+    before: dict[str, int] | None = family.positions
+    while not family.reply.is_goodbye:
+        understood = game.run(SCENE_SECONDS - game.now)
+        if understood is None:
             break
-    return {row: 3600 * counts[row] / counts["seconds"] for row in (MOVES, ANSWERS, NUDGES)}
+        counts[NUDGES if understood.intent is Intent.SILENCE else REPLIES] += 1
+        after = family.positions if family.game else None
+        if before and after and after != before:
+            counts[MOVES] += 1
+            last_heard = [exchange.heard for exchange in family.exchanges[-3:]]
+            print("  Moved after", last_heard, flush=True)
+        before = after
+    return counts
 
 
-def wakings(seeds: range, speech: Path, wild: Path, model: Path) -> list[str]:
-    """What a resting game takes for "let's play"."""
-    sounds, noise, loaded = _sounds(speech, wild), clips.kitchen(speech), models.load(model)
-    rooms = zip(seeds, itertools.cycle(responses(wild / "rooms")))
-    scenes = (bustle(sounds, noise, room, np.random.default_rng(seed)) for seed, room in rooms)
-    blocks = ((LEVEL * scene).astype(np.float32) for scene in scenes)
-    return [heard.text for heard in answers(loaded, questions.RESTING, blocks)]
+def rates_per_hour(
+    die: Die, speech_set: Path, wild_set: Path, model_folder: Path, hours: float
+) -> dict[str, float]:
+    """Leaves games alone for that many hours in all, and returns each row's count for an hour."""
+    home = LivelyHome(speech_set, wild_set)
+    model = models.load(model_folder)
+    counts: Counter[str] = Counter()
+    seconds = 0
+    for seed, response in seeds_and_responses(wild_set / "rooms"):
+        room = SimulatedRoom(Acoustics(), response, seed)
+        room.speak(home.scene(response, np.random.default_rng(seed)))
+        with new_voice_game(model, room, seed=seed, players=2, die=die) as game:
+            counts += _leave_alone(game)
+            seconds += round(game.now)
+        if seconds >= 3600 * hours:
+            break
+    return {row: 3600 * counts[row] / seconds for row in ROWS}
 
 
-def first_tries(talk_seconds: int, speech: Path, wild: Path, model: Path) -> str:
-    """What strictness costs: a toddler's rolls and faces, after so much of the bustle."""
-    sounds, noise, loaded = _sounds(speech, wild), clips.kitchen(speech), models.load(model)
-    rng, moving = np.random.default_rng(0), (questions.ROLL, questions.FACE)
-    said = [clip for clip in clips.read(wild) if clip.group == "toddler" and clip.asking in moving]
-    taken, talk = 0, bustle(sounds, noise, np.ones(1), rng)
-    for clip, audio in zip(said, clips.mixed(said, noise, 35), strict=True):
-        listener, start = Listener(loaded), rng.integers(len(talk) - talk_seconds * HEARING_RATE)
+def false_wakings(seeds: range, speech_set: Path, wild_set: Path, model_folder: Path) -> list[str]:
+    """Plays a scene for each seed to a resting game, and returns all that would have woken it."""
+    home = LivelyHome(speech_set, wild_set)
+    responses = itertools.cycle(impulse_responses(wild_set / "rooms"))
+    scenes = (home.scene(next(responses), np.random.default_rng(seed)) for seed in seeds)
+    blocks = ((RESTING_TALK_LEVEL * scene).astype(np.float32) for scene in scenes)
+    return [heard.text for heard in answers(models.load(model_folder), questions.RESTING, blocks)]
+
+
+def first_tries_taken(
+    talk_seconds: int, speech_set: Path, wild_set: Path, model_folder: Path
+) -> str:
+    """Returns how many of a toddler's rolls and faces are taken at once, after that much talk.
+
+    The listener grows stricter during talk, and this is what that costs.
+    """
+    home = LivelyHome(speech_set, wild_set)
+    model = models.load(model_folder)
+    rng = np.random.default_rng(0)
+    no_echo = np.ones(1)
+    scene = home.scene(no_echo, rng)
+    talk_samples = talk_seconds * HEARING_RATE
+    tries = [
+        clip
+        for clip in clips.read(wild_set)
+        if clip.group == "toddler" and clip.asking in QUESTIONS_THAT_START_A_TURN
+    ]
+
+    taken = 0
+    noisy_tries = clips.with_noise(tries, home.kitchen_noise, TRY_SNR_DB)
+    for clip, answer in zip(tries, noisy_tries, strict=True):
+        start = rng.integers(len(scene) - talk_samples)
+        talk = scene[start : start + talk_samples] * clip.level
+        pause = np.resize(answer[:NOISE_ONLY_SAMPLES], PAUSE_BEFORE_A_TRY_SECONDS * HEARING_RATE)
+        listener = Listener(model)
         listener.expect(clip.asking)
-        before = talk[start : start + talk_seconds * HEARING_RATE] * clip.level
-        pause = np.resize(audio[: HEARING_RATE // 4], 2 * HEARING_RATE)
-        heard = list(listener.hear_all([np.concatenate([before, pause, audio], dtype=np.float32)]))
-        taken += bool(heard) and clip.asking.read(heard[-1].command).means == clip.means
-    return f"{taken} of {len(said)}"
+        heard = list(listener.hear_all([np.concatenate([talk, pause, answer], dtype=np.float32)]))
+        if heard and clip.asking.read(heard[-1].command).means == clip.means:
+            taken += 1
+    return f"{taken} of {len(tries)}"
 
 
 def main() -> None:
@@ -120,17 +171,27 @@ def main() -> None:
     parser.add_argument("--hours", type=float, default=1, help="for each die")
     parser.add_argument("--resting-hours", type=float, default=5)
     options = parser.parse_args()
-    sets = options.sets or [options.shared / "speech" / name for name in ("test", "wild")]
+    usual_sets = (options.shared / "speech/test", options.shared / "speech/wild")
+    speech_set, wild_set = options.sets or usual_sets
+    folders = (speech_set, wild_set, options.model)
+    resting_seeds = range(round(options.resting_hours * 3600 / SCENE_SECONDS))
+
     with ProcessPoolExecutor() as pool:
-        runs = [pool.submit(per_hour, die, *sets, options.model, options.hours) for die in Die]
-        scenes = round(options.resting_hours * 3600 / SCENE_SECONDS)
-        halves = [pool.submit(wakings, range(n, scenes, 2), *sets, options.model) for n in (0, 1)]
-        tries = {talk: pool.submit(first_tries, talk, *sets, options.model) for talk in (0, 20)}
-    print("| Per hour |", " | ".join(f"{die} die" for die in Die), "|\n|---|---|---|")
-    for row in (MOVES, ANSWERS, NUDGES):
-        print(f"| {row} |", " | ".join(f"{run.result()[row]:.1f}" for run in runs), "|")
-    print("A resting game woke at:", [words for half in halves for words in half.result()])
-    for seconds, run in tries.items():
+        playing_runs = [pool.submit(rates_per_hour, die, *folders, options.hours) for die in Die]
+        resting_runs = [
+            pool.submit(false_wakings, resting_seeds[worker::RESTING_WORKERS], *folders)
+            for worker in range(RESTING_WORKERS)
+        ]
+        first_try_runs = {
+            seconds: pool.submit(first_tries_taken, seconds, *folders)
+            for seconds in TALK_BEFORE_A_TRY_SECONDS
+        }
+
+    print_header("Per hour", *(f"{die} die" for die in Die))
+    for row in ROWS:
+        print_row(row, *(f"{run.result()[row]:.1f}" for run in playing_runs))
+    print("A resting game woke at:", [words for run in resting_runs for words in run.result()])
+    for seconds, run in first_try_runs.items():
         print(f"Rolls and faces taken at the first try, after {seconds} s of talk:", run.result())
 
 

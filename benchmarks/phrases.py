@@ -1,81 +1,78 @@
-"""python -m benchmarks.phrases SHARED: how much natural talk does what was meant.
+"""This benchmark measures how much natural talk does what was meant, both typed and spoken.
 
-Needs what training/requirements.txt lists, beside the game itself.
+Run it with `python -m benchmarks.phrases SHARED`. It needs training/requirements.txt.
 """
 
 import argparse
-import csv
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks import sentences
+from benchmarks.sentences import ListedSentence
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener
-from offline_voice.sound.audio import HEARING_RATE, Audio, decode
 from offline_voice.understanding.meaning import understand
 from simulation.speech import in_a_quiet_room
-from skill import Command, Intent, Question, Via, questions
-from training.synthesise import HELD_OUT, Job, synthesise
+from skill import Command, Intent, Via, questions
 
-FRESH = Path(__file__).with_name("fresh_sentences.tsv")
-QUESTIONS = {"figure": questions.CLUE, "ride": questions.DRIVE, "yes_no": questions.AGAIN}
-# The lists' own labels, where they aren't the game's.
-MEANS = {
-    **{"not in this game": "other_animal", "set position": "place", "wait/skip child": "sit_out"},
-    **{"volume": "louder quieter", "wrong guess: second clue": "attempt"},
-    **{"steps left": "steps_left", "skip turn": "skip", "set turn": "give_turn"},
-    **{"result": "winning", "rides left": "rides_left"},
-}
+NAMES = ("Mia", "Tom")
 
 
-@dataclass(frozen=True)
-class Sentence:
-    question: Question
-    meant: str
-    text: str
-    audio: Audio
+@dataclass
+class SentenceScore:
+    """A score counts how a list's sentences were taken, when they were all typed or all heard."""
+
+    via: Via
+    requests: int = 0
+    requests_understood: int = 0
+    coaching: int = 0
+    coaching_left_alone: int = 0
+    coaching_taken_for_a_figure: int = 0
+
+    def add(self, sentence: ListedSentence, command: Command, transcript: str = "") -> None:
+        """Counts that the sentence was taken for the command, and prints it if that is wrong."""
+        meaning = sentence.question.read(command).means
+        is_right = meaning in sentence.meanings
+        if sentence.is_coaching:
+            self.coaching += 1
+            if is_right:
+                self.coaching_left_alone += 1
+            if meaning.startswith("figure"):
+                self.coaching_taken_for_a_figure += 1
+        else:
+            self.requests += 1
+            if is_right:
+                self.requests_understood += 1
+        if not is_right:
+            question = sentence.question.name
+            print(f"  {self.via} at {question}: {sentence.text!r} {transcript!r}: {meaning}")
+
+    def __str__(self) -> str:
+        return (
+            f"{self.via}: {self.requests_understood} of {self.requests} requests understood, "
+            f"{self.coaching_left_alone} of {self.coaching} other sentences left alone, "
+            f"{self.coaching_taken_for_a_figure} taken for a figure"
+        )
 
 
-def spoken(texts: list[str], work: Path) -> list[Audio]:
-    """By each of the voices that weren't trained on, in turn."""
-    jobs = [Job("kokoro", HELD_OUT[n % len(HELD_OUT)], text) for n, text in enumerate(texts)]
-    return [decode(recording.path, HEARING_RATE) for recording in synthesise(jobs, work)]
+def measure(listed: list[ListedSentence]) -> tuple[SentenceScore, SentenceScore]:
+    """Returns the score for typing the sentences, and that for saying them in a quiet room."""
+    model = models.load(models.BUILT_IN)
+    typed = SentenceScore(Via.TYPED)
+    aloud = SentenceScore(Via.HEARD)
+    for sentence in listed:
+        question = sentence.question
+        names = () if question is questions.PLAYERS else NAMES
+        typed.add(sentence, understand(sentence.text, question, names, Via.TYPED))
 
-
-def read(path: Path, work: Path) -> list[Sentence]:
-    with open(path, encoding="utf-8") as file:
-        rows = list(csv.DictReader(file, delimiter="\t"))
-    sentences = []
-    for row, audio in zip(rows, spoken([row["text"] for row in rows], work), strict=True):
-        moment, meant = row.get("moment") or row["asking"], row.get("means") or row["meant"]
-        question = QUESTIONS.get(moment) or questions.BY_NAME[moment]
-        if (question, meant) == (questions.DRIVE, "done"):
-            question = questions.DRIVING
-        meant = "wait" if row.get("meant") == "pause" else MEANS.get(meant, meant)
-        sentences.append(Sentence(question, meant, row["text"], audio))
-    return sentences
-
-
-def measure(sentences: list[Sentence]) -> dict[Via, Counter[str]]:
-    model, counts = models.load(models.BUILT_IN), {Via.TYPED: Counter(), Via.HEARD: Counter()}
-    for sentence in sentences:
-        question, listener = sentence.question, Listener(model)
-        names = () if question is questions.PLAYERS else ("Mia", "Tom")
+        listener = Listener(model)
         listener.expect(question, names)
         heard = next(listener.hear_all([in_a_quiet_room(sentence.audio)]), None)
-        commands = {
-            Via.TYPED: understand(sentence.text, question, names, Via.TYPED),
-            Via.HEARD: heard.command if heard else Command(Intent.COACHING),
-        }
-        for via, command in commands.items():
-            means, coaching = question.read(command).means, sentence.meant == "nothing"
-            right = means in sentence.meant.split()
-            counts[via]["coaching" if coaching else "requests"] += right
-            counts[via]["moves"] += coaching and means.startswith("figure")
-            if not right:
-                words = heard.text if heard and via is Via.HEARD else ""
-                print(f"  {via} at {question.name}: {sentence.text!r} {words!r}: {means}")
-    return counts
+        if heard:
+            aloud.add(sentence, heard.command, heard.text)
+        else:
+            aloud.add(sentence, Command(Intent.COACHING))  # The listener left it alone.
+    return typed, aloud
 
 
 def main() -> None:
@@ -84,16 +81,14 @@ def main() -> None:
     parser.add_argument("--lists", type=Path, nargs="+", help="others, in place of the usual three")
     parser.add_argument("--work", type=Path, default="build/training", help="cache")
     options = parser.parse_args()
-    usual = [options.shared / "natural-phrases.tsv", options.shared / "parent-talk.tsv", FRESH]
-    for path in options.lists or usual:
-        sentences = read(path, options.work)
-        coaching = sum(sentence.meant == "nothing" for sentence in sentences)
-        for via, right in measure(sentences).items():
-            print(
-                f"{path.name}, {via}: {right['requests']} of {len(sentences) - coaching} requests "
-                f"understood, {right['coaching']} of {coaching} other sentences left alone, "
-                f"{right['moves']} taken for a figure"
-            )
+    usual_lists = [
+        options.shared / "natural-phrases.tsv",
+        options.shared / "parent-talk.tsv",
+        sentences.FRESH,
+    ]
+    for path in options.lists or usual_lists:
+        for score in measure(sentences.read(path, options.work)):
+            print(f"{path.name}, {score}")
 
 
 if __name__ == "__main__":
