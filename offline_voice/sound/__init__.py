@@ -1,1 +1,4 @@
-"""Devices, mixing, filters and the echo canceller. It knows nothing of the game."""
+"""This package holds the devices, the filters and the echo canceller.
+
+It knows nothing of the game. Start reading at `system`.
+"""

@@ -1,4 +1,4 @@
-"""Sound as the game holds it: mono, floating point, from -1 to 1."""
+"""The game holds all sound as mono samples from -1 to 1. This module reads and measures them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -11,71 +11,57 @@ import soxr
 from audiotsm import wsola
 from audiotsm.io.array import ArrayReader, ArrayWriter
 
-HEARING_RATE, SPEAKING_RATE = 16_000, 24_000
-FRAME = 512  # The samples that the voice detector takes at a time.
+from offline_voice.sound.mixer import Mixer
+
+HEARING_RATE = 16_000  # The microphone records this many samples a second.
+SPEAKING_RATE = 24_000  # The speaker plays this many.
+FRAME = 512  # The voice detector takes this many of the microphone's samples at a time.
 FRAME_SECONDS = FRAME / HEARING_RATE
+
+# A level is a root mean square.
 QUIETEST = 1e-5  # Digital silence counts as this level.
-SPEECH_LEVEL = 0.13
-STRETCH_WINDOW = 512
-# As multiples of a channel's power between sounds. Its floor rises by a little in each frame.
-LIVELY, HISS, FLOOR_RISES = 30, 10, 1.02
-DROPOUT = 1e-9  # The power below which a frame says nothing of its channels.
+SPEECH_LEVEL = 0.13  # All that the game says is brought to this level.
+
+READ_BLOCK_SAMPLES = 2**16
+WSOLA_WINDOW_SAMPLES = 512
+LOUDNESS_WINDOW_SAMPLES = SPEAKING_RATE // 50
+AUDIBLE_SAMPLE = 0.004
 
 Audio = npt.NDArray[np.float32]
 
 
 class Frame(NamedTuple):
-    """From the microphone, with each block that the speaker has taken since, and what it was."""
+    """A frame is the microphone's next samples, with what the speaker did since the last frame."""
 
     audio: Audio
+    # Each block that the speaker took comes with a label, which says what it was a part of.
     played: Sequence[tuple[Audio, Any]] = ()
+    # A device has stalled or been reopened, so the microphone and the speaker are out of step.
+    follows_a_gap: bool = False
 
 
-class Mixer:
-    """Makes a stream mono. One channel may be wired the wrong way round, or only hiss."""
+class _SequentialFile(soundfile.SoundFile):  # type: ignore[misc]
+    """This sound file is read straight through.
 
-    def __init__(self, channels: int) -> None:
-        self._together = np.zeros((channels, channels))
-        self._floor, self._peak = np.full(channels, np.inf), np.zeros(channels)
+    A seekable one seeks after each read, which fails in a file of unknown length.
+    """
 
-    def __call__(self, block: Audio) -> Audio:
-        """`block` has a column for each channel."""
-        block = np.nan_to_num(block, posinf=0, neginf=0).clip(-100, 100)
-        if block.shape[1] == 1:
-            return block[:, 0]
-        swings = block - block.mean(axis=0)
-        self._together += swings.T @ swings
-        powers, used = self._together.diagonal(), self._without_hiss(block)
-        first = used.argmax()
-        inverted = self._together[first] < -np.sqrt(powers[first] * powers) / 2
-        return np.asarray(block @ (np.where(inverted, -1, 1) * used / len(used)), np.float32)
-
-    def _without_hiss(self, block: Audio) -> npt.NDArray[np.bool_]:
-        """The channels that are about as quiet, between sounds, as the quietest that hears any."""
-        for frame in np.array_split(block, max(len(block) // FRAME, 1)):
-            if (power := frame.var(axis=0) + 1e-12).max() > DROPOUT:
-                self._floor = np.minimum(self._floor * FLOOR_RISES, power)
-                self._peak = np.maximum(self._peak, power)
-        lively = self._peak > LIVELY * self._floor
-        trusted = lively if lively.any() else self._peak > 1e-11
-        return np.asarray(self._floor <= HISS * self._floor[trusted].min(initial=np.inf))
-
-
-class _ReadThrough(soundfile.SoundFile):  # type: ignore[misc]
     def seekable(self) -> bool:
-        return False  # Or it seeks after each read, which fails in a file of unknown length.
+        return False
 
 
 def stream(source: Path | BinaryIO, rate: int) -> Iterator[Audio]:
-    """A recording of any rate and layout, a few seconds at a time."""
-    with _ReadThrough(source) as file:
-        mix, resampler = Mixer(file.channels), soxr.ResampleStream(file.samplerate, rate, 1)
-        while len(block := file.read(2**16, "float32", always_2d=True)):
+    """Yields a sound file of any rate and layout as mono at `rate`, a few seconds at a time."""
+    with _SequentialFile(source) as file:
+        mix = Mixer(file.channels, FRAME)
+        resampler = soxr.ResampleStream(file.samplerate, rate, num_channels=1)
+        while len(block := file.read(READ_BLOCK_SAMPLES, "float32", always_2d=True)):
             yield resampler.resample_chunk(mix(block))
         yield resampler.resample_chunk(silence(0, rate), last=True)
 
 
 def decode(source: Path | BinaryIO, rate: int) -> Audio:
+    """Returns a whole sound file as mono at `rate`."""
     return np.concatenate(list(stream(source, rate)))
 
 
@@ -88,43 +74,52 @@ def silence(seconds: float, rate: int) -> Audio:
 
 
 def frames(audio: Audio, size: int = FRAME) -> Audio:
-    """One row for each whole frame."""
+    """Returns one row for each whole frame, and drops what is left over."""
     return audio[: len(audio) // size * size].reshape(-1, size)
 
 
 def framed(blocks: Iterable[Audio]) -> Iterator[Audio]:
-    waiting = silence(0, HEARING_RATE)
+    """Cuts a stream of blocks of any size into frames."""
+    pending = silence(0, HEARING_RATE)
     for block in blocks:
-        waiting = np.concatenate([waiting, block])
-        yield from frames(waiting)
-        waiting = waiting[len(waiting) // FRAME * FRAME :]
+        pending = np.concatenate([pending, block])
+        whole_frames = frames(pending)
+        yield from whole_frames
+        pending = pending[whole_frames.size :]
 
 
 def at_speed(audio: Audio, speed: float) -> Audio:
-    """At the same pitch."""
-    stretched = ArrayWriter(channels=1)  # It drops its last few windows, hence the padding.
-    padded = np.pad(audio, (STRETCH_WINDOW, 4 * STRETCH_WINDOW))
-    wsola(1, speed, STRETCH_WINDOW).run(ArrayReader(padded[None]), stretched)
+    """Changes the speed and keeps the pitch, by WSOLA (waveform similarity overlap-add)."""
+    # The library drops its last few windows, so they must be silent.
+    padded = np.pad(audio, (WSOLA_WINDOW_SAMPLES, 4 * WSOLA_WINDOW_SAMPLES))
+    stretched = ArrayWriter(channels=1)
+    stretcher = wsola(channels=1, speed=speed, frame_length=WSOLA_WINDOW_SAMPLES)
+    stretcher.run(ArrayReader(padded[np.newaxis]), stretched)
     return np.asarray(stretched.data[0], np.float32)
 
 
 def level(frame: Audio) -> float:
+    """Returns the root mean square, which is never quite zero."""
     return max(float(np.sqrt(frame @ frame / len(frame))), QUIETEST)
 
 
 def loudness(audio: Audio) -> float:
-    """The level of the louder half, so that pauses don't count."""
-    size = SPEAKING_RATE // 50
-    power = np.sort((frames(np.pad(audio, (0, size)), size) ** 2).mean(axis=1))
-    return float(np.sqrt(power[len(power) // 2 :].mean()))
+    """Returns the level of the louder half of the sound, so that pauses don't count."""
+    windows = frames(np.pad(audio, (0, LOUDNESS_WINDOW_SAMPLES)), LOUDNESS_WINDOW_SAMPLES)
+    powers = np.sort((windows**2).mean(axis=1))
+    louder_half = powers[len(powers) // 2 :]
+    return float(np.sqrt(louder_half.mean()))
 
 
 def at_speech_level(audio: Audio) -> Audio:
-    """Peaks are rounded off, and so never clip."""
-    return np.tanh(audio * SPEECH_LEVEL / max(loudness(audio), 1e-6)).astype(np.float32)
+    """Brings a sound to the level of the game's voice. A soft limiter keeps peaks from clipping."""
+    scaled = audio * SPEECH_LEVEL / max(loudness(audio), 1e-6)
+    return np.tanh(scaled).astype(np.float32)
 
 
 def trimmed(audio: Audio) -> Audio:
-    """Without a synthesiser's padding, which would delay both the reply and the listening."""
-    sounding = np.flatnonzero(np.abs(audio) > 0.004)
-    return audio[sounding[0] : sounding[-1] + 1] if len(sounding) else audio[:0]
+    """Cuts the silence off both ends, where it would delay the reply and the listening."""
+    audible = np.flatnonzero(np.abs(audio) > AUDIBLE_SAMPLE)
+    if len(audible) == 0:
+        return audio[:0]
+    return audio[audible[0] : audible[-1] + 1]

@@ -1,84 +1,94 @@
-"""What subtracting the echo leaves: how much to expect, and whether it shows a wrong echo."""
+"""This module turns down the residual echo that subtracting the estimated echo leaves."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from offline_voice.sound.audio import FRAME, Audio
-from offline_voice.sound.echo.path import ANGLES, BINS, RINGING, Spectrum, power_of, spectrum_of
+from offline_voice.sound.echo.adaptive_filter import REVERB_DECAY
+from offline_voice.sound.echo.spectra import BINS, FrameSpectra, Power, smoothed, spectrum_of
 
-LEARNING_FRAMES, CHECKED_FRAMES = 20, 10
-SURPRISE = 4  # Times the expected power. Beyond it lies a voice, or a wrong echo.
-SOFTEST = 0.04
-MOST_IN_COMMON = 0.35
-_SMOOTHING = np.hanning(11).astype(np.float32) / 5
-_WHITENING = np.minimum(ANGLES + 0.1, 1) ** 2  # Chance agrees less often on a flat spectrum.
+AVERAGED_FRAMES = 20
+# An error with more than this many times the expected power holds a voice, or a wrong estimate.
+UNEXPLAINED_RATIO = 4
+UNEXPLAINED_SLOWDOWN = 10  # The averages learn this many times more slowly from such an error.
+LEAST_POWER_GAIN = 0.04  # No bin is turned down by more than 14 dB.
+ENVELOPE_DECAY = 0.6  # The echo's envelope keeps this share of its power from frame to frame.
+SPECTRAL_SPREAD = 0.1  # Distortion may spread this share of the echo's mean power to any bin.
+LEAST_EARLY_SHARE = 0.25  # At least this share of the error is not put down to late reverberation.
+NOISE_MARGIN = 4  # The room's noise may have this many times the energy of its quietest frame.
+NEGLIGIBLE_LEVEL = 1e-4
 
 
 class Cleaned(NamedTuple):
+    """This record holds a frame from the microphone with the game's own sound taken out."""
+
     audio: Audio
-    residual_echo: float = 0.0  # The level of the game's own sound that may be left in it.
+    residual_echo: float = 0.0  # This is the level of the game's own sound that may be left in it.
 
 
-def _smooth(bins: Audio | Spectrum) -> Audio:
-    return np.asarray(np.convolve(bins, _SMOOTHING, "same"))
+class ResidualEchoSuppressor:
+    """The suppressor does spectral residual echo suppression.
 
-
-class Residue:
-    """It starts by expecting that nothing is taken out."""
+    For each bin, it learns what share of the estimated echo usually stays in the error, and takes
+    that much out by spectral subtraction. At first it expects all of the echo to stay.
+    """
 
     def __init__(self) -> None:
-        self.is_surprised = False
-        self._ringing = np.zeros(BINS, np.float32)
-        self._left, self._echo = np.full((2, BINS), 1e-6, np.float32)  # Usual powers.
-        self._lately = np.zeros((3, BINS), np.complex64)
-        self._previous = np.zeros(FRAME, np.float32)
-        self._residual_echo = 0.0
+        self.error_is_unexplained = False  # The latest error was too loud for residual echo.
+        self._echo_envelope = np.zeros(BINS, np.float32)
+        self._mean_residual_power = np.full(BINS, 1e-6, np.float32)
+        self._mean_echo_power = np.full(BINS, 1e-6, np.float32)
+        self._previous_frame = np.zeros(FRAME, np.float32)
+        self._residual_level = 0.0
 
-    def leak(self, quiet: float) -> float:
-        """The share of the echo that is left, above a quiet frame's energy."""
-        return float((self._left.sum() - 4 * FRAME * quiet) / self._echo.sum())
+    def leakage(self, noise_floor_energy: float) -> float:
+        """Returns the share of the echo's power that stays in the error, above the room's noise."""
+        noise_power = NOISE_MARGIN * FRAME * noise_floor_energy  # By Parseval's theorem.
+        residual_power = self._mean_residual_power.sum() - noise_power
+        return float(residual_power / self._mean_echo_power.sum())
 
-    def shows_a_wrong_echo(self) -> bool:
-        """What is left of a right echo has nothing in common with it, whoever else is talking.
+    def suppress(self, error: Audio, spectra: FrameSpectra, late_reverb_power: Power) -> Cleaned:
+        """Turns down the bins in which the error may be the game's own sound."""
+        error_power = smoothed(spectra.error_power)
+        late_power = smoothed(late_reverb_power)
+        self._follow_envelope(smoothed(spectra.echo_power))
+        early_power = self._echo_envelope * self._mean_residual_power / self._mean_echo_power
+        expected_power = early_power + late_power
 
-        After a dropout, a change of volume or a moved speaker, it has.
-        """
-        if not self.is_surprised:
-            return False
-        common, echo, left = self._lately * _WHITENING
-        explained = np.sum(np.abs(_smooth(common)) ** 2 / (_smooth(echo.real) + 1e-12))
-        missing = -common.real.sum() / (echo.real.sum() + 1e-12)
-        by_chance = np.sqrt(left.real.sum() / (echo.real.sum() + 1e-12)) / 3
-        return bool(explained > MOST_IN_COMMON * left.real.sum() or missing > max(0.5, by_chance))
+        expected_total = expected_power.sum()
+        self.error_is_unexplained = bool(error_power.sum() > UNEXPLAINED_RATIO * expected_total)
+        self._residual_level = float(np.sqrt(expected_total)) / FRAME
+        self._update_means(error_power, expected_power, late_power)
 
-    def soften(self, left_over: Audio, echo: Spectrum, left: Spectrum, late: Audio) -> Cleaned:
-        """Turns down the pitches at which what is left may be the game's own."""
-        powers = power_of(echo), power_of(left)
-        self._lately *= 1 - 1 / CHECKED_FRAMES
-        self._lately += (left * echo.conj(), *powers)
-        fresh, power, late = map(_smooth, (*powers, late))
-        self._ringing = np.maximum(fresh + 0.1 * fresh.mean(), 0.6 * self._ringing)
-        expected = self._ringing * self._left / self._echo + late
-        self._learn(power, expected, late)
+        power_gain = np.maximum(1 - expected_power / (error_power + 1e-12), LEAST_POWER_GAIN)
+        spectrum = spectrum_of(error, self._previous_frame) * np.sqrt(power_gain)
+        self._previous_frame = error
+        suppressed = np.fft.irfft(spectrum)[FRAME:].astype(np.float32, copy=False)
+        return Cleaned(suppressed, self._residual_level)
 
-        mask = np.sqrt(np.maximum(1 - expected / (power + 1e-12), SOFTEST))
-        softened = np.fft.irfft(spectrum_of(self._previous, left_over) * mask)[FRAME:]
-        self._previous, self._residual_echo = left_over, float(np.sqrt(expected.sum())) / FRAME
-        return Cleaned(softened.astype(np.float32, copy=False), self._residual_echo)
+    def pass_through(self, frame: Audio) -> Cleaned:
+        """Returns a frame that has no echo as it is, while the residual echo's level dies away."""
+        self._previous_frame = frame
+        self.error_is_unexplained = False
+        if self._residual_level > NEGLIGIBLE_LEVEL:
+            self._residual_level *= REVERB_DECAY**0.5  # A level is the root of a power.
+        else:
+            self._residual_level = 0.0
+        return Cleaned(frame, self._residual_level)
 
-    def fade(self, frame: Audio) -> Cleaned:
-        """For a frame with no echo."""
-        self._previous, self.is_surprised = frame, False
-        self._residual_echo = (
-            self._residual_echo * RINGING**0.5 if self._residual_echo > 1e-4 else 0.0
-        )
-        return Cleaned(frame, self._residual_echo)
+    def _follow_envelope(self, echo_power: Power) -> None:
+        """Lets the envelope rise with the echo at once, and fall slowly."""
+        spread_power = echo_power + SPECTRAL_SPREAD * echo_power.mean()
+        self._echo_envelope = np.maximum(spread_power, ENVELOPE_DECAY * self._echo_envelope)
 
-    def _learn(self, power: Audio, expected: Audio, late: Audio) -> None:
-        self.is_surprised = bool(power.sum() > SURPRISE * expected.sum())
-        weight = float(min(self._ringing.sum() / self._echo.sum(), 1)) / LEARNING_FRAMES
-        weight /= 10 if self.is_surprised else 1
-        left = np.minimum(power, SURPRISE * expected + 1e-9)
-        self._left += weight * (np.maximum(left - late, left / 4) - self._left)
-        self._echo += weight * (self._ringing - self._echo)
+    def _update_means(self, error_power: Power, expected_power: Power, late_power: Power) -> None:
+        """Updates the running means. A faint echo teaches little, and so does a frame of speech."""
+        echo_strength = float(min(self._echo_envelope.sum() / self._mean_echo_power.sum(), 1))
+        rate = echo_strength / AVERAGED_FRAMES
+        if self.error_is_unexplained:
+            rate /= UNEXPLAINED_SLOWDOWN
+        capped_power = np.minimum(error_power, UNEXPLAINED_RATIO * expected_power + 1e-9)
+        early_power = np.maximum(capped_power - late_power, LEAST_EARLY_SHARE * capped_power)
+        self._mean_residual_power += rate * (early_power - self._mean_residual_power)
+        self._mean_echo_power += rate * (self._echo_envelope - self._mean_echo_power)
