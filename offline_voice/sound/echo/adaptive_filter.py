@@ -51,7 +51,7 @@ class SpeakerDistortion:
 
     @staticmethod
     def term(reference: Audio) -> Audio:
-        return reference * (np.abs(reference) - np.float32(TYPICAL_PEAK))
+        return np.asarray(reference * (np.abs(reference) - TYPICAL_PEAK), np.float32)
 
     def adapt(self, echo_of_term: Spectrum, error: Spectrum, noise_power: Power) -> None:
         """Changes the strength by as much of the term's echo as the error still holds."""
