@@ -1,1 +1,1 @@
-"""From a reply to the speaker."""
+"""This package turns a reply into sound for the speaker. Start reading at `playback`."""

@@ -1,6 +1,7 @@
-"""The speech engine's own process, which the game can kill if it hangs.
+"""This module is the speech engine's own process, which the game can kill if it hangs.
 
-It reads one JSON string a line, and answers each with a length and that many bytes of sound file.
+It reads one sentence a line, as a JSON string. It answers each with a length, and then that many
+bytes of a sound file. `synthesiser` is the other end.
 """
 
 import ctypes
@@ -8,87 +9,96 @@ import io
 import json
 import os
 import sys
-import tempfile
 import threading
 import wave
-from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from offline_voice.home.settings import SYSTEM_VOICE
+from offline_voice.speaking import speech_file
 
+LENGTH_BYTES = 4
 PIPER_WORDS_A_MINUTE = 165
-Render = Callable[[str], bytes]
+DEFAULT_ESPEAK_VOICE = "en-us"
 
 
-def _system_voice(voice: str, rate: int, folder: Path) -> Render:
-    import pyttsx3
+class SystemEngine:
+    """This engine speaks through pyttsx3: with eSpeak on Linux, and the system's own elsewhere."""
 
-    if sys.platform == "linux":  # Loaded first, the wheel's eSpeak is the one that pyttsx3 finds.
-        import espeakng_loader
+    def __init__(self, voice: str, rate: int) -> None:
+        self._voice = voice
+        self._rate = rate
+        self._engine: Any = None
+        self._finished = threading.Event()
+        self._errors: list[Exception] = []
+        if sys.platform == "linux":
+            _load_bundled_espeak()
+            if voice == SYSTEM_VOICE:
+                self._voice = DEFAULT_ESPEAK_VOICE
 
-        os.chdir(Path(espeakng_loader.get_data_path()).parent)  # It fails on a long path.
-        os.environ["ESPEAK_DATA_PATH"] = "."
-        ctypes.CDLL(espeakng_loader.get_library_path())
-        voice = "en-us" if voice == SYSTEM_VOICE else voice
+    def render(self, text: str) -> bytes:
+        """Returns the text as a sound file."""
+        # On Windows and macOS an engine speaks only once. With eSpeak, a second disturbs the first.
+        if self._engine is None or sys.platform != "linux":
+            self._engine = self._new_engine()
+        self._finished.clear()
+        with speech_file.temporary_path() as path:
+            self._engine.save_to_file(text, str(path))
+            self._engine.runAndWait()
+            if sys.platform == "linux":  # There it returns early. Windows never says "finished".
+                self._finished.wait()
+            if self._errors:  # pyttsx3 would carry on in another voice.
+                raise self._errors[0]
+            return path.read_bytes()
 
-    finished, path = threading.Event(), folder / "speech.wav"
-    errors: list[Exception] = []  # pyttsx3 would carry on in another voice.
+    def _new_engine(self) -> Any:
+        import pyttsx3
 
-    def new_engine() -> Any:
         engine = pyttsx3.Engine()
-        engine.connect("finished-utterance", lambda **_: finished.set())
-        engine.connect("error", lambda exception, **_: errors.append(exception))
-        engine.setProperty("rate", rate)
-        if voice != SYSTEM_VOICE:
-            engine.setProperty("voice", voice)
+        engine.connect("finished-utterance", lambda **_: self._finished.set())
+        engine.connect("error", lambda exception, **_: self._errors.append(exception))
+        engine.setProperty("rate", self._rate)
+        if self._voice != SYSTEM_VOICE:
+            engine.setProperty("voice", self._voice)
         return engine
 
-    # On Windows and macOS an engine speaks only once. With eSpeak, a second disturbs the first.
-    next_engine = cache(new_engine) if sys.platform == "linux" else new_engine
 
-    def render(text: str) -> bytes:
-        engine = next_engine()
-        finished.clear()
-        engine.save_to_file(text, str(path))
-        engine.runAndWait()
-        if sys.platform == "linux":  # There it returns early. Windows never says "finished".
-            finished.wait()
-        if errors:
-            raise errors[0]
-        return path.read_bytes()
+def _load_bundled_espeak() -> None:
+    """Loads the eSpeak that was installed with the game, so that pyttsx3 finds that one."""
+    import espeakng_loader
 
-    return render
+    os.chdir(Path(espeakng_loader.get_data_path()).parent)  # eSpeak fails on a long path.
+    os.environ["ESPEAK_DATA_PATH"] = "."
+    ctypes.CDLL(espeakng_loader.get_library_path())
 
 
-def _piper_voice(model: str, rate: int) -> Render:
-    from piper import PiperVoice, SynthesisConfig
+class PiperEngine:
+    """This engine speaks with one of Piper's neural voices."""
 
-    voice = PiperVoice.load(model)
-    pace = SynthesisConfig(length_scale=PIPER_WORDS_A_MINUTE / rate)
+    def __init__(self, model_path: str, rate: int) -> None:
+        from piper import PiperVoice, SynthesisConfig
 
-    def render(text: str) -> bytes:
+        self._voice = PiperVoice.load(model_path)
+        self._config = SynthesisConfig(length_scale=PIPER_WORDS_A_MINUTE / rate)
+
+    def render(self, text: str) -> bytes:
+        """Returns the text as a sound file."""
         file = io.BytesIO()
         with wave.open(file, "wb") as wav:
-            voice.synthesize_wav(text, wav, pace)
+            self._voice.synthesize_wav(text, wav, self._config)
         return file.getvalue()
-
-    return render
 
 
 def main(voice: str, rate: int) -> None:
+    """Answers sentences until the input closes. The rate is in words a minute."""
+    # pyttsx3 prints, so the answers move to a copy of standard output.
     answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # pyttsx3 prints.
-    # So that it speaks with a full disk too.
-    in_memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
-    with tempfile.TemporaryDirectory(dir=in_memory) as folder:
-        piper = voice.endswith(".onnx")
-        render = _piper_voice(voice, rate) if piper else _system_voice(voice, rate, Path(folder))
-        for line in sys.stdin:
-            sound = render(json.loads(line))
-            answers.write(len(sound).to_bytes(4) + sound)
-            answers.flush()
+    os.dup2(2, 1)
+    engine = PiperEngine(voice, rate) if voice.endswith(".onnx") else SystemEngine(voice, rate)
+    for line in sys.stdin:
+        sound = engine.render(json.loads(line))
+        answers.write(len(sound).to_bytes(LENGTH_BYTES) + sound)
+        answers.flush()
 
 
 if __name__ == "__main__":

@@ -1,22 +1,32 @@
-"""The optional Piper voices, which can say any name, fetched once."""
+"""This module fetches and finds the optional Piper voices, which can say any name."""
 
+import hashlib
 import importlib.util
 import logging
 from pathlib import Path
+from typing import NamedTuple
 
 from offline_voice.home import COMMAND, data_folder
 from offline_voice.home.settings import RECORDED_VOICE
 from skill import UserError
 
+
+class PiperDownload(NamedTuple):
+    """A Piper voice is two files: a network, and its configuration with `.json` after the name."""
+
+    place: str  # This is the network's address, relative to `SOURCE`.
+    network_sha256: str
+    config_sha256: str
+
+
 SOURCE = "https://huggingface.co/rhasspy/piper-voices/resolve/main/en"
-# Each voice's place there, and the SHA-256 of its network and of its description.
 VOICES = {
-    "ljspeech": (
+    "ljspeech": PiperDownload(
         "en_US/ljspeech/medium/en_US-ljspeech-medium.onnx",
         "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22",
         "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860",
     ),
-    "cori": (
+    "cori": PiperDownload(
         "en_GB/cori/high/en_GB-cori-high.onnx",
         "470b4dd634c98f8a4850d7626ffc3dfc90774628eeef6605a6dd8f88f30a5903",
         "9e7fb5b5671612c22f3c81cbe46c1ae87b031a4632bcb509e499dad6f1e2adec",
@@ -26,15 +36,8 @@ VOICES = {
 log = logging.getLogger(__name__)
 
 
-def _path(name: str) -> Path:
-    return data_folder() / "voices" / Path(VOICES[name][0]).name
-
-
-def _has_piper() -> bool:
-    return importlib.util.find_spec("piper") is not None
-
-
 def install(name: str) -> None:
+    """Fetches whichever of the voice's files are missing. It never replaces a file."""
     from offline_voice.home.downloads import download
 
     if not _has_piper():
@@ -42,18 +45,51 @@ def install(name: str) -> None:
             "That voice needs the piper extra. In the project's folder, run: "
             'python3 -m pip --python .venv install -e ".[piper]"'
         )
-    place, network, description = VOICES[name]
-    download(f"{SOURCE}/{place}.json", description, _path(name).parent)
-    download(f"{SOURCE}/{place}", network, _path(name).parent)
+    voice = VOICES[name]
+    # The network comes last, since a voice counts as installed once its network is there.
+    checksums = {f"{voice.place}.json": voice.config_sha256, voice.place: voice.network_sha256}
+    missing = [place for place, sha256 in checksums.items() if not _is_fetched(place, sha256)]
+    for place in missing:
+        download(f"{SOURCE}/{place}", checksums[place], _local_path(place).parent)
 
 
 def engine_voice(name: str) -> str:
-    """What the engine is to load: a Piper file, or the name of a pyttsx3 voice."""
+    """Returns what the engine is to load: the path of a Piper voice, or any other voice's name."""
     if name not in VOICES:
         return name
-    if _has_piper() and _path(name).exists():
-        return str(_path(name))
+    network = _local_path(VOICES[name].place)
+    if _has_piper() and network.exists():
+        return str(network)
     log.warning(
         f"The voice is missing, so I use the default. Run: {COMMAND} settings --voice {name}"
     )
     return RECORDED_VOICE
+
+
+def _is_fetched(place: str, sha256: str) -> bool:
+    """Tells whether the file is here already, and raises an error if another has its name.
+
+    A download appears whole or not at all, so a file with other contents may be the family's own.
+    """
+    path = _local_path(place)
+    try:
+        with path.open("rb") as file:
+            is_the_same = hashlib.file_digest(file, "sha256").hexdigest() == sha256
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    except OSError:
+        is_the_same = False
+    if not is_the_same:
+        raise UserError(
+            f"{path} is not the file that this voice needs, so I leave it alone. "
+            "Move it away or delete it, then try again."
+        )
+    return True
+
+
+def _local_path(place: str) -> Path:
+    return data_folder() / "voices" / Path(place).name
+
+
+def _has_piper() -> bool:
+    return importlib.util.find_spec("piper") is not None

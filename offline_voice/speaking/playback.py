@@ -1,6 +1,5 @@
-"""What is still to be said. It is rendered in the background, for the speaker to take."""
+"""Playback holds what is still to be said, and hands it to the speaker a block at a time."""
 
-import itertools
 import logging
 import threading
 from collections import deque
@@ -12,13 +11,15 @@ import numpy as np
 
 from offline_voice.home import COMMAND
 from offline_voice.home.settings import Settings
-from offline_voice.sound.audio import SPEAKING_RATE, Audio, Frame
+from offline_voice.sound.audio import SPEAKING_RATE, Audio, Frame, silence
 from offline_voice.sound.system import SoundSystem
 from offline_voice.speaking.music import Music
 from offline_voice.speaking.voice import Voice, pause_between
 from skill import Line, Part, Role
 
-FADE = np.linspace(1, 0, SPEAKING_RATE // 30, dtype=np.float32)
+# A part that is cut short fades out over a thirtieth of a second, so that it doesn't click.
+FADE_OUT = np.linspace(1, 0, SPEAKING_RATE // 30, dtype=np.float32)
+# `say` waits this long for the first part, so that other work doesn't hold up its rendering.
 HEAD_START_SECONDS = 0.03
 
 log = logging.getLogger(__name__)
@@ -26,21 +27,34 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class _Piece:
+    """A piece is one part of a reply on its way to the speaker."""
+
     part: Part
-    audio: "Future[Audio]"  # With the pause before it.
-    taken: int = 0
+    audio: "Future[Audio]"  # It includes the pause before the part.
+    taken: int = 0  # The speaker has taken this many samples.
+
+    @property
+    def remaining(self) -> Audio:
+        return self.audio.result()[self.taken :]
 
 
 class Playback:
+    """Playback is the queue of a reply's parts.
+
+    The game's thread fills it, a worker thread renders each part, and the speaker's thread takes
+    the samples.
+    """
+
     def __init__(self, settings: Settings) -> None:
-        self.is_connected: Callable[[], bool] = lambda: True  # To a speaker that works.
-        self._voice, self._settings = Voice(settings.voice, settings.rate), settings
-        self._worker = ThreadPoolExecutor(1)
-        self._lock = threading.Lock()
+        self.is_connected: Callable[[], bool] = lambda: True  # It tells if the speaker works.
+        self._settings = settings
+        self._voice = Voice(settings.voice, settings.rate)
+        self._voice_has_failed = False
+        self._worker = ThreadPoolExecutor(max_workers=1)
+        self._preparations: list[Future[Audio]] = []
+        self._lock = threading.Lock()  # It guards the pieces and the fading tail.
         self._pieces: deque[_Piece] = deque()
-        self._rehearsals: list[Future[Audio]] = []
-        self._fading = FADE[:0]
-        self._voice_failed = False
+        self._fading_tail = silence(0, SPEAKING_RATE)  # This is the end of what was cut short.
 
     @property
     def has_more_to_say(self) -> bool:
@@ -48,8 +62,8 @@ class Playback:
 
     @property
     def gives_time(self) -> bool:
-        """A tune for the hands is playing, or still to come."""
-        return any(piece.part.cue.role is Role.HANDS for piece in self._pieces.copy())
+        """Tells whether the tune for moving a figure is playing, or still to come."""
+        return self._hands_tune() is not None
 
     def connect(self, deliver: Callable[[Frame], None]) -> SoundSystem:
         """Opens the speaker that is to take its sound, and the microphone beside it."""
@@ -58,87 +72,122 @@ class Playback:
         return sound
 
     def adjust(self, settings: Settings) -> None:
+        """Changes the volume at once, and the rate for whatever is said next."""
         self._settings = settings
         self._worker.submit(self._voice.set_rate, settings.rate)
 
     def say(self, parts: Sequence[Part]) -> None:
-        """Fades out whatever was being said."""
+        """Fades out whatever was being said, and queues these parts if there is a speaker."""
         with self._lock:
-            self._keep(0)
-            for rehearsal in self._rehearsals:
-                rehearsal.cancel()
-            music = Music(parts)
-            pieces = [
-                _Piece(part, self._worker.submit(self._render, before, part, music))
-                for before, part in itertools.pairwise((None, *parts))
-                if part and self.is_connected()
-            ]
+            self._keep_first(0)
+            for preparation in self._preparations:
+                preparation.cancel()
+            pieces = self._start_rendering(parts) if self.is_connected() else []
             self._pieces.extend(pieces)
-        wait([piece.audio for piece in pieces[:1]], HEAD_START_SECONDS)
+        if pieces:
+            wait([pieces[0].audio], HEAD_START_SECONDS)
 
     def wind_up(self, *, patiently: bool = False) -> None:
-        """Finishes what the family must do, and drops the rest. Patiently, it drops only the
-        question, after the next child's name."""
+        """Cuts the reply short after its last instruction, which the family must still hear.
 
-        def matters(part: Part) -> bool:
-            calls = isinstance(part, Line) and bool(part.name)
-            waited_for = patiently and (calls or part.cue.role is not Role.QUESTION)
-            return part.cue.role is Role.INSTRUCTION or waited_for
-
+        Patiently, it drops only the closing question, and still calls the next child's name.
+        """
         with self._lock:
-            kept = (n + 1 for n, piece in enumerate(self._pieces) if matters(piece.part))
-            self._keep(max(kept, default=0))
+            count = 0
+            for number, piece in enumerate(self._pieces, start=1):
+                if _must_be_said(piece.part, patiently=patiently):
+                    count = number
+            self._keep_first(count)
 
     def end_the_tune(self) -> None:
+        """Skips the tune for moving a figure, and goes on with what follows it."""
         with self._lock:
-            if tune := next((p for p in self._pieces if p.part.cue.role is Role.HANDS), None):
-                self._fade(tune)
+            tune = self._hands_tune()
+            if tune is not None:
+                self._cut_short(tune)
                 self._pieces.remove(tune)
 
     def prepare(self, parts: Sequence[Part]) -> None:
-        """Renders what may be said next."""
-        if self.is_connected() and not self._voice_failed:
-            self._rehearsals = [self._worker.submit(self._render, None, part) for part in parts]
+        """Renders what may be said next, so that the voice has it in its cache."""
+        if self.is_connected() and not self._voice_has_failed:
+            self._preparations = [self._worker.submit(self._render, part) for part in parts]
 
     def take(self, count: int) -> tuple[Audio, Part | None]:
-        """The next samples, and whose they are. Silence if there are none yet."""
-        taken, filled, part = np.zeros(count, np.float32), 0, None
+        """Returns the next `count` samples, and the last part that they reach into.
+
+        It never waits. Whatever hasn't been rendered yet is silence.
+        """
+        block = np.zeros(count, np.float32)
         with self._lock:
-            fading, self._fading = self._fading[:count], self._fading[count:]
-            while filled < count and self._pieces and self._pieces[0].audio.done():
-                piece = self._pieces[0]
-                audio = piece.audio.result()[piece.taken :][: count - filled]
-                taken[filled : filled + len(audio)], part = audio, piece.part
-                filled, piece.taken = filled + len(audio), piece.taken + len(audio)
-                if piece.taken == len(piece.audio.result()):
-                    self._pieces.popleft()
-        taken[: len(fading)] += fading
-        return taken * np.float32((self._settings.volume / 100) ** 2), part  # Squared sounds even.
+            part = self._fill(block)
+            tail = self._fading_tail[:count]
+            self._fading_tail = self._fading_tail[count:]
+        block[: len(tail)] += tail
+        gain = (self._settings.volume / 100) ** 2  # Squared, the volume's steps sound even.
+        return block * np.float32(gain), part
 
     def close(self) -> None:
         self.say(())
         self._worker.shutdown(cancel_futures=True)
         self._voice.close()
 
-    def _keep(self, count: int) -> None:
+    def _hands_tune(self) -> _Piece | None:
+        pieces = self._pieces.copy()  # The speaker's thread may be taking from them.
+        return next((piece for piece in pieces if piece.part.cue.role is Role.HANDS), None)
+
+    def _start_rendering(self, parts: Sequence[Part]) -> list[_Piece]:
+        music = Music(parts)
+        pieces = []
+        previous = None
+        for part in parts:
+            pieces.append(_Piece(part, self._worker.submit(self._render, part, previous, music)))
+            previous = part
+        return pieces
+
+    def _fill(self, block: Audio) -> Part | None:
+        """Moves rendered samples from the queue into the block, and returns the last one's part."""
+        part = None
+        filled = 0
+        while filled < len(block) and self._pieces and self._pieces[0].audio.done():
+            piece = self._pieces[0]
+            part = piece.part
+            samples = piece.remaining[: len(block) - filled]
+            block[filled : filled + len(samples)] = samples
+            filled += len(samples)
+            piece.taken += len(samples)
+            if len(piece.remaining) == 0:
+                self._pieces.popleft()
+        return part
+
+    def _keep_first(self, count: int) -> None:
         while len(self._pieces) > count:
-            self._fade(self._pieces.pop())
+            self._cut_short(self._pieces.pop())
 
-    def _fade(self, piece: _Piece) -> None:
+    def _cut_short(self, piece: _Piece) -> None:
+        """Cancels a piece's rendering, or fades it out if it has begun to sound."""
         piece.audio.cancel()
-        if piece.taken:
-            rest = piece.audio.result()[piece.taken :][: len(FADE)]
-            self._fading = rest * FADE[: len(rest)]
+        if piece.taken > 0:
+            tail = piece.remaining[: len(FADE_OUT)]
+            self._fading_tail = tail * FADE_OUT[: len(tail)]
 
-    def _render(self, before: Part | None, part: Part, music: Music | None = None) -> Audio:
-        """Whatever goes wrong costs this part alone."""
+    def _render(
+        self, part: Part, previous: Part | None = None, music: Music | None = None
+    ) -> Audio:
+        """Returns a part's audio after its pause. Whatever goes wrong costs this part alone."""
         try:
-            pause = pause_between(before, part, self._settings.rate)
+            pause = pause_between(previous, part, self._settings.rate)
             audio = np.concatenate([pause, self._voice.render(part)])
             return music.mix(part, audio) if music else audio
         except Exception as error:
-            if not self._voice_failed:
+            if not self._voice_has_failed:
                 advice = f"so please read aloud. Try `{COMMAND} doctor`."
                 log.warning("The voice isn't working (%r), %s", error, advice)
-            self._voice_failed = True
-            return FADE[:0]
+            self._voice_has_failed = True
+            return silence(0, SPEAKING_RATE)
+
+
+def _must_be_said(part: Part, *, patiently: bool) -> bool:
+    if not patiently:
+        return part.cue.role is Role.INSTRUCTION
+    calls_a_child = isinstance(part, Line) and bool(part.name)
+    return calls_a_child or part.cue.role is not Role.QUESTION

@@ -1,4 +1,4 @@
-"""Saying a line and recording what follows, for the commands that check the sound."""
+"""The commands that check the sound use this module to say a line and record what follows."""
 
 import queue
 import time
@@ -13,42 +13,47 @@ from offline_voice.speaking.playback import Playback
 from skill import Cue, UserError, offline_wordings
 
 NO_MICROPHONE = f"No microphone found. Plug one in, or choose one that `{COMMAND} devices` lists."
+POLL_SECONDS = 0.02
 
 
 class PromptRecorder:
-    """Nothing is stored."""
+    """The prompt recorder speaks and records by turns. It stores nothing.
+
+    It passes every frame through the echo canceller, which so measures the speaker's delay.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self._frames: queue.SimpleQueue[Frame] = queue.SimpleQueue()
-        self._mouth = Playback(settings)
-        self.sound = self._mouth.connect(self._frames.put)
+        self._playback = Playback(settings)
+        self.sound = self._playback.connect(self._frames.put)
 
     def say(self, cue: Cue) -> None:
-        """Returns once it has been heard."""
+        """Says the cue if there is a speaker, and returns once its sound has reached the room."""
         if not self.sound.speaker.opened():
             return
-        self._mouth.say(offline_wordings().render([cue]))
-        while self._mouth.has_more_to_say:
-            time.sleep(0.02)
-            self._catch_up()
+        self._playback.say(offline_wordings().render([cue]))
+        while self._playback.has_more_to_say:
+            time.sleep(POLL_SECONDS)
+            self._skip_waiting_frames()
         time.sleep(self.sound.delay)
 
     def record(self, seconds: float) -> Audio:
-        self._catch_up()
+        """Returns the microphone's next seconds, unfiltered."""
+        self._skip_waiting_frames()
         if not self.sound.microphone.opened():
             raise UserError(NO_MICROPHONE)
         try:
             frames = [self._frames.get(timeout=STALLED_SECONDS) for _ in range(in_frames(seconds))]
         except queue.Empty as error:
             raise UserError(NO_MICROPHONE) from error
-        for frame in frames:  # The canceller must miss none.
+        for frame in frames:
             self.sound.clean(frame)
         return np.concatenate([frame.audio for frame in frames])
 
     def close(self) -> None:
         self.sound.close()
-        self._mouth.close()
+        self._playback.close()
 
-    def _catch_up(self) -> None:
+    def _skip_waiting_frames(self) -> None:
         while not self._frames.empty():
             self.sound.clean(self._frames.get())

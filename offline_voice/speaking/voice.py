@@ -1,4 +1,4 @@
-"""Each part of a reply as audio: its recording, or else a synthesiser's reading."""
+"""This module turns each part of a reply into audio, and times the pauses between them."""
 
 import contextlib
 from functools import lru_cache
@@ -15,39 +15,52 @@ from offline_voice.speaking.synthesiser import Synthesiser, VoiceError
 from skill import Cue, Line, Part, Role, Sound, UserError, offline_wordings
 
 REMEMBERED_RECORDINGS = 40
-BREATH_SECONDS, COMMA_SECONDS, FADE_SECONDS = 0.25, 0.08, 0.2
+SENTENCE_PAUSE_SECONDS = 0.25
+SHORT_PAUSE_SECONDS = 0.08
+TUNE_FADE_SECONDS = 0.2
 
 
 class Voice:
+    """The voice plays a part's recording, or has a synthesiser read it.
+
+    Only the default voice has recorded lines. Every voice plays the recorded sounds.
+    """
+
     def __init__(self, name: str, rate: int) -> None:
-        engine = engine_voice(name)
-        self._recorded = engine == RECORDED_VOICE
-        self._engine = SYSTEM_VOICE if self._recorded else engine
+        """`rate` is in words a minute."""
+        chosen = engine_voice(name)
+        self._has_recordings = chosen == RECORDED_VOICE
+        self._engine_voice = SYSTEM_VOICE if self._has_recordings else chosen
         self._rate = rate
         self._synthesiser: Synthesiser | None = None  # Most families never need one.
 
     def set_rate(self, rate: int) -> None:
         if rate != self._rate:
             self._rate = rate
-            self.close()
+            self.close()  # The next synthesiser starts with the new rate.
 
     def render(self, part: Part) -> Audio:
         path = recording(part)
         if isinstance(part, Sound):
-            return _lasting(_played(path, 1), part.cue.seconds)
-        if self._recorded and path.exists():
-            return _played(path, self._rate / USUAL_RATE)
-        self._synthesiser = self._synthesiser or Synthesiser(self._engine, self._rate)
+            sound = _load(path, speed=1)
+            return _looped(sound, part.cue.seconds) if part.cue.seconds else sound
+        if self._has_recordings and path.exists():
+            return _load(path, speed=self._rate / USUAL_RATE)
+        if self._synthesiser is None:
+            self._synthesiser = Synthesiser(self._engine_voice, self._rate)
         return self._synthesiser.render(part.text)
 
     def close(self) -> None:
-        if self._synthesiser:
+        if self._synthesiser is not None:
             self._synthesiser.close()
         self._synthesiser = None
 
 
 def try_out(name: str, rate: int) -> float:
-    """The seconds of speech that it made. An unusual name in it tries the synthesiser too."""
+    """Renders a sample line with this voice, and returns its length in seconds.
+
+    The line calls a child by a name that has no recording, so it tries the synthesiser too.
+    """
     parts = offline_wordings().render([Cue("turn_given", child=0)], ["Tractor Ride"])
     try:
         with contextlib.closing(Voice(name, rate)) as voice:
@@ -60,22 +73,25 @@ def try_out(name: str, rate: int) -> float:
 
 
 def pause_between(before: Part | None, after: Part, rate: int) -> Audio:
+    """Returns the silence between two parts, which is longest between two sentences."""
     if before is None or after.cue.role is Role.MUSIC:
         return silence(0, SPEAKING_RATE)
     ends_a_sentence = isinstance(before, Line) and before.text.endswith((".", "!", "?"))
-    seconds = BREATH_SECONDS if ends_a_sentence and isinstance(after, Line) else COMMA_SECONDS
+    is_between_sentences = ends_a_sentence and isinstance(after, Line)
+    seconds = SENTENCE_PAUSE_SECONDS if is_between_sentences else SHORT_PAUSE_SECONDS
     return silence(seconds * USUAL_RATE / rate, SPEAKING_RATE)
 
 
-def _lasting(sound: Audio, seconds: float) -> Audio:
-    if not seconds:
-        return sound
-    left = np.arange(round(seconds * SPEAKING_RATE), dtype=np.float32)[::-1] / SPEAKING_RATE
-    return np.resize(sound, len(left)) * np.minimum(left / FADE_SECONDS, 1)
+def _looped(sound: Audio, seconds: float) -> Audio:
+    """Repeats or cuts a sound to last this long, and fades its end out."""
+    count = round(seconds * SPEAKING_RATE)
+    seconds_left = np.arange(count, dtype=np.float32)[::-1] / SPEAKING_RATE
+    fade_out = np.minimum(seconds_left / TUNE_FADE_SECONDS, 1)
+    return np.resize(sound, count) * fade_out
 
 
 @lru_cache(REMEMBERED_RECORDINGS)
-def _played(path: Path, speed: float) -> Audio:
+def _load(path: Path, speed: float) -> Audio:
     audio = decode(path, SPEAKING_RATE)
     if speed == 1:
         return audio
