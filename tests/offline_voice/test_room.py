@@ -1,8 +1,9 @@
-"""The whole product, in real time, on a real sound server."""
+"""These tests run the whole product in real time, on a real sound server."""
 
 import json
 import re
 import shutil
+import signal
 import sys
 import time
 from pathlib import Path
@@ -14,19 +15,23 @@ import requests
 
 from offline_voice.hearing import models
 from offline_voice.home import settings
+from offline_voice.sound.audio import HEARING_RATE
 from offline_voice.sound.devices import MUTED
 from simulation.command import PATIENCE, free_port, run, wait_until
-from simulation.speech import in_a_quiet_room, likeness
+from simulation.speech import in_a_quiet_room, likeness, speak
 
 pytestmark = pytest.mark.room
 
-BRISK = 220
+BRISK = 220  # The game speaks this many words a minute, which keeps the tests short.
 ONE_CHILD = ("play", "--json", "--players", "1", "--seed", "1")
+# Each step is what the family says, what that means, and what the game asks for next.
 SHORT_GAME = [
     ("Pig!", "figure:pig", "figure"),
     ("Piggy!", "figure:pig", "figure"),
     ("Sheep!", "figure:sheep", "figure"),
-    *[("I got the pig.", "figure:pig", "figure")] * 3,
+    ("I got the pig.", "figure:pig", "figure"),
+    ("I got the pig.", "figure:pig", "figure"),
+    ("I got the pig.", "figure:pig", "figure"),
     ("I got the pig.", "figure:pig", "ride"),
     ("Drive the tractor!", "drive", "ride"),
     ("We're done.", "done", "yes_no"),
@@ -40,17 +45,34 @@ def brisk_voice(home):
 
 
 @pytest.fixture
+def recorded_voice(brisk_voice):
+    settings.change(voice="default", rate=settings.USUAL_RATE)
+
+
+@pytest.fixture
 def answer(room, speech):
-    def say(game, words):
+    """Waits until the game listens, says the words aloud, and returns the game's reply."""
+
+    def say(game, words, **voice):
         game.await_listening()
-        room.say(in_a_quiet_room(speech(words))[4000:])
+        audio = in_a_quiet_room(speech(words, **voice))
+        room.say(audio[HEARING_RATE // 4 :])  # A shorter silence before the words is enough.
         return game.reply()
 
     return say
 
 
+def longest_sentence(text):
+    return max(re.split("(?<=[.!?]) ", text), key=len)
+
+
+def was_said(sentence, recording):
+    """Tells whether the brisk voice says this sentence anywhere in the recording."""
+    return likeness(speak(sentence, "system", BRISK), recording) > 0.8
+
+
 @pytest.mark.parametrize("feedback", [False, True], ids=["plain", "speaker feeds microphone"])
-def test_a_short_game_by_voice(start, room, speech, answer, feedback):
+def test_a_short_game_by_voice(start, room, answer, feedback):
     if feedback:
         room.feed_speaker_into_microphone()
     with room.tape() as tape:
@@ -63,16 +85,17 @@ def test_a_short_game_by_voice(start, room, speech, answer, feedback):
             assert replies[-1]["means"] == means, replies
             assert replies[-1]["asking"] == asking, replies
         assert game.process.wait() == 0
-    assert (replies[-1]["game"]["over"], replies[-1]["game"]["winner"]) == (True, 0)
+    assert replies[-1]["game"]["over"] is True
+    assert replies[-1]["game"]["winner"] == 0
     recording = tape.audio
-    longest = [max(re.split("(?<=[.!?]) ", reply["say"]), key=len) for reply in replies]
-    found = [likeness(speech(text, "system", BRISK), recording) > 0.8 for text in longest]
-    assert found.count(False) <= 2, found  # A dropout in the recording can spoil a sentence.
+    sentences = [longest_sentence(reply["say"]) for reply in replies]
+    unheard = [sentence for sentence in sentences if not was_said(sentence, recording)]
+    assert len(unheard) <= 2, unheard  # A dropout in the recording can spoil a sentence.
 
 
 @pytest.mark.parametrize("late_ms", [40, 900, 1500])
+@pytest.mark.usefixtures("recorded_voice")
 def test_it_does_not_answer_its_own_questions(start, room, late_ms):
-    settings.change(voice="default", rate=settings.USUAL_RATE)
     room.feed_speaker_into_microphone(late_ms)
     game = start(*ONE_CHILD)
     game.reply()
@@ -83,8 +106,8 @@ def test_it_does_not_answer_its_own_questions(start, room, late_ms):
 
 
 @pytest.mark.parametrize("late_ms", [None, 40, 600])
+@pytest.mark.usefixtures("recorded_voice")
 def test_an_early_answer_cuts_an_explanation_and_a_clue_short(start, room, speech, late_ms):
-    settings.change(voice="default", rate=settings.USUAL_RATE)
     if late_ms:
         room.feed_speaker_into_microphone(late_ms)
     game = start(*ONE_CHILD)
@@ -97,7 +120,32 @@ def test_an_early_answer_cuts_an_explanation_and_a_clue_short(start, room, speec
         room.say(in_a_quiet_room(speech(f"It's the {figure}!"), 0.8))
         if game.has_printed:
             break
-    assert json.loads(game.line()).get("means") == f"figure:{figure}"  # And no "listening" first.
+    next_line = json.loads(game.line())  # Had the game finished speaking, this would say so.
+    assert next_line.get("means") == f"figure:{figure}"
+
+
+@pytest.mark.usefixtures("recorded_voice")
+@pytest.mark.parametrize(("frozen_seconds", "late_ms"), [(1, 40), (4, 900)])
+def test_after_a_freeze_in_mid_clue_it_hears_the_child_and_not_itself(
+    start, room, speech, frozen_seconds, late_ms
+):
+    room.feed_speaker_into_microphone(late_ms)
+    game = start(*ONE_CHILD, "--explain")
+    game.reply()
+    game.await_listening()
+    assert game.type("roll")["say"].endswith("Who says baa?")
+    time.sleep(1.2)  # The die has rattled, and the words are about to begin.
+
+    game.process.send_signal(signal.SIGSTOP)
+    time.sleep(frozen_seconds)
+    game.process.send_signal(signal.SIGCONT)
+
+    game.await_listening()
+    time.sleep(2)
+    assert game.unread_lines() == []
+    assert "baa" not in game.stderr  # `--explain` names all that is heard, even if it is dropped.
+    room.say(in_a_quiet_room(speech("The sheep!")))
+    assert game.reply()["means"] == "figure:sheep"
 
 
 def test_a_frozen_sound_server_does_not_block_typed_play(start, room):
@@ -120,24 +168,27 @@ def test_the_speaker_never_gets_digital_silence(start, room):
     time.sleep(0.5)
     with room.tape() as tape:
         time.sleep(2)
-    levels = [np.abs(block).max() for _, block in tape.blocks]
-    assert 0 < np.median(levels) <= max(levels) < 0.001
+    peaks = [np.abs(block).max() for _, block in tape.blocks]
+    assert np.median(peaks) > 0
+    assert max(peaks) < 0.001
 
 
-def test_the_doctor_reports_the_delay_and_that_interrupting_works(start, room):
-    settings.change(voice="default", rate=settings.USUAL_RATE)
+@pytest.mark.usefixtures("recorded_voice")
+def test_the_doctor_reports_the_delay_and_that_interrupting_works(room):
     room.feed_speaker_into_microphone(600)
     report = run("doctor").stdout
-    assert 500 < int(re.search(r"delay is (\d+) ms", report)[1]) < 1000, report
+    delay_ms = int(re.search(r"delay is (\d+) ms", report)[1])
+    assert 500 < delay_ms < 1000, report
     assert "Interrupting: works" in report
 
 
-def test_the_sound_server_dies_and_returns(start, room, speech, answer):
+def test_play_goes_on_when_the_sound_server_dies_and_returns(start, room, answer):
     game = start(*ONE_CHILD, "--die", "real")
     game.reply()
     answer(game, "Pig!")
     room.stop()
-    wait_until(lambda: "microphone has gone" in game.stderr and "speaker has gone" in game.stderr)
+    wait_until(lambda: "microphone has gone" in game.stderr)
+    wait_until(lambda: "speaker has gone" in game.stderr)
     assert game.type("farmer")["game"]["positions"]["farmer"] == 1
     room.start()
     wait_until(lambda: game.stderr.count("works now") == 2)
@@ -147,7 +198,7 @@ def test_the_sound_server_dies_and_returns(start, room, speech, answer):
     assert len(tape.sounding(since=0)) > 100
 
 
-def test_the_speech_engine_hangs(start, room, speech, answer):
+def test_a_reply_is_still_spoken_when_the_speech_engine_hangs(start, room, answer):
     game = start(*ONE_CHILD)
     game.reply()
     game.await_listening()
@@ -156,13 +207,15 @@ def test_the_speech_engine_hangs(start, room, speech, answer):
     with room.tape() as tape:
         game.type("where is everyone")
         assert answer(game, "Roll the die!")["asking"] == "figure"
-    assert likeness(speech("Everyone is on the start.", "system", BRISK), tape.audio) > 0.8
+    assert was_said("Everyone is on the start.", tape.audio)
 
 
 def test_the_doctor_tells_a_muted_microphone_from_a_working_one(start, room, speech):
     muted = run("doctor")
-    assert (muted.returncode, muted.stdout.count("PROBLEM")) == (1, 1)
+    assert muted.returncode == 1
+    assert muted.stdout.count("PROBLEM") == 1
     assert "Unmute" in muted.stdout
+
     doctor = start("doctor")
     while "Say something" not in doctor.line():
         pass
@@ -186,17 +239,24 @@ def test_the_voice_check_remembers_the_better_model_and_no_audio(start, room, sp
     with open(deaf / "conf" / "fbank.conf", "a") as options:
         options.write("--low-freq=3000\n")
     settings.change(model="deaf")
-    before = set(home.rglob("*"))
+    files_before = set(home.rglob("*"))
+
     check = start("voice-check")
-    while "understood" not in (line := check.line()):
+    line = check.line()
+    while "understood" not in line:
         if line.startswith("Can you say: "):
+            words = line.removeprefix("Can you say: ").replace("?", "!")
             time.sleep(0.2)
-            room.say(in_a_quiet_room(speech(line.removeprefix("Can you say: ").replace("?", "!"))))
-    scores = [int(text.split()[2]) for text in (line, check.line())]
-    assert scores[0] >= 5 > 2 >= scores[1], scores
+            room.say(in_a_quiet_room(speech(words)))
+        line = check.line()
+
+    best_score = int(line.split()[2])
+    worst_score = int(check.line().split()[2])
+    assert best_score >= 5
+    assert worst_score <= 2
     assert check.process.wait() == 0
     assert settings.load().model == "farm-en"
-    assert set(home.rglob("*")) == before
+    assert set(home.rglob("*")) == files_before
 
 
 def test_taps_mix_with_speech_and_the_resting_board_lets_go_of_the_microphone(room, board, answer):
@@ -215,14 +275,15 @@ def test_taps_mix_with_speech_and_the_resting_board_lets_go_of_the_microphone(ro
 
 @pytest.fixture
 def boot_command(tmp_path):
-    """What the manual's service runs, once systemd has found no fault in it."""
+    """Returns the command of the manual's service, once systemd has found no fault in that."""
     manual = (Path(__file__).parents[2] / "docs" / "playing.md").read_text("utf-8")
     service = re.search(r"<<'END'\n(.*)END", manual, re.DOTALL)[1].replace("%h", str(tmp_path))
     (tmp_path / "tractor.service").write_text(service)
     (tmp_path / "tractor-ride").mkdir()
     (tmp_path / "tractor-ride" / ".venv").symlink_to(sys.prefix)
     check = run("verify", tmp_path / "tractor.service", command=["systemd-analyze"])
-    assert (check.returncode, check.stderr) == (0, "")
+    assert check.stderr == ""
+    assert check.returncode == 0
     return re.search("ExecStart=(.*)", service)[1].split()
 
 
@@ -230,7 +291,8 @@ def test_a_toy_with_no_screen_waits_for_lets_play_and_rests_after_a_goodbye(
     start, room, speech, answer, boot_command
 ):
     room.stop()  # At boot, the game may be up before the sound server.
-    game = start(*ONE_CHILD[1:], command=boot_command, cwd="/", start_new_session=True)
+    options = ONE_CHILD[1:]  # The service's command already says "play".
+    game = start(*options, command=boot_command, cwd="/", start_new_session=True)
     wait_until(lambda: "No microphone" in game.stderr)
     room.start()
     room.feed_speaker_into_microphone()
@@ -240,7 +302,8 @@ def test_a_toy_with_no_screen_waits_for_lets_play_and_rests_after_a_goodbye(
         game.await_listening()
         room.say(in_a_quiet_room(speech("Roll the dice!"), 1.5, speech("Let's play!")))
         woken = game.reply()
-        assert (woken["heard"], woken["asking"]) == ("let's play", asking)
+        assert woken["heard"] == "let's play"
+        assert woken["asking"] == asking
         assert answer(game, "Stop the game.")["asking"] is None
 
 
@@ -249,30 +312,30 @@ def test_a_cheap_stereo_microphone_is_heard_and_an_unknown_name_is_pointed_out(s
     game.reply()
     assert game.type("you choose")["asking"] == "roll"
     game.await_listening()
-    room.say(np.outer(in_a_quiet_room(1, speech("Roll the dice!"), 1) / 5, [1, -1]) + 0.05)
+    faint = in_a_quiet_room(1, speech("Roll the dice!"), 1) / 5
+    one_channel_inverted = np.column_stack([faint, -faint])
+    offset = 0.05
+    room.say(one_channel_inverted + offset)
     assert game.reply()["means"] == "roll"
     # Until somebody speaks, this room is as silent as a muted microphone.
     [advice] = [line for line in game.stderr.splitlines() if MUTED not in line]
-    assert "Xqzzy" in advice and "blue" in advice
+    assert "Xqzzy" in advice
+    assert "blue" in advice
 
 
-def test_a_made_up_word_is_taught_and_after_a_restart_finishes_a_turn(start, room, speech):
-    def call_out(game, words, rate):
-        game.await_listening()
-        room.say(in_a_quiet_room(speech(words, rate=rate))[4000:])
-        return game.reply()
-
+def test_a_made_up_word_is_taught_and_after_a_restart_finishes_a_turn(start, answer):
     lesson = start("teach", "--json", "--players", "Mia")
     assert lesson.reply()["say"].endswith("Mia! What do you call the pig?")
-    said = [call_out(lesson, "Kuku", rate)["say"] for rate in (130, 150, 170, 140)]
+    said = [answer(lesson, "Kuku", rate=rate)["say"] for rate in (130, 150, 170, 140)]
     assert "Now I know your word" in said[-1], said
     assert lesson.type("we're finished")["asking"] is None
     assert lesson.process.wait() == 0
 
     game = start(*ONE_CHILD, "--die", "real", "--explain")
     game.reply()
-    reply = call_out(game, "Kuku", 160)
-    assert (reply["means"], reply["game"]["positions"]["pig"]) == ("figure:pig", 1)
+    reply = answer(game, "Kuku", rate=160)
+    assert reply["means"] == "figure:pig"
+    assert reply["game"]["positions"]["pig"] == 1
     assert "Heard Mia's word for pig" in game.stderr
 
 
@@ -280,7 +343,8 @@ def test_the_menu_shows_the_level_and_what_was_heard_and_changes_the_speaker(sta
     def news():
         return requests.get(f"{link}/computer").json()
 
-    link = f"http://127.0.0.1:{(port := free_port())}"
+    port = free_port()
+    link = f"http://127.0.0.1:{port}"
     game = start(*ONE_CHILD, "--board", "--port", port)
     game.reply()
     game.await_listening()
@@ -288,11 +352,12 @@ def test_the_menu_shows_the_level_and_what_was_heard_and_changes_the_speaker(sta
     room.say(speech("Whose turn is it?"))
     assert news()["level"] > quiet + 0.2
     game.reply()
-    assert "whose turn" in news()["heard"] and news()["notes"].startswith("Both work")
+    assert "whose turn" in news()["heard"]
+    assert news()["notes"].startswith("Both work")
 
     assert "Table" in requests.get(f"{link}/devices").json()["speaker"]["names"]
     requests.post(f"{link}/computer", json={"chore": "speaker", "value": "Table"})
     with room.tape("room") as tape:
         assert "keep quiet" in game.type("sound check")["say"]
-        wait_until(lambda: len(tape.sounding(0)) > 100)
+        wait_until(lambda: len(tape.sounding(since=0)) > 100)
     assert settings.load().speaker == "Table"
