@@ -1,6 +1,5 @@
 """This module fetches and finds the optional Piper voices, which can say any name."""
 
-import hashlib
 import importlib.util
 import logging
 from pathlib import Path
@@ -47,17 +46,15 @@ def install(name: str) -> None:
         )
     voice = VOICES[name]
     # The network comes last, since a voice counts as installed once its network is there.
-    checksums = {f"{voice.place}.json": voice.config_sha256, voice.place: voice.network_sha256}
-    missing = [place for place, sha256 in checksums.items() if not _is_fetched(place, sha256)]
-    for place in missing:
-        download(f"{SOURCE}/{place}", checksums[place], _local_path(place).parent)
+    download(f"{SOURCE}/{voice.place}.json", voice.config_sha256, _folder())
+    download(f"{SOURCE}/{voice.place}", voice.network_sha256, _folder())
 
 
 def engine_voice(name: str) -> str:
     """Returns what the engine is to load: the path of a Piper voice, or any other voice's name."""
     if name not in VOICES:
         return name
-    network = _local_path(VOICES[name].place)
+    network = _folder() / Path(VOICES[name].place).name
     if _has_piper() and network.exists():
         return str(network)
     log.warning(
@@ -66,29 +63,8 @@ def engine_voice(name: str) -> str:
     return RECORDED_VOICE
 
 
-def _is_fetched(place: str, sha256: str) -> bool:
-    """Tells whether the file is here already, and raises an error if another has its name.
-
-    A download appears whole or not at all, so a file with other contents may be the family's own.
-    """
-    path = _local_path(place)
-    try:
-        with path.open("rb") as file:
-            is_the_same = hashlib.file_digest(file, "sha256").hexdigest() == sha256
-    except (FileNotFoundError, NotADirectoryError):
-        return False
-    except OSError:
-        is_the_same = False
-    if not is_the_same:
-        raise UserError(
-            f"{path} is not the file that this voice needs, so I leave it alone. "
-            "Move it away or delete it, then try again."
-        )
-    return True
-
-
-def _local_path(place: str) -> Path:
-    return data_folder() / "voices" / Path(place).name
+def _folder() -> Path:
+    return data_folder() / "voices"
 
 
 def _has_piper() -> bool:

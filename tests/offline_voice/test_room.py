@@ -14,6 +14,7 @@ import pytest
 import requests
 
 from offline_voice.hearing import models
+from offline_voice.screens.board import link_file
 from offline_voice.home import settings
 from offline_voice.sound.audio import HEARING_RATE
 from offline_voice.sound.devices import MUTED
@@ -340,23 +341,22 @@ def test_a_made_up_word_is_taught_and_after_a_restart_finishes_a_turn(start, ans
 
 
 def test_the_menu_shows_the_level_and_what_was_heard_and_changes_the_speaker(start, room, speech):
-    def news():
-        return requests.get(f"{link}/computer").json()
+    def status():
+        return requests.get(f"{link}system").json()
 
-    port = free_port()
-    link = f"http://127.0.0.1:{port}"
-    game = start(*ONE_CHILD, "--board", "--port", port)
+    game = start(*ONE_CHILD, "--board", "--port", free_port())
     game.reply()
     game.await_listening()
-    quiet = news()["level"]
+    link = link_file.read()
+    quiet = status()["level"]
     room.say(speech("Whose turn is it?"))
-    assert news()["level"] > quiet + 0.2
+    assert status()["level"] > quiet + 0.2
     game.reply()
-    assert "whose turn" in news()["heard"]
-    assert news()["notes"].startswith("Both work")
+    assert "whose turn" in status()["heard"]
+    assert status()["notes"].startswith("Both work")
 
-    assert "Table" in requests.get(f"{link}/devices").json()["speaker"]["names"]
-    requests.post(f"{link}/computer", json={"chore": "speaker", "value": "Table"})
+    assert "Table" in requests.get(f"{link}devices").json()["speaker"]["names"]
+    requests.post(f"{link}system", json={"action": "speaker", "value": "Table"})
     with room.tape("room") as tape:
         assert "keep quiet" in game.type("sound check")["say"]
         wait_until(lambda: len(tape.sounding(since=0)) > 100)
