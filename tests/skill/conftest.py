@@ -1,3 +1,5 @@
+"""These fixtures give a simulated family that is at some point of a game."""
+
 import pytest
 
 from simulation.alexa import SimulatedEcho
@@ -5,36 +7,46 @@ from simulation.alexa import SimulatedEcho
 
 @pytest.fixture
 def echo(saves):
-    """Two children on an Echo, basic rules, and the red driver is about to roll."""
-    household = SimulatedEcho.at(saves)
-    household.launch()
-    household.say("two", "red")
-    return household
+    """Two children play the basic game on an Echo, and the red driver is about to roll."""
+    family = SimulatedEcho.at(saves)
+    family.launch()
+    family.say("two", "red")
+    return family
 
 
 @pytest.fixture(params=["on an Echo", "offline"])
 def opened(request, saves, offline):
-    """The same dialogue, reached both ways."""
+    """A new family has just opened the game. The test runs twice: on an Echo, and offline."""
     if request.param == "offline":
         return offline()
-    household = SimulatedEcho.at(saves)
-    household.launch()
-    return household
+    family = SimulatedEcho.at(saves)
+    family.launch()
+    return family
 
 
 @pytest.fixture
 def playing(opened):
+    """Two children play the basic game, and the red driver is about to roll.
+
+    The test runs twice: on an Echo, and offline.
+    """
     opened.say("two", "red")
     return opened
 
 
 @pytest.fixture
 def three(offline):
-    """Mia has the pig and is about to roll. Tom has the sheep, and Ava the farmer."""
+    """Returns a function that starts an offline game for three children, with Mia about to roll.
+
+    If the rules give each child a figure, Mia has the pig, Tom the sheep, and Ava the farmer.
+    """
 
     def start(rules="own figures"):
         family = offline(names=("Mia", "Tom", "Ava"), fresh=True)
-        family.type(rules, *(["pig", "sheep"] if rules != "basic game" else []), "Mia")
+        family.type(rules)
+        if rules != "basic game":
+            family.type("pig", "sheep")
+        family.type("Mia")
         return family
 
     return start

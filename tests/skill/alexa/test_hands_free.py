@@ -1,4 +1,4 @@
-"""An Echo with a slow family, and with talk that isn't meant for it."""
+"""An Echo keeps its session open for slow hands, and is not misled by talk that isn't for it."""
 
 import pytest
 
@@ -6,76 +6,89 @@ from benchmarks import echo as timing
 from simulation.alexa import SimulatedEcho, intent, unlisted
 
 
-def move(echo, seconds=5):
-    """A whole turn, after that long for the one before. Returns the length of its response."""
-    echo.wait(seconds=seconds)
+def play_a_turn(echo, after_seconds=5):
+    """Waits, plays a whole turn, and returns the seconds of the response that moves the figure.
+
+    The wait is the time that the family takes over their move before.
+    """
+    echo.wait(seconds=after_seconds)
     echo.say("roll")
     echo.say(echo.game["die"])
     return timing.seconds(echo.ssml)
 
 
-@pytest.mark.parametrize(("move", "ride"), timing.PACES)
-def test_the_session_outlasts_the_hands(move, ride):
-    assert [timing.play(seed, move, ride)[0] for seed in (100, 101)] == [0, 0]
+@pytest.mark.parametrize(("move_seconds", "ride_seconds"), timing.PACES)
+def test_the_session_outlasts_the_hands(move_seconds, ride_seconds):
+    for seed in (100, 101):
+        reopenings, _ = timing.play(seed, move_seconds, ride_seconds)
+        assert reopenings == 0
 
 
-def test_it_learns_the_pace_in_both_directions_and_keeps_it_for_tomorrow(echo):
-    usual = move(echo)
-    move(echo, seconds=45)
+def test_an_echo_learns_the_pace_in_both_directions_and_keeps_it_for_tomorrow(echo):
+    usual_seconds = play_a_turn(echo)
+    play_a_turn(echo, after_seconds=45)
     echo.time_out(seconds=70)
     echo.launch()
-    slow = move(echo)
-    assert slow > usual + 5
+    assert play_a_turn(echo) > usual_seconds + 5
+
     echo.time_out(days=1)
     echo.launch()
     echo.say("yes")
-    assert move(echo) > usual + 4
+    assert play_a_turn(echo) > usual_seconds + 4
+
     for _ in range(12):
-        echo.say("undo")
-        quick = move(echo)
-    assert quick <= usual
+        echo.say("undo")  # So no figure reaches the trailer.
+        latest_seconds = play_a_turn(echo)
+    assert latest_seconds <= usual_seconds
 
 
 def test_quick_answers_never_take_away_the_time_that_was_asked_for(echo):
     echo.say("we need more time")
-    assert min(move(echo, seconds=1) for _ in range(4)) > 11
+    for _ in range(4):
+        assert play_a_turn(echo, after_seconds=1) > 11
 
 
 def test_the_reprompt_gives_more_time_before_it_calls_the_next_child(echo):
-    move(echo)
+    play_a_turn(echo)
     for _ in range(2):
-        assert timing.seconds(echo.reprompt.partition("Blue driver")[0]) > 20
+        before_the_call, _, _ = echo.reprompt.partition("Blue driver")
+        assert timing.seconds(before_the_call) > 20
         echo.say("come on")
     echo.say("roll")
     assert "<break" not in echo.reprompt
 
 
 def test_reopening_says_what_the_hands_were_doing_and_repeating_still_works(echo):
-    told, game = echo.report("pig"), echo.game
+    assert "Move the pig" in echo.report("pig")
+    positions_before = echo.positions
     for _ in range(2):
         echo.say("use the wooden dice", "sheep")
         echo.time_out(seconds=60)
         assert echo.launch().startswith("I said: Move the sheep")
         assert "Move the sheep" in echo.say("say that again")
         echo.wait(seconds=20)
-    assert "Move the pig" in told and echo.positions == game["positions"] | {"sheep": 2}
+    assert echo.positions == positions_before | {"sheep": 2}
 
 
 def test_reopening_in_a_ride_says_where_to_drive(echo):
     echo.say("the pig is in the trailer", "yes", "drive")
     echo.time_out(seconds=90)
-    assert "back to the bird" in echo.launch() and echo.text.endswith("say: done?")
+    reply = echo.launch()
+    assert "back to the bird" in reply
+    assert reply.endswith("say: done?")
 
 
-@pytest.mark.parametrize(("seconds", "reopenings"), [(30, 1), (0, 2)])
-def test_a_child_who_stays_silent_at_a_clue_gets_the_answer(echo, seconds, reopenings):
+@pytest.mark.parametrize(("silent_seconds", "reopenings"), [(30, 1), (0, 2)])
+def test_a_child_who_stays_silent_at_a_clue_gets_the_answer(echo, silent_seconds, reopenings):
     echo.say("roll")
-    figure = echo.game["die"]
+    rolled = echo.game["die"]
     for _ in range(reopenings):
         assert echo.asking == "figure"
-        echo.time_out(seconds=seconds)
+        echo.time_out(seconds=silent_seconds)
         echo.launch()
-    assert (echo.positions[figure], echo.asking, "Move " in echo.text) == (1, "roll", True)
+    assert "Move " in echo.text
+    assert echo.positions[rolled] == 1
+    assert echo.asking == "roll"
 
 
 def test_after_a_pause_at_a_clue_the_child_may_still_answer(echo):
@@ -94,10 +107,13 @@ def test_open_tractor_ride_in_a_live_session_is_a_reopening(echo):
 
 @pytest.mark.parametrize("words", ["not the sheep", "guinea pig"])
 def test_words_that_a_slot_does_not_list_move_nothing(echo, words):
-    asked, bare = echo.say("use the wooden dice"), intent("FigureIntent")
-    bare["intent"]["slots"] = {"figure": {"name": "figure", "value": words}}
-    for request in (unlisted("FigureIntent", figure=words), bare):
-        assert asked.endswith(echo.request(request))
+    last_reply = echo.say("use the wooden dice")
+    with_no_match = unlisted("FigureIntent", figure=words)
+    with_no_resolutions = intent("FigureIntent")
+    with_no_resolutions["intent"]["slots"] = {"figure": {"name": "figure", "value": words}}
+    for request in (with_no_match, with_no_resolutions):
+        only_the_question = echo.request(request)
+        assert last_reply.endswith(only_the_question)
     assert not any(echo.positions.values())
 
 
@@ -126,36 +142,43 @@ def test_babble_in_any_slot_is_a_try_at_a_clue(echo, name, slot):
     echo.say("roll")
     for _ in range(2):
         echo.request(unlisted(name, **{slot: "gaga"}))
-    assert (sum(echo.positions.values()), echo.asking) == (1, "roll")
+    assert sum(echo.positions.values()) == 1
+    assert echo.asking == "roll"
 
 
 def test_praise_gets_only_the_question_until_a_grown_up_is_invited(echo):
     replies = [echo.request(intent("AMAZON.FallbackIntent")) for _ in range(5)]
-    assert ["grown-up" in reply for reply in replies] == [False, False, True, False, False]
+    invites_a_grown_up = ["grown-up" in reply for reply in replies]
+    assert invites_a_grown_up == [False, False, True, False, False]
     assert "didn't" not in " ".join(replies)
 
 
-@pytest.mark.parametrize(("later", "seconds"), [(5, 0), (40, 0), (70, 1)])
-def test_a_request_that_comes_again_after_many_others_is_applied_once(echo, later, seconds):
+@pytest.mark.parametrize(("other_requests", "seconds_apart"), [(5, 6), (40, 0), (70, 1)])
+def test_a_request_that_comes_again_after_many_others_is_applied_once(
+    echo, other_requests, seconds_apart
+):
     echo.say("use the wooden dice", "pig")
-    first = echo.latest
-    for _ in range(later):
-        echo.wait(seconds=seconds + 6 * (later == 5))
+    earlier_request = echo.latest
+    for _ in range(other_requests):
+        echo.wait(seconds=seconds_apart)
         echo.say("whose turn is it")
-    echo.latest = first
+    echo.latest = earlier_request
     echo.resend()
     assert echo.positions["pig"] == 1
 
 
 def test_stray_talk_ends_no_ride_and_coaching_uses_up_no_clue(echo):
-    stray = [
-        unlisted("CoachingIntent", figure="horse"),
-        unlisted("PlaceIntent", {"figure": "pig"}, place="up"),
-    ]
-    clue = echo.say("roll")
-    assert [clue.endswith(echo.request(request)) for request in stray] == [True, True]
+    coaching = unlisted("CoachingIntent", figure="horse")
+    unknown_place = unlisted("PlaceIntent", {"figure": "pig"}, place="up")
+    unknown_figure = unlisted("FigureIntent", figure="guinea pig")
+
+    first_clue = echo.say("roll")
+    for request in (coaching, unknown_place):
+        only_the_question = echo.request(request)
+        assert first_clue.endswith(only_the_question)
+
     echo.say("the pig is in the trailer", "yes", "drive")
-    for request in (*stray, unlisted("FigureIntent", figure="guinea pig")):
+    for request in (coaching, unknown_place, unknown_figure):
         assert echo.request(request).endswith("say: done?")
     assert echo.positions["pig"] == 5
 
@@ -167,12 +190,16 @@ def test_a_stray_yes_does_not_mean_that_the_hands_are_free(echo):
     assert "Move the pig" in echo.launch()
 
 
-def test_less_time_takes_back_what_was_learnt_and_sets_no_floor(echo):
-    usual = move(echo)
-    slow = [move(echo, seconds=100) for _ in range(3)][-1]
+def test_less_time_takes_back_what_was_learnt_and_the_pace_can_still_quicken(echo):
+    usual_seconds = play_a_turn(echo)
+    for _ in range(3):
+        slow_seconds = play_a_turn(echo, after_seconds=100)
+
     echo.say("less time")
-    assert usual < move(echo, seconds=1) < slow - 5
+    shortened_seconds = play_a_turn(echo, after_seconds=1)
+    assert usual_seconds < shortened_seconds < slow_seconds - 5
+
     for _ in range(9):
-        echo.say("undo")
-        quick = move(echo, seconds=1)
-    assert quick <= usual
+        echo.say("undo")  # So no figure reaches the trailer.
+        latest_seconds = play_a_turn(echo, after_seconds=1)
+    assert latest_seconds <= usual_seconds

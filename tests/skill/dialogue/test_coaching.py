@@ -4,7 +4,8 @@ import pytest
 
 from skill import Die, Via
 
-MOMENTS = {
+# Each question is reached with this die, by typing these words once the game has started.
+WAYS_TO_A_QUESTION = {
     "roll": (Die.VOICE, ()),
     "clue": (Die.VOICE, ("roll",)),
     "face": (Die.REAL, ()),
@@ -12,29 +13,60 @@ MOMENTS = {
     "driving": (Die.VOICE, ("the pig is in the trailer", "drive")),
 }
 COACHING = [
-    *("Is it the piggy?", "the piggy or the sheep?", "Who's that, is it the sheep?"),
-    *("Who says oink, Tom?", "Can you find the farmer?", "Do you want to roll it?", "Is it baa?"),
-    *("Let your brother answer", "Good boy!", "Well done!", "Clever girl, Mia", "Go on, Tom"),
-    *("Wait for your turn, Mia", "Roll the dice, Tom", "Say roll the dice", "Your turn, darling"),
-    *("Don't throw it", "Give the pig back", "Are you ready?", "Sit down", "Drive carefully, Tom"),
-    *("Pass it to Mia", "Clever you", "Mia, wait", "Don't rush", "Thank you", "You got the piggy"),
-    *("Try harder, darling", "Do you need more time?", "That's enough now, sit down"),
-    *("Hands off the sheep", "Fingers out, piggy is asleep"),
-    *("Mia had the last ride", "You can drive after this one", "Just say what you see"),
+    "Is it the piggy?",
+    "the piggy or the sheep?",
+    "Who's that, is it the sheep?",
+    "Who says oink, Tom?",
+    "Can you find the farmer?",
+    "Do you want to roll it?",
+    "Is it baa?",
+    "Let your brother answer",
+    "Good boy!",
+    "Well done!",
+    "Clever girl, Mia",
+    "Go on, Tom",
+    "Wait for your turn, Mia",
+    "Roll the dice, Tom",
+    "Say roll the dice",
+    "Your turn, darling",
+    "Don't throw it",
+    "Give the pig back",
+    "Are you ready?",
+    "Sit down",
+    "Drive carefully, Tom",
+    "Pass it to Mia",
+    "Clever you",
+    "Mia, wait",
+    "Don't rush",
+    "Thank you",
+    "You got the piggy",
+    "Try harder, darling",
+    "Do you need more time?",
+    "That's enough now, sit down",
+    "Hands off the sheep",
+    "Fingers out, piggy is asleep",
+    "Mia had the last ride",
+    "You can drive after this one",
+    "Just say what you see",
 ]
 
 
-@pytest.mark.parametrize("moment", MOMENTS)
+@pytest.mark.parametrize("question", WAYS_TO_A_QUESTION)
 @pytest.mark.parametrize("via", [Via.TYPED, Via.HEARD])
-def test_coaching_gets_no_reply_and_uses_up_nothing(offline, moment, via):
-    die, typed = MOMENTS[moment]
+def test_coaching_gets_no_reply_and_uses_up_nothing(offline, question, via):
+    die, typed = WAYS_TO_A_QUESTION[question]
     family = offline(names=("Mia", "Tom"), die=die)
-    said = family.type("Mia", *typed)
-    before, waits = family.state, family.reply.nudge_after
+    last_reply = family.type("Mia", *typed)
+    state_before = family.state
+    nudge_after = family.reply.nudge_after
+
     for words in COACHING:
         assert family.say(words, via=via) == "", words
-        assert (family.state, family.reply.nudge_after) == (before, waits)
-    assert family.type("say that again").endswith(said[-12:])
+        assert family.state == state_before, words
+        assert family.reply.nudge_after == nudge_after, words
+
+    its_last_words = last_reply[-12:]
+    assert family.type("say that again").endswith(its_last_words)
 
 
 def test_praise_that_names_the_moved_figure_gets_no_reply(offline):
@@ -53,14 +85,16 @@ def test_praise_that_names_the_moved_figure_gets_no_reply(offline):
         ("this go is supposed to be Mia's, I think, not his", "give_turn", "yes_no"),
     ],
 )
-def test_a_long_typed_request_is_guessed_at_and_what_costs_a_move_is_checked(
+def test_a_long_typed_request_is_understood_and_is_checked_if_it_changes_the_game(
     offline, words, means, asking
 ):
     family = offline(names=("Mia", "Tom"))
     family.type("Mia", "I rolled the pig")
-    before = family.game
+    game_before = family.game
     family.type(words)
-    assert (family.means, family.asking, family.game) == (means, asking, before)
+    assert family.means == means
+    assert family.asking == asking
+    assert family.game == game_before
 
 
 def test_a_check_outlasts_coaching(offline):
@@ -71,12 +105,12 @@ def test_a_check_outlasts_coaching(offline):
 
 
 @pytest.mark.parametrize("words", ["is it the piggy", "the piggy or the sheep", "good boy"])
-def test_an_echo_only_asks_its_question_again(echo, words):
+def test_after_coaching_an_echo_only_asks_its_question_again(echo, words):
     clue = echo.say("roll")
-    before = echo.game
+    positions_before = echo.positions
     assert echo.say(words, words, words) == clue
     echo.say("use the wooden dice", words)
-    assert echo.positions == before["positions"]
+    assert echo.positions == positions_before
 
 
 @pytest.mark.parametrize(
@@ -93,9 +127,11 @@ def test_an_echo_only_asks_its_question_again(echo, words):
     ],
 )
 @pytest.mark.parametrize("via", [Via.TYPED, Via.HEARD])
-def test_parents_own_words_work(offline, words, means, via):
+def test_what_a_parent_says_to_the_game_is_understood(offline, words, means, via):
     family = offline(names=("Mia", "Tom"))
     family.type("Tom")
     family.say(words, via=via)
     assert family.means == means
-    assert means != "give_turn" or (family.say("yes") and family.game["turn"]) == 0
+    if means == "give_turn":
+        assert family.say("yes") != ""
+        assert family.game["turn"] == 0

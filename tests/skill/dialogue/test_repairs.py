@@ -1,6 +1,13 @@
+"""A grown-up can tell the game how things stand: the figures, the roll, and who is playing."""
+
 import pytest
 
 from skill import Via
+
+STEPS_TO_THE_TRAILER = 5
+PIG_TO_THE_TRAILER = ["pig"] * STEPS_TO_THE_TRAILER
+SHEEP_TO_THE_TRAILER = ["sheep"] * STEPS_TO_THE_TRAILER
+FARMER_TO_THE_TRAILER = ["farmer"] * STEPS_TO_THE_TRAILER
 
 
 @pytest.mark.parametrize(
@@ -14,15 +21,21 @@ from skill import Via
 )
 def test_a_heard_position_is_confirmed_read_back_and_undoable(playing, words, piece, read_back):
     playing.roll("pig")
-    before = playing.game
+    game_before = playing.game
     playing.say(words)
-    assert (playing.asking, playing.game) == ("yes_no", before)
+    assert playing.asking == "yes_no"
+    assert playing.game == game_before
+
     playing.say("no")
-    assert (playing.asking, playing.game) == ("roll", before)
+    assert playing.asking == "roll"
+    assert playing.game == game_before
+
     assert read_back in playing.say(words, "yes")
-    assert playing.game == before | {"positions": before["positions"] | {"pig": piece}}
+    repaired_positions = game_before["positions"] | {"pig": piece}
+    assert playing.game == game_before | {"positions": repaired_positions}
+
     playing.say("undo the last move")
-    assert playing.game == before
+    assert playing.game == game_before
 
 
 @pytest.mark.parametrize(
@@ -36,47 +49,59 @@ def test_a_heard_position_is_confirmed_read_back_and_undoable(playing, words, pi
         ("no, it was the sheep", {"positions": {"farmer": 0, "sheep": 1, "pig": 0}}),
     ],
 )
-@pytest.mark.parametrize("heard", [False, True])
-def test_a_repair_is_one_step_and_only_a_heard_one_is_checked(three, words, changes, heard):
+@pytest.mark.parametrize("is_heard", [False, True])
+def test_a_repair_is_one_step_and_only_a_heard_one_is_checked(three, words, changes, is_heard):
     family = three()
     family.roll("pig")
-    before = family.game
-    if heard:
+    game_before = family.game
+    if is_heard:
         family.say(words)
-        assert (family.asking, family.game) == ("yes_no", before)
-    family.type("yes" if heard else words)
-    assert (family.asking, family.game) == ("roll", before | changes)
+        assert family.asking == "yes_no"
+        assert family.game == game_before
+        family.type("yes")
+    else:
+        family.type(words)
+    assert family.asking == "roll"
+    assert family.game == game_before | changes
+
     family.type("undo")
-    assert family.game == before
+    assert family.game == game_before
 
 
 def test_the_games_own_roll_cannot_be_corrected(three):
     family = three()
     family.say("roll", "cow", "cow")
-    before = family.game
+    game_before = family.game
     assert "can't change that roll" in family.type("no, it was the sheep")
-    assert family.game == before
+    assert family.game == game_before
 
 
 def test_fewer_children_asks_who_left_and_they_return_to_their_own_figure_and_rides(three):
     family = three()
-    family.roll(*["sheep"] * 5)
+    family.roll(*SHEEP_TO_THE_TRAILER)
     family.say("done")
-    before = family.game
+    game_before = family.game
+
     assert "Who is sitting out?" in family.say("we are two children")
-    assert (family.asking, family.game) == ("who", before)
+    assert family.asking == "who"
+    assert family.game == game_before
     family.say("Tom")
-    assert family.game == before | {"away": [1]}
+    assert family.game == game_before | {"away": [1]}
+
     assert "Tom, welcome back" in family.say("we are three children")
-    assert family.game == before
-    family.roll(*["pig"] * 5, *["farmer"] * 5)
+    assert family.game == game_before
+    family.roll(*PIG_TO_THE_TRAILER)
+    family.roll(*FARMER_TO_THE_TRAILER)
     assert "You all win" in family.say("done")
 
 
-def test_it_asks_until_the_count_is_right_and_who_is_back(three):
+def test_a_headcount_asks_until_the_count_is_right_and_later_asks_who_is_back(three):
     family = three()
     family.say("we are one", "Mia", "Mia", "Ava")
-    assert (family.asking, family.game["away"], family.game["turn"]) == ("roll", [0, 2], 1)
+    assert family.asking == "roll"
+    assert family.game["away"] == [0, 2]
+    assert family.game["turn"] == 1
+
     assert "Who is back?" in family.say("there are two of us")
     family.say("green")
     assert family.game["away"] == [0]
@@ -91,45 +116,57 @@ def test_leaving_never_hands_a_win_to_another(three):
 
 def test_a_leaving_that_would_end_the_game_needs_a_yes_even_when_typed(three):
     family = three()
-    family.roll(*["pig"] * 5, *["sheep"] * 5)
+    family.roll(*PIG_TO_THE_TRAILER)
+    family.roll(*SHEEP_TO_THE_TRAILER)
     family.type("done")
-    before = family.game
+    game_before = family.game
+
     assert "game would be over" in family.type("Ava is out")
     family.type("no")
-    assert family.game == before
+    assert family.game == game_before
+
     assert "You all win" in family.type("we are two children", "Ava", "yes")
-    assert (family.game["over"], family.game["away"]) == (True, [2])
+    assert family.game["over"]
+    assert family.game["away"] == [2]
 
 
-def test_the_last_child_going_is_only_a_wait(three):
+def test_when_the_last_child_leaves_the_game_only_waits(three):
     family = three()
-    assert "I'll wait" in family.type("Tom is out", "Ava is out", "Mia is out")
+    family.type("Tom is out", "Ava is out")
+    assert "I'll wait" in family.type("Mia is out")
     assert family.game["away"] == [1, 2]
 
 
 def test_a_child_who_sits_out_stays_out_in_the_next_game(three):
     family = three("basic game")
     family.type("Tom is out")
-    assert not any("Tom" in reply for reply in family.finish())
+    for reply in family.finish():
+        assert "Tom" not in reply
     family.type("again")
-    assert (family.game["over"], family.game["away"]) == (False, [1])
+    assert not family.game["over"]
+    assert family.game["away"] == [1]
 
 
 def test_a_newcomer_joins_but_counting_aloud_changes_nothing(playing):
     playing.roll("pig")
     playing.say("three")
     assert playing.game["players"] == 2
+
     assert "green driver" in playing.say("there are three of us", "yes")
-    assert (playing.game["players"], playing.positions["pig"]) == (3, 1)
+    assert playing.game["players"] == 3
+    assert playing.positions["pig"] == 1
     assert "room for three" in playing.say("mummy wants to play too")
 
 
 @pytest.mark.parametrize(
     ("via", "answer", "moved"),
     [
-        *((via, "yes the pig", "pig") for via in (Via.HEARD, Via.TYPED)),
-        *((via, "yes she rolled the pig", "pig") for via in (Via.HEARD, Via.TYPED)),
-        *((via, "the sheep", "sheep") for via in (Via.HEARD, Via.TYPED)),
+        (Via.HEARD, "yes the pig", "pig"),
+        (Via.TYPED, "yes the pig", "pig"),
+        (Via.HEARD, "yes she rolled the pig", "pig"),
+        (Via.TYPED, "yes she rolled the pig", "pig"),
+        (Via.HEARD, "the sheep", "sheep"),
+        (Via.TYPED, "the sheep", "sheep"),
         (Via.TYPED, "the pig", "pig"),
         (Via.HEARD, "the pig", "sheep"),  # A child may only be repeating the question.
         (Via.HEARD, "yes the farmer", "sheep"),
@@ -138,10 +175,11 @@ def test_a_newcomer_joins_but_counting_aloud_changes_nothing(playing):
 def test_a_figure_that_answers_a_check_on_the_roll_is_no_new_roll(offline, via, answer, moved):
     family = offline(players=2)
     family.type("use our own dice", "red", "sheep")
-    family.wait(20)
+    family.wait(seconds=20)
     assert "really the pig?" in family.say("no it was the pig")
     family.say(answer, via=via)
-    assert (family.positions[moved], sum(family.positions.values())) == (1, 1)
+    assert family.positions[moved] == 1
+    assert sum(family.positions.values()) == 1
     assert family.game["turn"] == 1
 
 
@@ -153,16 +191,19 @@ def test_the_next_roll_confirms_no_repair(offline, repair, face):
     family.type("use our own dice", "red", "sheep")
     family.say(repair)
     family.type(face)
-    assert family.positions == {"farmer": 0, "pig": 0, "sheep": 1, face: 1}
+    after_the_first_roll = {"farmer": 0, "pig": 0, "sheep": 1}
+    assert family.positions == after_the_first_roll | {face: 1}
 
 
-@pytest.mark.parametrize("away", [(), ("Mia is out",)])
-def test_shes_back_never_throws_a_ride_away(offline, away):
+@pytest.mark.parametrize("typed_at_the_ride", [(), ("Mia is out",)])
+def test_shes_back_never_throws_a_ride_away(offline, typed_at_the_ride):
     family = offline(names=("Mia", "Tom"))
-    family.type("Mia", *["I rolled the pig"] * 5, *away)
-    family.wait(10)
+    family.type("Mia")
+    family.roll(*PIG_TO_THE_TRAILER)
+    family.type(*typed_at_the_ride)
+    family.wait(seconds=10)
     family.say("she's back")
-    assert family.positions["pig"] == 5
+    assert family.positions["pig"] == STEPS_TO_THE_TRAILER
 
 
 def test_hes_back_is_about_the_child_who_is_out(offline):
@@ -176,4 +217,5 @@ def test_hes_back_is_about_the_child_who_is_out(offline):
 def test_a_child_who_has_left_is_not_told_to_drive(offline):
     family = offline(names=("Mia", "Tom"))
     reply = family.type("Mia", "the pig is in the trailer", "Mia is out")
-    assert "Somebody else can drive!" in reply and "You drive" not in reply
+    assert "Somebody else can drive!" in reply
+    assert "You drive" not in reply

@@ -1,70 +1,96 @@
-"""What the game says of itself is true, also in its corners."""
+"""What the game says is true, even in situations that seldom come up."""
 
 import pytest
 
 from skill import Command, Intent, Line, Role, Rules, Via
 
-RIDE = "the {} is in the trailer"
-ALL_RIDE = [words for one in ("pig", "sheep", "farmer") for words in (RIDE.format(one), "done")]
-WON = ("pig", "sheep", "Mia", RIDE.format("pig"), "done")
-THREE = {"names": ("Mia", "Tom", "Ava")}
-RACE = {**THREE, "rules": Rules.RACE}
+# These are launch options.
+ONE_CHILD = {"players": 1}
+TWO_CHILDREN = {"players": 2}
+THREE_CHILDREN = {"names": ("Mia", "Tom", "Ava")}
+RACE = {**THREE_CHILDREN, "rules": Rules.RACE}
+
+# These are things to type.
+PIG_RIDES = ("the pig is in the trailer", "done")
+SHEEP_RIDES = ("the sheep is in the trailer", "done")
+FARMER_RIDES = ("the farmer is in the trailer", "done")
+ALL_RIDE = (*PIG_RIDES, *SHEEP_RIDES, *FARMER_RIDES)
+PICKS_AND_STARTER = ("pig", "sheep", "Mia")
+MIA_WINS = (*PICKS_AND_STARTER, *PIG_RIDES)
 
 
 @pytest.mark.parametrize(
-    ("options", "typed", "said"),
+    ("options", "typed", "expected"),
     [
-        ({"players": 1}, ALL_RIDE, "Everyone has had a ride. You did it!"),
-        ({"players": 1, "rules": Rules.RACE}, ("pig", *ALL_RIDE[:2]), "You reached the tractor."),
-        (THREE, ("Mia", *ALL_RIDE), "Everyone has had a ride. You all win!"),
-        ({**THREE, "rules": Rules.OWN_FIGURE}, (*WON[:3], *ALL_RIDE), "driven your own figure"),
-        ({"players": 1}, (*ALL_RIDE, "who hasn't had a ride"), "All three have had a ride."),
-        (RACE, (*WON, "done", "who hasn't had a ride"), "finished. Who hasn't driven yet? Ava!"),
-        (RACE, (*WON, "whose turn is it"), "It's your turn, Tom."),
-        (RACE, (*WON, "done", "done", "whose turn is it"), "This game is finished."),
-        (RACE, (*WON, "skip Tom"), "This game is finished."),
-        (RACE, (*WON, "Tom is out"), "Ava, it's your"),
-        (RACE, (*WON, "drive", "Ava is out"), "say: done"),
-        (RACE, (*WON, "drive", "Tom is out"), "say: drive the tractor"),
-        (RACE, (*WON, "done", "done", "we are two"), "Two children."),
-        (THREE, ("skip Tom",), "We haven't started yet."),
-        (THREE, ("Mia", "Tom is out", "skip Tom"), "Tom, we'll keep your place."),
-        (THREE, ("Mia", "Tom is out", "undo"), "Three children."),
-        (THREE, ("Mia", "we are two", "four"), "I didn't catch that."),
-        ({"players": 2}, ("red", "green is out"), "We have just two drivers."),
-        ({"players": 2}, ("blue",), "Blue driver, you go first."),
-        ({"players": 2}, ("mummy wants to play",), "Three children."),
-        ({"players": 1}, ("how many steps for the pig",), "The pig needs five more steps. Can"),
-        ({"players": 1}, (RIDE.format("pig"), RIDE.format("sheep")), "The sheep can't get in"),
-        ({"players": 1}, ("roll", "cow"), "Good try!"),
-        ({"players": 1}, ("roll", "I don't know"), "Here's another clue."),
-        ({"players": 1}, ("blah", "blah"), "for you. Can you"),
+        (ONE_CHILD, ALL_RIDE, "Everyone has had a ride. You did it!"),
+        ({**ONE_CHILD, "rules": Rules.RACE}, ("pig", *PIG_RIDES), "You reached the tractor."),
+        (THREE_CHILDREN, ("Mia", *ALL_RIDE), "Everyone has had a ride. You all win!"),
+        (
+            {**THREE_CHILDREN, "rules": Rules.OWN_FIGURE},
+            (*PICKS_AND_STARTER, *ALL_RIDE),
+            "driven your own figure",
+        ),
+        (ONE_CHILD, (*ALL_RIDE, "who hasn't had a ride"), "All three have had a ride."),
+        (
+            RACE,
+            (*MIA_WINS, "done", "who hasn't had a ride"),
+            "finished. Who hasn't driven yet? Ava!",
+        ),
+        (RACE, (*MIA_WINS, "whose turn is it"), "It's your turn, Tom."),
+        (RACE, (*MIA_WINS, "done", "done", "whose turn is it"), "This game is finished."),
+        (RACE, (*MIA_WINS, "skip Tom"), "This game is finished."),
+        (RACE, (*MIA_WINS, "Tom is out"), "Ava, it's your"),
+        (RACE, (*MIA_WINS, "drive", "Ava is out"), "say: done"),
+        (RACE, (*MIA_WINS, "drive", "Tom is out"), "say: drive the tractor"),
+        (RACE, (*MIA_WINS, "done", "done", "we are two"), "Two children."),
+        (THREE_CHILDREN, ("skip Tom",), "We haven't started yet."),
+        (THREE_CHILDREN, ("Mia", "Tom is out", "skip Tom"), "Tom, we'll keep your place."),
+        (THREE_CHILDREN, ("Mia", "Tom is out", "undo"), "Three children."),
+        (THREE_CHILDREN, ("Mia", "we are two", "four"), "I didn't catch that."),
+        (TWO_CHILDREN, ("red", "green is out"), "We have just two drivers."),
+        (TWO_CHILDREN, ("blue",), "Blue driver, you go first."),
+        (TWO_CHILDREN, ("mummy wants to play",), "Three children."),
+        (ONE_CHILD, ("how many steps for the pig",), "The pig needs five more steps. Can"),
+        (
+            ONE_CHILD,
+            ("the pig is in the trailer", "the sheep is in the trailer"),
+            "The sheep can't get in",
+        ),
+        (ONE_CHILD, ("roll", "cow"), "Good try!"),
+        (ONE_CHILD, ("roll", "I don't know"), "Here's another clue."),
+        (ONE_CHILD, ("blah", "blah"), "for you. Can you"),
         ({}, ("Mia and Mia",), "I need a different short name"),
     ],
 )
-def test_it_says(offline, options, typed, said):
-    assert said in offline(**options).type(*typed)
+def test_the_reply_fits_the_situation(offline, options, typed, expected):
+    family = offline(**options)
+    assert expected in family.type(*typed)
 
 
 def test_a_repair_keeps_the_second_clue_unless_it_drops_the_roll(offline):
     family = offline(players=2, seed=2)
-    second = family.type("red", "roll", "cow").partition("! ")[2]
-    assert family.type("the farmer is on the second piece").endswith(second)
+    reply = family.type("red", "roll", "cow")
+    _good_try, _, second_clue = reply.partition("! ")
+    assert family.type("the farmer is on the second piece").endswith(second_clue)
     family.type("skip me", "undo")
-    assert not family.text.endswith(second) and family.asking == "figure"
+    assert not family.text.endswith(second_clue)
+    assert family.asking == "figure"
 
 
 def test_the_next_game_starts_with_a_child_who_is_there(offline):
-    family = offline(**THREE)
-    family.type("Mia", RIDE.format("pig"), "Mia is out", "start again", "yes")
-    assert (family.game["turn"], family.game["away"]) == (1, [0])
+    family = offline(**THREE_CHILDREN)
+    family.type("Mia", "the pig is in the trailer", "Mia is out")
+    family.type("start again", "yes")
+    assert family.game["turn"] == 1
+    assert family.game["away"] == [0]
 
 
 def test_a_pick_of_no_figure_is_asked_for_again(offline):
-    assert "asleep in the barn" in offline(**RACE).send(Command(Intent.FIGURE, Via.TAPPED))
+    family = offline(**RACE)
+    assert "asleep in the barn" in family.send(Command(Intent.FIGURE, Via.TAPPED))
 
 
-def test_news_of_the_table_is_not_lost_to_a_repeat(offline):
+def test_a_move_that_nobody_may_have_heard_is_checked_before_a_repeat(offline):
     family = offline(players=1, seed=2)
     family.type("roll")
     family.keep_silent()
@@ -72,37 +98,55 @@ def test_news_of_the_table_is_not_lost_to_a_repeat(offline):
     assert "one step from the start. I said:" in family.type("say that again")
 
 
-def test_it_nudges_twice(offline):
+def test_the_game_nudges_twice(offline):
     family = offline(players=1)
-    waits = [family.keep_silent() and family.reply.nudge_after for _ in range(2)]
-    assert waits == [10, None]
+    assert family.keep_silent() != ""
+    assert family.reply.nudge_after == 10
+    assert family.keep_silent() != ""
+    assert family.reply.nudge_after is None
 
 
-def test_on_an_echo_a_pause_ends_the_session_and_a_resent_wait_asks_nothing(echo):
-    assert echo.say("hang on") == echo.resend() == echo.resend()
+def test_on_an_echo_a_resent_wait_gets_the_same_reply_and_a_pause_ends_the_session(echo):
+    reply = echo.say("hang on")
+    assert echo.resend() == reply
+    assert echo.resend() == reply
     echo.say("pause")
     assert echo.ended
 
 
-def test_the_first_round_explains_and_then_it_is_brief(offline):
+def test_the_first_round_explains_and_later_ones_say_less(offline):
     family = offline(players=2)
-    assert "make your best tractor noise" in family.text and "just ask" in family.text
+    assert "make your best tractor noise" in family.text
+    assert "just ask" in family.text
     family.type("red")
-    replies = [family.report(figure) for figure in ("pig", "sheep", "farmer")]
-    assert ["one step" in reply for reply in replies] == [True, True, False]
-    assert ["roll the dice" in reply for reply in replies] == [True, False, False]
+
+    first_turn = family.report("pig")
+    assert "one step" in first_turn
+    assert "roll the dice" in first_turn
+
+    second_turn = family.report("sheep")  # Its reply calls the first child of the second round.
+    assert "one step" in second_turn
+    assert "roll the dice" not in second_turn
+
+    third_turn = family.report("farmer")
+    assert "one step" not in third_turn
+    assert "roll the dice" not in third_turn
+
     assert "roll the dice" in family.keep_silent()
     assert offline(fresh=True).text.startswith("Hello again! Put everyone back")
 
 
 def test_only_a_newcomer_is_welcomed_by_colour(offline):
-    assert offline(names=("Mia", "Tom")).type("we are three").count("our new") == 1
+    family = offline(names=("Mia", "Tom"))
+    assert family.type("we are three").count("our new") == 1
 
 
 def test_what_the_family_must_do_is_an_instruction(offline):
-    family, orders = offline(players=1), set()
+    family = offline(players=1)
+    roles = set()
     for words in ("I rolled the pig", "undo", "I rolled the pig", *ALL_RIDE, "yes"):
         family.type(words)
-        lines = [part for part in family.reply.parts if isinstance(part, Line)]
-        orders |= {line.cue.role for line in lines if line.text.startswith(("Move", "Put"))}
-    assert orders == {Role.INSTRUCTION}
+        for part in family.reply.parts:
+            if isinstance(part, Line) and part.text.startswith(("Move", "Put")):
+                roles.add(part.cue.role)
+    assert roles == {Role.INSTRUCTION}
