@@ -1,4 +1,4 @@
-"""A lesson through the real listener, with the game's own voice in the room."""
+"""These tests give a lesson through the real listener, with the game's own voice in the room."""
 
 import contextlib
 
@@ -12,60 +12,90 @@ from simulation.room import Acoustics, SimulatedRoom
 from simulation.voice_game import VoiceGame
 from skill import Die, Intent
 
+CHILDS_VOICE = "en-us+f2"
+PARENTS_VOICE = "en-us"
+
 
 @pytest.fixture
-def table(model, saves):
+def voice_game(model, saves):
+    """Mia plays alone with the wooden die, in a room with no reverberation."""
     family = SimulatedFamily(saves, names=("Mia",), die=Die.REAL, has_microphone=True)
-    with contextlib.closing(
-        VoiceGame(model, family, SimulatedRoom(Acoustics(), np.ones(1)))
-    ) as table:
-        yield table
+    room = SimulatedRoom(Acoustics(), np.ones(1))
+    with contextlib.closing(VoiceGame(model, family, room)) as voice_game:
+        yield voice_game
 
 
 @pytest.fixture
-def say(table, speech):
-    def say(text, rate=150, voice="en-us+f2"):
-        """What came of it, if anything."""
-        assert table.run_until_silent() is None
-        table.run(0.6)
-        table.room.speak(speech(text, voice, rate))
-        understood = table.run(5)
-        return understood and (understood.outcome or understood.means)
+def say(voice_game, speech):
+    """Returns a function that speaks in the room, once the game has fallen silent.
+
+    That returns the outcome of a try, or what another command means, or None if there is no reply.
+    """
+
+    def say(text, rate=150, voice=CHILDS_VOICE):
+        assert voice_game.run_until_silent() is None
+        voice_game.run(0.6)
+        voice_game.room.speak(speech(text, voice, rate))
+        understood = voice_game.run(5)
+        if understood is None:
+            return None
+        return understood.outcome or understood.means
 
     return say
 
 
-def test_it_learns_the_childs_word_and_not_the_parents_prompt(table, say):
-    table.type("let's teach you some words")
+def test_the_game_learns_the_childs_word_and_not_the_parents_prompt(voice_game, say):
+    family = voice_game.family
+    voice_game.type("let's teach you some words")
     for prompt in ("What do you call it, darling?", "It's the pig.", "I got the sheep."):
-        assert say(prompt, voice="en-us") is None
-    assert [say("Kuku", 130), say("Lamp"), say("Kuku")] == ["good", "unlike", "good"]
+        assert say(prompt, voice=PARENTS_VOICE) is None
+
+    assert say("Kuku", rate=130) == "good"
+    assert say("Lamp") == "unlike"
+    assert say("Kuku") == "good"
     assert taught_words.paths() == ()
-    assert [say("Kuku", 170), say("Kuku", 140)] == ["learnt", "works"]
-    assert table.family.text.startswith("The pig!")
-    assert [*map(taught_words.label, taught_words.paths())] == ["Mia's word for pig"]
+    assert say("Kuku", rate=170) == "learnt"
+    assert say("Kuku", rate=140) == "works"
+    assert family.text.startswith("The pig!")
+    [word_file] = taught_words.paths()
+    assert taught_words.label(word_file) == "Mia's word for pig"
 
-    assert [say("Kuku", rate) for rate in (135, 145, 160)] == ["good", "good", "refused"]
-    assert [say("Skip this one."), say("We're finished.")] == ["skip", "done"]
-    assert say("Kuku", 155) == "figure:pig"
-    assert "Move the pig" in table.family.text and len(taught_words.paths()) == 1
+    # The same word can't be taught for the sheep too.
+    assert say("Kuku", rate=135) == "good"
+    assert say("Kuku", rate=145) == "good"
+    assert say("Kuku", rate=160) == "refused"
+    assert say("Skip this one.") == "skip"
+    assert say("We're finished.") == "done"
+
+    # In the game, it now means the pig.
+    assert say("Kuku", rate=155) == "figure:pig"
+    assert "Move the pig" in family.text
+    assert len(taught_words.paths()) == 1
 
 
-def test_it_gives_up_on_a_word_that_is_never_the_same(table, say):
-    table.type("let's teach you some words")
-    outcomes = [say(word) for word in ("Kuku", "Lamp", "Mango", "Schwein", "Cucumber", "Moose")]
-    assert (outcomes[:2], outcomes[-1]) == (["good", "unlike"], "given_up")
-    assert (table.family.reply.pupil[:2], taught_words.paths()) == (("sheep", "Mia"), ())
+def test_the_game_gives_up_on_a_word_that_is_never_the_same(voice_game, say):
+    voice_game.type("let's teach you some words")
+    assert say("Kuku") == "good"
+    assert say("Lamp") == "unlike"
+    for word in ("Mango", "Schwein", "Cucumber"):
+        say(word)
+    assert say("Moose") == "given_up"
 
-
-def test_it_learns_nothing_from_its_own_voice(table):
-    table.type("let's teach you some words")
-    while table.family.reply.pupil:
-        assert table.run(60).intent is Intent.SILENCE
+    pupil = voice_game.family.reply.pupil
+    assert pupil.word == "sheep"
+    assert pupil.name == "Mia"
     assert taught_words.paths() == ()
 
 
-def test_a_family_that_teaches_nothing_never_loads_the_ear(table, say):
+def test_the_game_learns_nothing_from_its_own_voice(voice_game):
+    voice_game.type("let's teach you some words")
+    while voice_game.family.reply.pupil:
+        assert voice_game.run(60).intent is Intent.SILENCE
+    assert taught_words.paths() == ()
+
+
+def test_a_family_that_teaches_nothing_never_loads_the_word_embedder(say):
     embedder.layers.cache_clear()
-    assert [say("Kuku"), say("The pig!")][1] == "figure:pig"
+    say("Kuku")
+    assert say("The pig!") == "figure:pig"
     assert embedder.layers.cache_info().currsize == 0
