@@ -10,7 +10,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from assets import whisper
-from assets.lines import every_local_part
+from assets.lines import every_offline_part
 from assets.opus import write_recording
 from interaction_model import first_names
 from offline_voice.sound.audio import Audio, at_speech_level, trimmed
@@ -29,7 +29,7 @@ LinesByFile = dict[Path, Line]
 
 def script() -> LinesByFile:
     """Returns every line and first name that needs a recording, by the path of that recording."""
-    lines = [part for part in every_local_part() if isinstance(part, Line)]
+    lines = [part for part in every_offline_part() if isinstance(part, Line)]
     names = [*first_names(), *(line.name for line in lines if line.name)]
     lines += [Line(Cue("name"), f"{name}!", name=name) for name in names]
     return {recording(line): line for line in lines}

@@ -45,7 +45,7 @@ class EchoSittingResult(NamedTuple):
     seconds_a_turn: float
 
 
-def seconds(ssml: str) -> float:
+def speaking_seconds(ssml: str) -> float:
     """Returns how long an Echo takes to speak the SSML, which may be cut off after any sentence."""
     content = re.sub("</?speak>", "", ssml)
     speech = ElementTree.fromstring(f"<speak>{content}</speak>")
@@ -65,7 +65,7 @@ def _when_hands_are_free(
     """
     instructions = list(_INSTRUCTION.finditer(echo.ssml))
     if instructions:
-        told_at = seconds(echo.ssml[: instructions[-1].end()])
+        told_at = speaking_seconds(echo.ssml[: instructions[-1].end()])
         return told_at + rng.uniform(*move)
     is_a_ride = "say: done" in echo.text
     if is_a_ride:
@@ -80,7 +80,7 @@ def _when_answered(echo: SimulatedEcho, hands_free_at: float, rng: random.Random
     """
     closes_at = 0.0
     for ssml in (echo.ssml, echo.reprompt):
-        opens_at = closes_at + seconds(ssml)
+        opens_at = closes_at + speaking_seconds(ssml)
         closes_at = opens_at + LISTENING_SECONDS
         speaks_at = max(opens_at, hands_free_at) + rng.uniform(*THINKING_SECONDS)
         if speaks_at < closes_at:
@@ -90,7 +90,9 @@ def _when_answered(echo: SimulatedEcho, hands_free_at: float, rng: random.Random
 
 def _reopen(echo: SimulatedEcho, hands_free_at: float) -> float:
     """Lets the session close, opens it again once hands are free, and returns the seconds taken."""
-    closes_at = seconds(echo.ssml) + seconds(echo.reprompt) + 2 * LISTENING_SECONDS
+    closes_at = (
+        speaking_seconds(echo.ssml) + speaking_seconds(echo.reprompt) + 2 * LISTENING_SECONDS
+    )
     reopened_at = max(closes_at, hands_free_at) + REOPENING_SECONDS
     echo.time_out(seconds=reopened_at)
     echo.launch()

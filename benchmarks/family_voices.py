@@ -10,7 +10,7 @@ from benchmarks import clips, sentences
 from offline_voice.sound.audio import Audio
 from skill import Figure
 from training.manners import raised
-from training.synthesise import HELD_OUT
+from training.synthesise import HELD_OUT_VOICES
 
 EAGER_CHILD = "Mia"
 SLOW_CHILD = "Tom"
@@ -54,7 +54,7 @@ def _children(speech_set: Path, work: Path) -> Repertoire:
         if clip.means != clips.NOTHING and not clip.is_an_instruction:
             add(clip.means, clip.text, clip.audio, is_a_child=clip.group == "child")
 
-    once_for_each_voice = sorted(CALL_OUTS * len(HELD_OUT))
+    once_for_each_voice = sorted(CALL_OUTS * len(HELD_OUT_VOICES))
     recordings = sentences.spoken(once_for_each_voice, work)
     for text, audio in zip(once_for_each_voice, recordings, strict=True):
         add(CALL_OUT, text, audio, is_a_child=False)

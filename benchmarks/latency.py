@@ -20,7 +20,7 @@ import psutil
 from benchmarks import clips
 from benchmarks.clips import SpeechSetClip
 from offline_voice.sound.audio import HEARING_RATE, Audio, silence
-from simulation.command import Tractor
+from simulation.command import TractorProcess
 from simulation.pulse_audio import DeviceRecording, PulseAudioServer
 
 ANSWERS = 20
@@ -54,11 +54,11 @@ class RecordedRoom:
         """Plays the clip to the microphone, and returns the time at which its speech ended."""
         began = time.monotonic()
         self.server.say(with_hiss(clip))
-        return self.microphone.sounding(began, clips.SPEECH_THRESHOLD)[-1]
+        return self.microphone.times_with_sound(began, clips.SPEECH_THRESHOLD)[-1]
 
     def first_sound(self, since: float) -> float:
         """Returns the time of the speaker's first sound since then."""
-        return self.speaker.sounding(since)[0]
+        return self.speaker.times_with_sound(since)[0]
 
 
 @dataclass
@@ -105,7 +105,7 @@ def faces_in_turn() -> Iterator[str]:
 
 def measure_stock(room: RecordedRoom, answers: AnswerSupply) -> StockTimes:
     times = StockTimes()
-    with Tractor(command=(sys.executable, "-m", "benchmarks.stock")) as stock:
+    with TractorProcess(command=(sys.executable, "-m", "benchmarks.stock")) as stock:
         stock.line()  # It says that it is ready.
         for face in faces_in_turn():
             speech_ended = room.say(next(answers[f"figure:{face}"]))
@@ -120,7 +120,9 @@ def measure_stock(room: RecordedRoom, answers: AnswerSupply) -> StockTimes:
 def measure_game(room: RecordedRoom, answers: AnswerSupply, die: str) -> GameTimes:
     """Has one child answer every question aloud. Where a ride would begin, a new game does."""
     launched = time.monotonic()
-    with Tractor("play", "--json", "--new", "--players", "1", "--die", die, "--seed", "1") as game:
+    with TractorProcess(
+        "play", "--json", "--new", "--players", "1", "--die", die, "--seed", "1"
+    ) as game:
         reply = game.reply()
         game.await_listening()
         times = GameTimes(start_up_seconds=room.first_sound(launched) - launched)
@@ -145,20 +147,20 @@ def measure_game(room: RecordedRoom, answers: AnswerSupply, die: str) -> GameTim
     return times
 
 
-def processes(game: Tractor) -> list[psutil.Process]:
+def processes(game: TractorProcess) -> list[psutil.Process]:
     """Returns the game's process and all that it has started."""
     parent = psutil.Process(game.process.pid)
     return [parent, *parent.children(recursive=True)]
 
 
-def cpu_seconds_used(game: Tractor) -> float:
+def cpu_seconds_used(game: TractorProcess) -> float:
     cpu_times = [process.cpu_times() for process in processes(game)]
     return sum(times.user + times.system for times in cpu_times)
 
 
 def percent_of_a_core(server: PulseAudioServer, noise: Audio, *, speaking: bool) -> float:
     """Returns the game's load in that noise, while it either tells a ride's story or waits."""
-    with Tractor("play", "--json", "--new", "--players", "1", "--die", "real") as game:
+    with TractorProcess("play", "--json", "--new", "--players", "1", "--die", "real") as game:
         game.reply()
         game.await_listening()
         game.type("the pig is in the trailer")
@@ -213,7 +215,7 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as home, PulseAudioServer() as server:
         os.environ.update(TRACTOR_HOME=home, PULSE_SERVER=server.address)
-        with server.tape("room") as microphone, server.tape("speaker") as speaker:
+        with server.record("room") as microphone, server.record("speaker") as speaker:
             report_delays(RecordedRoom(server, microphone, speaker), answers)
         report_cpu(server, speech_set)
 

@@ -23,8 +23,8 @@ import psutil
 from benchmarks.load_server import CHAIN_FILE, GAME, HELLO_WORLD, ROOT_FILE, SAVES_FILE
 from game_core import TARGET
 from simulation.alexa import USER_ID, JsonObject, SimulatedEcho
-from simulation.authority import amazon
-from simulation.command import Tractor, free_port, is_open, wait_until
+from simulation.authority import fake_amazon_keys
+from simulation.command import TractorProcess, free_port, is_open, wait_until
 from skill.saves.sqlite import SqliteStore
 from skill.saves.transaction import key_of
 
@@ -64,7 +64,7 @@ class LoadRun:
         self._skill_name = skill_name
         self._folder = folder
         self._port = free_port()
-        root, self._signer = amazon()
+        root, self._signer = fake_amazon_keys()
         (folder / ROOT_FILE).write_bytes(root.pem)
         (folder / CHAIN_FILE).write_bytes(self._signer.chain)
         self._latencies: list[float] = []
@@ -90,9 +90,9 @@ class LoadRun:
             assert server.stderr == "", server.stderr
         return LoadResult(self._latencies, seconds, cpu_seconds, len(self._resumed))
 
-    def _start_server(self) -> Tractor:
+    def _start_server(self) -> TractorProcess:
         command = (sys.executable, "-m", "benchmarks.load_server")
-        server = Tractor(self._skill_name, self._folder, self._port, command=command)
+        server = TractorProcess(self._skill_name, self._folder, self._port, command=command)
         wait_until(lambda: is_open(self._port))
         return server
 
@@ -144,7 +144,7 @@ class LoadRun:
         self._resumed.append(echo)
 
 
-def _cpu_seconds(server: Tractor) -> float:
+def _cpu_seconds(server: TractorProcess) -> float:
     times = psutil.Process(server.process.pid).cpu_times()
     return times.user + times.system
 

@@ -22,12 +22,12 @@ from benchmarks.markdown import print_header, print_row
 from offline_voice.commands.teach import learn_from
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener, answers
-from offline_voice.hearing.taught.known import on_this_computer
+from offline_voice.hearing.taught.word_templates import on_this_computer
 from offline_voice.sound.audio import HEARING_RATE, Audio, frames
 from offline_voice.sound.high_pass import HighPass
 from skill import TEACHABLE, Die, Figure, UserError, questions
 from training.corpus import Recording
-from training.repeats import TRIALS, Home, Take, Trial, speakers
+from training.repeats import TRIALS, SimulatedHome, Trial, WordTake, speakers
 
 LESSON_TAKES = 3  # A word is taught from its first takes, and tested with the rest.
 WORD_GROUPS = 3  # A speaker's nine words are dealt into this many groups, to be taught in turn.
@@ -36,7 +36,7 @@ TIMING_REPEATS = 3
 SILENCE_AFTER_SAMPLES = HEARING_RATE // 2
 
 SpeakerRecordings = dict[str, list[Recording]]  # These are one person's takes of each word.
-TakesByWord = dict[str, list[Take]]  # These are the same takes, as one trial makes them sound.
+TakesByWord = dict[str, list[WordTake]]  # These are the same takes, as one trial makes them sound.
 
 load_model = cache(models.load)
 
@@ -62,7 +62,7 @@ def _nothing_taught_yet() -> Iterator[None]:
         yield
 
 
-def _teach(meaning: str, takes: list[Take], model: Path) -> bool:
+def _teach(meaning: str, takes: list[WordTake], model: Path) -> bool:
     """Teaches a word from its first takes, as `tractor teach` does. Says whether it was learnt."""
     unnamed_recordings = [("", [take.in_a_lesson]) for take in takes[:LESSON_TAKES]]
     try:
@@ -72,7 +72,7 @@ def _teach(meaning: str, takes: list[Take], model: Path) -> bool:
     return takes_kept > 0
 
 
-def _figure_heard(take: Take, model: Path) -> Figure | None:
+def _figure_heard(take: WordTake, model: Path) -> Figure | None:
     """Returns the figure that the take is heard as, as strictly as for the wooden die."""
     heard = next(answers(load_model(model), questions.FACE, [take.in_play], on_this_computer), None)
     return heard.command.figure if heard else None
@@ -108,7 +108,7 @@ def _teach_and_test(
 
 
 def observe_speaker(
-    recordings: SpeakerRecordings, home: Home, model: Path
+    recordings: SpeakerRecordings, home: SimulatedHome, model: Path
 ) -> dict[Trial, list[Observation]]:
     """Runs every trial on one speaker's words, of which three at a time are the figures."""
     observations: dict[Trial, list[Observation]] = defaultdict(list)
@@ -121,7 +121,7 @@ def observe_speaker(
     return observations
 
 
-def report_accuracy(held_out: list[SpeakerRecordings], home: Home, model: Path) -> None:
+def report_accuracy(held_out: list[SpeakerRecordings], home: SimulatedHome, model: Path) -> None:
     with ProcessPoolExecutor() as pool:
         by_speaker = list(pool.map(partial(observe_speaker, home=home, model=model), held_out))
     print_header("", *TaughtWordMeasure)
@@ -134,7 +134,9 @@ def report_accuracy(held_out: list[SpeakerRecordings], home: Home, model: Path) 
         print_row(trial, *(f"{np.mean(column):.1%} of {len(column)}" for column in columns))
 
 
-def teach_every_word(children: list[SpeakerRecordings], home: Home, model: Path) -> list[Audio]:
+def teach_every_word(
+    children: list[SpeakerRecordings], home: SimulatedHome, model: Path
+) -> list[Audio]:
     """Teaches each child a word for all that can be taught, and returns a later take of each.
 
     The words are real and made-up by turns, at a toddler's pitch. Each child begins at a different
@@ -202,7 +204,7 @@ def main() -> None:
     options = parser.parse_args()
     speech_set = options.shared / "speech/test"
     wild_set = options.shared / "speech/wild"
-    home = Home.load(speech_set / "kitchen.flac", wild_set / "rooms")
+    home = SimulatedHome.load(speech_set / "kitchen.flac", wild_set / "rooms")
     held_out = speakers(options.shared, held_out=True)
 
     report_accuracy(held_out, home, options.model)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from offline_voice.sound.audio import HEARING_RATE, Audio, decode
 from skill import Question, questions
-from training.synthesise import HELD_OUT, Job, synthesise
+from training.synthesise import HELD_OUT_VOICES, Job, synthesise
 
 FRESH = Path(__file__).with_name("fresh_sentences.tsv")
 
@@ -44,7 +44,7 @@ class ListedSentence:
 
 def spoken(texts: list[str], work: Path) -> list[Audio]:
     """Returns the texts in the voices that weren't trained on, by turns. `work` is the cache."""
-    voices = itertools.cycle(HELD_OUT)
+    voices = itertools.cycle(HELD_OUT_VOICES)
     jobs = [Job("kokoro", next(voices), text) for text in texts]
     return [decode(recording.path, HEARING_RATE) for recording in synthesise(jobs, work)]
 

@@ -4,8 +4,8 @@ import numpy as np
 from pywebrtc_audio import EchoCanceller
 
 from offline_voice.sound.audio import FRAME, HEARING_RATE, Frame
-from offline_voice.sound.echo.residue import Cleaned
-from offline_voice.sound.echo.tape import REACH, Tape
+from offline_voice.sound.echo.reference import KERNEL_HALF_WIDTH, ReferenceSignal
+from offline_voice.sound.echo.suppressor import Cleaned
 
 WEBRTC_BLOCK = HEARING_RATE // 100  # AEC3 takes only whole blocks of 10 ms.
 
@@ -18,7 +18,7 @@ class WebRtcCanceller:
     is_sure_of_delay = True
 
     def __init__(self, delay_seconds: float) -> None:
-        self.played = Tape()
+        self.played = ReferenceSignal()
         self.delay = delay_seconds
         self._aec3 = EchoCanceller(HEARING_RATE)
         # One row is the microphone's signal, and the other is the speaker's.
@@ -30,7 +30,7 @@ class WebRtcCanceller:
         for audio, _ in frame.played:
             self.played.add(audio)
         # The resampling filter looks ahead, so the reference stops a little short of the end.
-        reference = self.played.as_heard(self.played.end - 2 * REACH, FRAME)
+        reference = self.played.resampled(self.played.end - 2 * KERNEL_HALF_WIDTH, FRAME)
 
         waiting = np.concatenate([self._pending, [frame.audio, reference]], axis=1)
         whole_samples = waiting.shape[1] // WEBRTC_BLOCK * WEBRTC_BLOCK

@@ -8,8 +8,8 @@ from typing import Any, Self
 
 import game_core
 from offline_voice.understanding.matcher import matcher
-from offline_voice.understanding.spelling import plain
-from simulation.family import Talking
+from offline_voice.understanding.spelling import normalise
+from simulation.family import PlayingFamily
 from skill import Intent
 from skill.alexa.envelope import SCREEN, invoke
 from skill.alexa.handlers import build_skill
@@ -53,7 +53,9 @@ def intent(name: str, **ids: str) -> JsonObject:
     return {"type": "IntentRequest", "intent": {"name": name, "slots": slots}}
 
 
-def unlisted(name: str, resolved: dict[str, str] | None = None, **words: str) -> JsonObject:
+def unresolved_request(
+    name: str, resolved: dict[str, str] | None = None, **words: str
+) -> JsonObject:
     """Returns an intent request whose slots hold words that their slot types don't list.
 
     `resolved` gives the ids of any other slots, which Alexa did resolve.
@@ -69,7 +71,7 @@ def _filled_slot(name: str, heard: str, resolution: JsonObject) -> JsonObject:
     return {"name": name, "value": heard, "resolutions": {"resolutionsPerAuthority": [resolution]}}
 
 
-class SimulatedEcho(Talking):
+class SimulatedEcho(PlayingFamily):
     """A family plays at an Echo, which carries the session attributes from request to request.
 
     `send` takes an envelope and returns the skill's answer, in this process or over HTTP. Each
@@ -127,7 +129,7 @@ class SimulatedEcho(Talking):
         Like Alexa, it goes by the interaction model alone, whatever the question.
         """
         for words in utterances:
-            matches = matcher(()).matches(plain(words))
+            matches = matcher(()).matches(normalise(words))
             if matches:
                 best = matches[0]
                 self.request(intent(best.intent.value, **dict(best.slots)))

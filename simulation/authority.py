@@ -12,7 +12,7 @@ CHAIN_URL = "https://s3.amazonaws.com/echo.api/echo-api-cert.pem"
 DAY = timedelta(days=1)
 
 
-class Certified:
+class CertifiedKey:
     """This is an RSA key with its certificate. Without an issuer, it is a self-signed root.
 
     An `authority` may sign other certificates, and anything else is a server called `name`.
@@ -22,7 +22,7 @@ class Certified:
     def __init__(
         self,
         name: str,
-        issuer: "Certified | None" = None,
+        issuer: "CertifiedKey | None" = None,
         *,
         authority: bool = False,
         valid: tuple[timedelta, timedelta] = (-DAY, DAY),
@@ -84,8 +84,8 @@ def _key_usage(is_authority: bool) -> x509.KeyUsage:
     )
 
 
-def amazon() -> tuple[Certified, Certified]:
+def fake_amazon_keys() -> tuple[CertifiedKey, CertifiedKey]:
     """Returns a new root, and a key under it that signs Alexa's requests."""
-    root = Certified("Test root", authority=True)
-    intermediate = Certified("Test intermediate", root, authority=True)
-    return root, Certified("echo-api.amazon.com", intermediate)
+    root = CertifiedKey("Test root", authority=True)
+    intermediate = CertifiedKey("Test intermediate", root, authority=True)
+    return root, CertifiedKey("echo-api.amazon.com", intermediate)

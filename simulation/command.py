@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, Self
 
 COMMAND = (sys.executable, "-m", "offline_voice")
-PATIENCE = 60  # After this many seconds, whatever was awaited has failed to come.
+TIMEOUT_SECONDS = 60  # After this many seconds, whatever was awaited has failed to come.
 LONGEST_RUN_SECONDS = 120
 POLL_SECONDS = 0.02
 
@@ -51,7 +51,7 @@ def free_port() -> int:
 
 def wait_until(condition: Callable[[], object]) -> None:
     """Returns once the condition holds, and fails if that takes too long."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT_SECONDS
     while not condition():
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(POLL_SECONDS)
@@ -63,7 +63,7 @@ def is_open(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-class Tractor:
+class TractorProcess:
     """This is a running `tractor` process, which can be typed to and read a line at a time.
 
     Leaving its `with` block kills it. Options go to `subprocess.Popen`.
@@ -110,7 +110,7 @@ class Tractor:
         """Returns all that it has written to standard error so far."""
         return Path(self._stderr.name).read_text(encoding="utf-8")
 
-    def line(self, timeout: float = PATIENCE) -> str:
+    def line(self, timeout: float = TIMEOUT_SECONDS) -> str:
         """Waits for the next line of output, and returns it."""
         self.arrived, line = self._timed_lines.get(timeout=timeout)
         return line
@@ -123,7 +123,7 @@ class Tractor:
     def unread_lines(self) -> list[str]:
         return [self.line() for _ in range(self._timed_lines.qsize())]
 
-    def reply(self, timeout: float = PATIENCE) -> JsonReply:
+    def reply(self, timeout: float = TIMEOUT_SECONDS) -> JsonReply:
         """Waits for the next reply of `--json`, and skips any other line before it."""
         while True:
             message = json.loads(self.line(timeout))

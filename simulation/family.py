@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 MOST_REPLIES_IN_A_GAME = 500
 
 
-class Talking(ABC):
+class PlayingFamily(ABC):
     """A family plays in the same way at an Echo and at a laptop, so one test can cover both."""
 
     @abstractmethod
@@ -76,7 +76,7 @@ class Talking(ABC):
         return self.game["positions"]
 
 
-class SimulatedFamily(Talking, View):
+class SimulatedFamily(PlayingFamily, View):
     """A family plays the offline game. It is also that game's screen, and its clock.
 
     Each method that does something at the table returns the words of the game's latest reply.

@@ -101,7 +101,7 @@ class PulseAudioServer:
         player = self.popen("pacat", *options, stdin=subprocess.PIPE)
         player.communicate(audio.astype(SAMPLE_TYPE).tobytes())
 
-    def tape(self, device: str = "speaker") -> "DeviceRecording":
+    def record(self, device: str = "speaker") -> "DeviceRecording":
         """Starts to record what is played into "speaker" or "room"."""
         source = f"{device}.monitor"
         options = ("-d", source, f"--latency-msec={BLOCK_MS}", "--channels=1", *RAW_FORMAT)
@@ -138,6 +138,6 @@ class DeviceRecording:
     def audio(self) -> Audio:
         return np.concatenate([block for _, block in self.blocks])
 
-    def sounding(self, since: float, level: float = 0.005) -> list[float]:
+    def times_with_sound(self, since: float, level: float = 0.005) -> list[float]:
         """Returns the time of each block, from `since` on, whose peak is above the level."""
         return [at for at, block in self.blocks if at >= since and np.abs(block).max() > level]

@@ -7,7 +7,9 @@ import soxr
 
 from offline_voice.sound.audio import FRAME, HEARING_RATE, SPEAKING_RATE, SPEECH_LEVEL, Audio
 
-BLOCK = FRAME * SPEAKING_RATE // HEARING_RATE  # The speaker plays this many samples in a frame.
+SPEAKER_BLOCK = (
+    FRAME * SPEAKING_RATE // HEARING_RATE
+)  # The speaker plays this many samples in a frame.
 CHILD_LEVEL = 0.03  # This is a voice's RMS level at the microphone.
 HISS_LEVEL = 0.0005  # This is the microphone's own noise floor.
 SPEECH_RANGE = 20  # A sample is speech if it is no more than this many times below the peak.
@@ -92,14 +94,14 @@ class SimulatedRoom:
     That frame is the sum of the speaker's echo, the people who are speaking, and hiss.
     """
 
-    def __init__(self, setting: Acoustics, response: Audio, seed: int = 0) -> None:
-        self.gain = setting.echo_gain  # Changing it is like turning the speaker's volume knob.
-        self._is_distorted = setting.distorted
+    def __init__(self, acoustics: Acoustics, response: Audio, seed: int = 0) -> None:
+        self.gain = acoustics.echo_gain  # Changing it is like turning the speaker's volume knob.
+        self._is_distorted = acoustics.distorted
         self._rng = np.random.default_rng(seed)
-        microphone_rate = HEARING_RATE * (1 + setting.drift_ppm * 1e-6)
+        microphone_rate = HEARING_RATE * (1 + acoustics.drift_ppm * 1e-6)
         self._resampler = soxr.ResampleStream(SPEAKING_RATE, microphone_rate, num_channels=1)
         # The delay line holds sound that has been played, and has not yet reached the microphone.
-        self._delay_line = np.zeros(setting.late_ms * HEARING_RATE // 1000, np.float32)
+        self._delay_line = np.zeros(acoustics.late_ms * HEARING_RATE // 1000, np.float32)
         self._reflections = _StreamingConvolver(response)
         self._voices_to_come = np.zeros(0, np.float32)
 

@@ -52,7 +52,7 @@ def in_a_quiet_room(*parts: Audio | float, hiss: float = 0.001) -> Audio:
     return (audio + noise).astype(np.float32)
 
 
-def likeness(sentence: Audio, recording: Audio) -> float:
+def envelope_correlation(sentence: Audio, recording: Audio) -> float:
     """Returns how well the sentence matches its best place in the recording, from -1 to 1.
 
     That is the peak of the normalised cross-correlation of their loudness envelopes.

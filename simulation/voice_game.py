@@ -8,7 +8,7 @@ from unittest.mock import patch
 import vosk
 
 from offline_voice.hearing.listener import Listener
-from offline_voice.hearing.taught.known import on_this_computer
+from offline_voice.hearing.taught.word_templates import on_this_computer
 from offline_voice.home.settings import Settings
 from offline_voice.sound import system
 from offline_voice.sound.audio import FRAME_SECONDS, Frame
@@ -16,7 +16,7 @@ from offline_voice.speaking.playback import Playback
 from offline_voice.table.floor import Floor, FloorState
 from offline_voice.table.view import Exchange
 from simulation.family import SimulatedFamily
-from simulation.room import BLOCK, SimulatedRoom
+from simulation.room import SPEAKER_BLOCK, SimulatedRoom
 from skill import Command
 from skill.wordings import Part
 
@@ -25,7 +25,7 @@ LONGEST_REPLY_SECONDS = 60
 
 def wait_until_rendered(playback: Playback) -> None:
     """Waits until all that is to be said has its audio, so that a busy computer adds no gaps."""
-    wait([piece.audio for piece in playback._pieces])
+    wait([queued.audio for queued in playback._queue])
 
 
 class FakeDevice:
@@ -100,7 +100,7 @@ class VoiceGame:
         self.now += FRAME_SECONDS
         family.now += FRAME_SECONDS
 
-        played = self.sound.speaker.call(BLOCK)
+        played = self.sound.speaker.call(SPEAKER_BLOCK)
         heard = self.room.frame(played)
         if self.sound.microphone.working:
             self.sound.microphone.call(heard)

@@ -96,20 +96,20 @@ class Wordings:
     def __init__(self, *files: str) -> None:
         """Reads the locale files in order. Each after the first lists only what differs."""
         self._values: dict[str, str] = {}
-        self.wordings: dict[str, list[list[str]]] = {}  # Each key has wordings, cut into pieces.
+        self.by_key: dict[str, list[list[str]]] = {}  # Each key has wordings, cut into pieces.
         for file in files:
             source = tomllib.loads((_FOLDER / f"{file}.toml").read_text(encoding="utf-8"))
             self._values |= source.get("values", {})
             for key, one_or_more in source["lines"].items():
                 wordings = [one_or_more] if isinstance(one_or_more, str) else one_or_more
-                self.wordings[key] = [_cut_into_pieces(wording) for wording in wordings]
+                self.by_key[key] = [_cut_into_pieces(wording) for wording in wordings]
 
     def has(self, key: str) -> bool:
-        return key in self.wordings
+        return key in self.by_key
 
     def count(self, key: str) -> int:
         """How many wordings the line with that key has."""
-        return len(self.wordings[key])
+        return len(self.by_key[key])
 
     def children(self, names: Sequence[str] = ()) -> list[str]:
         """What to call the child in each seat: their name, or else their colour."""
@@ -122,7 +122,7 @@ class Wordings:
 
     def _parts(self, cue: Cue, names: Sequence[str]) -> Iterator[Part]:
         values = self._values_for(cue, names)
-        wordings = self.wordings[cue.key]
+        wordings = self.by_key[cue.key]
         for piece in wordings[cue.variant % len(wordings)]:
             if piece.startswith("["):
                 yield Sound(cue, piece[1:-1])

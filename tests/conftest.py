@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 from offline_voice.hearing import models
-from simulation.command import Tractor
+from simulation.command import TractorProcess
 from simulation.family import SimulatedFamily
 from simulation.pulse_audio import PulseAudioServer
 from simulation.speech import speak
@@ -63,7 +63,7 @@ def start():
     with contextlib.ExitStack() as processes:
 
         def start_process(*arguments, **options):
-            return processes.enter_context(Tractor(*arguments, **options))
+            return processes.enter_context(TractorProcess(*arguments, **options))
 
         yield start_process
 

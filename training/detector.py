@@ -13,7 +13,13 @@ from numpy.random import Generator
 from safetensors.torch import load_file
 from torch import nn
 
-from offline_voice.hearing.detector import ENCODER, HEADROOM, OVERLAP, QUIET_SHARE, spectra
+from offline_voice.hearing.detector import (
+    ENCODER_LAYERS,
+    HEADROOM_RATIO,
+    NOISE_FLOOR_QUANTILE,
+    OVERLAP_SAMPLES,
+    spectra,
+)
 from offline_voice.sound import high_pass
 from offline_voice.sound.audio import FRAME, Audio, frames
 from training.examples import ExampleGenerator, random_pool
@@ -57,7 +63,7 @@ class SileroNetwork(nn.Module):
         """Maps batch by frames by bins by windows to the log odds of a voice in each frame."""
         batch_size, frame_count = inputs.shape[:2]
         encoded = inputs.flatten(0, 1)  # The encoder sees each frame by itself.
-        for name in ENCODER:
+        for name in ENCODER_LAYERS:
             encoded = self.get_submodule(name)(encoded).relu()
         in_context, _ = self.lstm(encoded.reshape(batch_size, frame_count, -1))
         return self.final_conv(in_context.relu().mT)[:, 0]
@@ -74,8 +80,8 @@ class SileroNetwork(nn.Module):
             "voice_bias": final["bias"],
         }
         # A convolution is affine. Zeros give its bias, and each unit vector a column of its matrix.
-        input_shape = spectra(np.zeros(OVERLAP + FRAME, np.float32), 1).shape
-        for name in ENCODER:
+        input_shape = spectra(np.zeros(OVERLAP_SAMPLES + FRAME, np.float32), 1).shape
+        for name in ENCODER_LAYERS:
             layer = self.get_submodule(name)
             zeros = torch.zeros(input_shape)
             unit_vectors = torch.eye(zeros.numel()).unflatten(1, input_shape)
@@ -135,7 +141,7 @@ def _example(examples: ExampleGenerator, rng: Generator) -> tuple[torch.Tensor, 
     noisy = examples.surroundings.anywhere(speech.audio, rng)
     audio_frames = frames(_equalised_and_high_passed(noisy, rng))
     peak_levels = _running_peak_levels(audio_frames, rng)
-    ends_of_previous_frames = np.roll(audio_frames[:, -OVERLAP:], 1, axis=0)
+    ends_of_previous_frames = np.roll(audio_frames[:, -OVERLAP_SAMPLES:], 1, axis=0)
     overlapping = np.concatenate([ends_of_previous_frames, audio_frames], axis=1)
     return torch.from_numpy(spectra(overlapping, peak_levels)), _voice_labels(speech)
 
@@ -158,9 +164,9 @@ def _running_peak_levels(audio_frames: Audio, rng: Generator) -> Audio:
     That is the loudest frame so far, but never less than some headroom over the noise floor.
     """
     levels = audio_frames.std(axis=1, keepdims=True)
-    noise_floor = np.quantile(levels, QUIET_SHARE * rng.uniform(0.2, 1))
+    noise_floor = np.quantile(levels, NOISE_FLOOR_QUANTILE * rng.uniform(0.2, 1))
     earlier_level = 10 ** rng.uniform(-0.5, 0.6)
-    lowest = max(noise_floor * HEADROOM, LOWEST_PEAK_LEVEL)
+    lowest = max(noise_floor * HEADROOM_RATIO, LOWEST_PEAK_LEVEL)
     if rng.random() < EARLIER_SOUND_SHARE:
         lowest = max(lowest, earlier_level)
     return np.maximum(np.maximum.accumulate(levels), lowest).astype(np.float32)

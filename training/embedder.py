@@ -14,7 +14,7 @@ import torch
 from torch import nn
 
 from offline_voice.hearing.models import BUILT_IN
-from offline_voice.hearing.taught.embedder import REACH
+from offline_voice.hearing.taught.embedder import BLOCK_CONTEXT_STEPS
 from training.align import align
 from training.corpus import HomeRecordings, HouseholdSound, real_speech, repeated_words
 from training.embedder_loss import embedder_loss
@@ -87,7 +87,7 @@ class EmbedderNetwork(nn.Module):
         self.fine.requires_grad_(False)
         self.coarse.requires_grad_(False)
         self.blocks = nn.Sequential()
-        for dilation in REACH:
+        for dilation in BLOCK_CONTEXT_STEPS:
             narrow = next(pretrained)
             widen = next(pretrained)
             self.blocks.append(FactorisedBlock(dilation, narrow, widen))

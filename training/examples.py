@@ -14,7 +14,7 @@ from offline_voice.sound.audio import Audio
 from training import microphones
 from training.corpus import SpeechGroup
 from training.draws import pick, pick_by_share
-from training.features import BANDS, HOP, WINDOW, Integers, log_mel
+from training.features import HOP, MEL_BANDS, WINDOW_SAMPLES, Integers, log_mel
 from training.kaldi import SILENCE_INDEX
 from training.manners import Manner
 from training.network import SUBSAMPLING
@@ -188,7 +188,7 @@ def augmented_features(
         features = microphones.with_automatic_gain(features, rng)
 
     # This is frequency masking, as in SpecAugment.
-    first_band = int(rng.integers(BANDS))
+    first_band = int(rng.integers(MEL_BANDS))
     masked_bands = int(rng.integers(WIDEST_MASK_BANDS + 1))
     features[:, first_band : first_band + masked_bands] = features.mean(1, keepdim=True)
     return features
@@ -196,7 +196,7 @@ def augmented_features(
 
 def frames_to_label_outputs(frame_starts: Integers) -> Integers:
     """Returns, for each output frame of the network, the frame of the piece that labels it."""
-    window_centres = frame_starts[::SUBSAMPLING] + WINDOW // 2
+    window_centres = frame_starts[::SUBSAMPLING] + WINDOW_SAMPLES // 2
     return window_centres // HOP
 
 
@@ -213,5 +213,5 @@ def _output_onsets(speech: Piece, label_frames: Integers) -> np.ndarray:
 def _smooth_noise(rng: Generator, time_knots: int, band_knots: int) -> torch.Tensor:
     """Returns a surface of frames by bands, interpolated bilinearly from a small Gaussian grid."""
     knots = torch.tensor(rng.normal(size=(1, 1, time_knots, band_knots)), dtype=torch.float32)
-    size = (EXAMPLE_FRAMES, BANDS)
+    size = (EXAMPLE_FRAMES, MEL_BANDS)
     return functional.interpolate(knots, size, mode="bilinear", align_corners=True)[0, 0]

@@ -8,7 +8,7 @@ import torch
 
 from offline_voice.hearing.recogniser import LATTICE_BEAM
 from training import kaldi
-from training.features import BANDS, KALDI_OPTIONS
+from training.features import KALDI_OPTIONS, MEL_BANDS
 from training.graph import BIGRAM_FILE, write_graph
 from training.network import (
     OUTPUTS_PER_PHONE,
@@ -58,8 +58,8 @@ class _Nnet3Config:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._lines = [f"input-node name=input dim={BANDS}"]
-        self._widths = {"input": BANDS}  # Each node has this many units.
+        self._lines = [f"input-node name=input dim={MEL_BANDS}"]
+        self._widths = {"input": MEL_BANDS}  # Each node has this many units.
 
     def add_layer(self, layer: TimeDelayLayer, source: str, spacing: int = SUBSAMPLING) -> str:
         """Adds a layer and writes its matrix. Its offsets count in steps of `spacing` frames."""

@@ -11,11 +11,11 @@ import numpy.typing as npt
 import torch
 
 from offline_voice.hearing.taught.embedder import (
-    BANDS,
-    HERTZ,
+    FFT_BINS_HZ,
     HIGHEST_HZ,
     LOWEST_HZ,
-    WINDOW,
+    MEL_BANDS,
+    WINDOW_SAMPLES,
     mel_bands,
 )
 from offline_voice.sound import high_pass
@@ -30,12 +30,12 @@ VTLP_BOUNDARY_HZ = 4800
 # With these options, Vosk computes the same features.
 KALDI_OPTIONS = [
     f"--sample-frequency={RATE}",
-    f"--num-mel-bins={BANDS}",
+    f"--num-mel-bins={MEL_BANDS}",
     f"--low-freq={LOWEST_HZ}",
     f"--high-freq={HIGHEST_HZ}",
     "--dither=1",
 ]
-_POVEY_WINDOW = torch.hann_window(WINDOW, periodic=False) ** 0.85
+_POVEY_WINDOW = torch.hann_window(WINDOW_SAMPLES, periodic=False) ** 0.85
 
 Integers = npt.NDArray[np.int64]
 
@@ -48,7 +48,7 @@ def _filter_bank(warp: float) -> torch.Tensor:
     what is left below the Nyquist frequency.
     """
     knee_hz = VTLP_BOUNDARY_HZ / max(warp, 1)
-    warped_hz = np.interp(HERTZ, (0, knee_hz, NYQUIST_HZ), (0, knee_hz * warp, NYQUIST_HZ))
+    warped_hz = np.interp(FFT_BINS_HZ, (0, knee_hz, NYQUIST_HZ), (0, knee_hz * warp, NYQUIST_HZ))
     power_passed = np.abs(high_pass.response(warped_hz, high_pass.BELOW_ANY_VOICE)) ** 2
     return torch.tensor(mel_bands(warped_hz) * power_passed[:, None], dtype=torch.float32)
 
@@ -60,7 +60,7 @@ def log_mel(audio: Audio, frame_starts: Integers, warp: float) -> torch.Tensor:
     each frame's first sample, and frames closer together than `HOP` sound like slower speech.
     A VTLP `warp` above 1 sounds like a smaller speaker.
     """
-    frames = torch.from_numpy(audio).unfold(0, WINDOW, 1)[torch.from_numpy(frame_starts)]
+    frames = torch.from_numpy(audio).unfold(0, WINDOW_SAMPLES, 1)[torch.from_numpy(frame_starts)]
     dithered = frames + torch.randn_like(frames)
     centred = dithered - dithered.mean(1, keepdim=True)
     previous_samples = torch.cat([centred[:, :1], centred[:, :-1]], 1)

@@ -15,7 +15,7 @@ import numpy.typing as npt
 
 from interaction_model import examples
 from training import kaldi, lexicon, script
-from training.features import BANDS
+from training.features import MEL_BANDS
 from training.kaldi import EPSILON, PHONES, SILENCE_INDEX, WORD_BEGINS, WORD_ENDED, FstArc
 
 UNKNOWN_WORD = "[unk]"
@@ -36,7 +36,7 @@ def write_graph(folder: Path, model: Path) -> None:
     """
     words = _vocabulary()
     kaldi.write_topology(folder, speech_states=CHAIN_TOPOLOGY, silence_states=CHAIN_TOPOLOGY)
-    kaldi.run(folder, f"gmm-init-mono --shared-phones=sets topo {BANDS} transitions tree")
+    kaldi.run(folder, f"gmm-init-mono --shared-phones=sets topo {MEL_BANDS} transitions tree")
     _write_lexicon(folder, words, np.loadtxt(model / BIGRAM_FILE))
     _compile_hcl(folder)
     _write_word_ids(folder, words)

@@ -30,7 +30,7 @@ from training.speech_sets import (
     write_normalised,
     write_set,
 )
-from training.synthesise import HELD_OUT, Job, synthesise
+from training.synthesise import HELD_OUT_VOICES, Job, synthesise
 
 # Each key is the question that is open, and what the texts mean there.
 COMMANDS = {
@@ -120,7 +120,9 @@ def write_heldout(alignments: list[Alignment], home: HomeRecordings, work: Path)
 
 def in_held_out_voices(texts: list[str], work: Path) -> list[Audio]:
     """Synthesises each text, with the held-out voices taking turns."""
-    jobs = [Job("kokoro", voice, text) for text, voice in zip(texts, itertools.cycle(HELD_OUT))]
+    jobs = [
+        Job("kokoro", voice, text) for text, voice in zip(texts, itertools.cycle(HELD_OUT_VOICES))
+    ]
     return [read(recording.path) for recording in synthesise(jobs, work)]
 
 
@@ -130,9 +132,9 @@ def _planned_clips() -> Iterator[_PlannedClip]:
         commands = TODDLER_COMMANDS if toddler else COMMANDS
         group = "synthetic-toddler" if toddler else "synthetic"
         for (asking, means), texts in commands.items():
-            for text, voice in itertools.product(texts, HELD_OUT):
+            for text, voice in itertools.product(texts, HELD_OUT_VOICES):
                 yield _PlannedClip(Job("kokoro", voice, text, toddler), group, asking, means)
-    voices = itertools.cycle(HELD_OUT)
+    voices = itertools.cycle(HELD_OUT_VOICES)
     questions = itertools.cycle(CHATTER_QUESTIONS)
     for text in script.table_talk():
         job = Job("kokoro", next(voices), text)

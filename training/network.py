@@ -7,7 +7,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from training.features import BANDS
+from training.features import MEL_BANDS
 from training.kaldi import PHONES
 
 SUBSAMPLING = 3  # The network gives one output frame for this many input frames.
@@ -96,7 +96,7 @@ class AcousticModel(nn.Module):
         self.fine = TimeDelayLayer(FINE_OFFSETS, nn.Sequential(FeatureScaling(), fine), relu=True)
 
         in_channels = len(COARSE_OFFSETS) * FINE_CHANNELS
-        bands_left = BANDS // BAND_STRIDE**2
+        bands_left = MEL_BANDS // BAND_STRIDE**2
         coarse = _convolution_over_bands(in_channels, WIDTH // bands_left, span=3)
         self.coarse = TimeDelayLayer(COARSE_OFFSETS, coarse, relu=True)
 

@@ -18,27 +18,41 @@ from numpy.random import Generator
 
 from offline_voice.hearing import models
 from offline_voice.hearing.evidence import WEIGHTS, Evidence
-from offline_voice.hearing.heard import Heard, Why, nothing
-from offline_voice.hearing.limits import LIMITS
+from offline_voice.hearing.heard import DropReason, Heard, nothing_heard
 from offline_voice.hearing.listener import Listener
 from offline_voice.hearing.taught import embedder
-from offline_voice.hearing.taught.known import WEIGHTS_FILE, Known, TaughtFeatures, nearest
 from offline_voice.hearing.taught.lesson import EXAMPLES
+from offline_voice.hearing.taught.word_templates import (
+    WEIGHTS_FILE,
+    TaughtFeatures,
+    WordTemplate,
+    nearest,
+)
+from offline_voice.hearing.thresholds import THRESHOLDS
 from offline_voice.sound.audio import Audio
 from skill import questions
 from training.corpus import TakesByWord
 from training.regression import Floats, logistic_regression, write_weights
-from training.repeats import Home, Take, Trial, speakers
+from training.repeats import SimulatedHome, Trial, WordTake, speakers
 from training.speech_sets import KITCHEN_FILE, ROOMS_FOLDER, WILD_SET, read_set
 
 ROUNDS_PER_TRIAL = 12
 WORDS_TAUGHT_PER_ROUND = 3
 DISTRACTORS_PER_ROUND = 12
 FALSE_ACCEPT_RATE = 0.03  # This share of a speaker's other words passes the threshold for a move.
-BLUR_WEIGHT_RANGE = (0, 100)
+UNCERTAINTY_WEIGHT_RANGE = (0, 100)
 # Scaling makes the L2 penalty bear on all features alike. A scale of 0 leaves a feature out.
 FEATURE_SCALES = np.array(
-    TaughtFeatures(distance=10, lead=10, blur=10, length=1, voice=1, talk=0, far_talk=0, bias=1)
+    TaughtFeatures(
+        distance=10,
+        distance_margin=10,
+        boundary_uncertainty=10,
+        log_word_steps=1,
+        mean_voice_probability=1,
+        talk=0,
+        far_talk=0,
+        bias=1,
+    )
 )
 
 _speech_model = cache(models.load)  # Each process loads it once.
@@ -47,7 +61,7 @@ _speech_model = cache(models.load)  # Each process loads it once.
 class EmbeddedUtterance(NamedTuple):
     """This record holds what the game knows of an utterance when it looks for a taught word."""
 
-    word: embedder.Found
+    word: embedder.EmbeddedWord
     evidence: Evidence
 
 
@@ -75,7 +89,7 @@ class _UtteranceCatcher(Listener):
         audio, evidence = self._evidence(utterance)
         if self._is_loudest_so_far(evidence):
             self.loudest = (audio, evidence)
-        return nothing(Why.TABLE_TALK)
+        return nothing_heard(DropReason.TABLE_TALK)
 
     def _is_loudest_so_far(self, evidence: Evidence) -> bool:
         if self.loudest is None:
@@ -96,7 +110,7 @@ def _embed(audio: Audio) -> EmbeddedUtterance | None:
     return EmbeddedUtterance(word, evidence) if word else None
 
 
-def _embed_takes(takes: list[Take], trial: Trial) -> list[EmbeddedTake]:
+def _embed_takes(takes: list[WordTake], trial: Trial) -> list[EmbeddedTake]:
     """Embeds the takes, and leaves out those in which no word is found."""
     embedded = []
     for take in takes:
@@ -108,7 +122,7 @@ def _embed_takes(takes: list[Take], trial: Trial) -> list[EmbeddedTake]:
     return embedded
 
 
-def embed_distractors(home: Home, work: Path) -> list[EmbeddedUtterance]:
+def embed_distractors(home: SimulatedHome, work: Path) -> list[EmbeddedUtterance]:
     """Embeds other people's lone words and household sounds, half of them across the table."""
     rng = np.random.default_rng(0)
     distractors = []
@@ -122,7 +136,7 @@ def embed_distractors(home: Home, work: Path) -> list[EmbeddedUtterance]:
 
 
 def judge_speaker(
-    said: TakesByWord, home: Home, distractors: list[EmbeddedUtterance]
+    said: TakesByWord, home: SimulatedHome, distractors: list[EmbeddedUtterance]
 ) -> list[JudgedMatch]:
     """Runs every round of every trial with one speaker's words."""
     matches: list[JudgedMatch] = []
@@ -156,8 +170,8 @@ def _judge_round(
     taught = teachable[:WORDS_TAUGHT_PER_ROUND]
     known = []
     for index in taught:
-        embeddings = [take.in_a_lesson.word.shape for take in words[index][:EXAMPLES]]
-        known.append(Known(str(index), "", embeddings))
+        embeddings = [take.in_a_lesson.word.embedding for take in words[index][:EXAMPLES]]
+        known.append(WordTemplate(str(index), "", embeddings))
 
     for index, takes in enumerate(words):
         to_match = takes[EXAMPLES:] if index in taught else takes[:1]
@@ -185,22 +199,26 @@ def fit_weights(matches: list[JudgedMatch]) -> TaughtFeatures:
 def _calibrated(weights: TaughtFeatures, matches: list[JudgedMatch]) -> TaughtFeatures:
     """Sets two weights so that `FALSE_ACCEPT_RATE` holds both in quiet and across the table.
 
-    Brent's method finds the weight for blur at which both places need the same threshold. The bias
-    then moves that threshold to the game's own.
+    Brent's method finds the weight for the boundary's uncertainty at which both places need the
+    same threshold. The bias then moves that threshold to the game's own.
     """
     in_quiet = _wrong_matches(matches, toddler=False)
     across_the_table = _wrong_matches(matches, toddler=True)
 
-    def needed_log_odds(wrong_matches: Floats, blur: float) -> float:
-        log_odds = wrong_matches @ np.array(weights._replace(blur=blur))
+    def needed_log_odds(wrong_matches: Floats, weight: float) -> float:
+        log_odds = wrong_matches @ np.array(weights._replace(boundary_uncertainty=weight))
         return float(np.quantile(log_odds, 1 - FALSE_ACCEPT_RATE))
 
-    def difference(blur: float) -> float:
-        return needed_log_odds(in_quiet, blur) - needed_log_odds(across_the_table, blur)
+    def difference(weight: float) -> float:
+        return needed_log_odds(in_quiet, weight) - needed_log_odds(across_the_table, weight)
 
-    blur = scipy.optimize.brentq(difference, *BLUR_WEIGHT_RANGE)
-    bias = weights.bias + scipy.special.logit(LIMITS.move) - needed_log_odds(in_quiet, blur)
-    return weights._replace(blur=blur, bias=bias)
+    weight = scipy.optimize.brentq(difference, *UNCERTAINTY_WEIGHT_RANGE)
+    bias = (
+        weights.bias
+        + scipy.special.logit(THRESHOLDS.move_probability)
+        - needed_log_odds(in_quiet, weight)
+    )
+    return weights._replace(boundary_uncertainty=weight, bias=bias)
 
 
 def _wrong_matches(matches: list[JudgedMatch], *, toddler: bool) -> Floats:
@@ -214,7 +232,7 @@ def main() -> None:
     parser.add_argument("shared", type=Path, help="the folder that holds speech/train")
     parser.add_argument("--work", type=Path, default="build/training", help="has the held-out sets")
     options = parser.parse_args()
-    home = Home.load(options.work / KITCHEN_FILE, options.work / ROOMS_FOLDER)
+    home = SimulatedHome.load(options.work / KITCHEN_FILE, options.work / ROOMS_FOLDER)
     judge = partial(judge_speaker, home=home, distractors=embed_distractors(home, options.work))
     with ProcessPoolExecutor() as workers:
         by_speaker = workers.map(judge, speakers(options.shared, held_out=False))

@@ -12,7 +12,7 @@ from offline_voice.sound.audio import Audio
 from training import lexicon, manners
 from training.align import Alignment
 from training.corpus import SpeechGroup
-from training.features import HOP, WINDOW, Integers
+from training.features import HOP, WINDOW_SAMPLES, Integers
 from training.kaldi import PHONES, SILENCE_INDEX
 from training.manners import Manner
 from training.signals import read
@@ -158,7 +158,7 @@ def _labelled_piece(alignment: Alignment) -> Piece:
     first_frames = np.cumsum([0, *lengths[:-1]])
     onsets[first_frames] = 1
     # Kaldi's label for a frame belongs to the middle of that frame's window.
-    start = (WINDOW - HOP) // 2
+    start = (WINDOW_SAMPLES - HOP) // 2
     audio = read(alignment.recording.path)[start : start + len(phones) * HOP]
     is_speech = np.repeat(phones != SILENCE_INDEX, HOP)
     return Piece(audio / audio[is_speech].std(), phones, onsets)

@@ -42,7 +42,7 @@ class Trial(NamedTuple):
 TRIALS = [Trial(toddler, backwards) for toddler in (False, True) for backwards in (False, True)]
 
 
-class Take(NamedTuple):
+class WordTake(NamedTuple):
     """A take is one saying of a word, as the microphone would get it at two different times."""
 
     in_a_lesson: Audio
@@ -50,14 +50,14 @@ class Take(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Home:
+class SimulatedHome:
     """A home is the kitchen noise and the rooms in which the words are said."""
 
     kitchen: Audio  # It is at unit level.
     rooms: list[Audio]  # These are room impulse responses.
 
     @classmethod
-    def load(cls, kitchen: Path, rooms: Path) -> "Home":
+    def load(cls, kitchen: Path, rooms: Path) -> "SimulatedHome":
         """Reads a file of noise, and a folder of impulse responses."""
         responses = [read(path) for path in sorted(rooms.glob("*.flac"))]
         return cls(at_unit_level(read(kitchen)), responses)
@@ -71,7 +71,7 @@ class Home:
         response = at_a_distance(pick(rng, self.rooms), reverberation_db=0)
         return self._with_kitchen(fftconvolve(speech, response), ACROSS_THE_TABLE_SNR_DB, rng)
 
-    def trials(self, said: TakesByWord) -> Iterator[tuple[Trial, dict[str, list[Take]]]]:
+    def trials(self, said: TakesByWord) -> Iterator[tuple[Trial, dict[str, list[WordTake]]]]:
         """Yields each trial with one speaker's takes of each word, in the order they were said."""
         any_recording = next(iter(said.values()))[0]
         seed = zlib.crc32(any_recording.speaker.encode())
@@ -90,12 +90,12 @@ class Home:
             takes = {word: [self._take(one, trial, rng) for one in clean[word]] for word in clean}
             yield trial, takes
 
-    def _take(self, speech: Audio, trial: Trial, rng: Generator) -> Take:
+    def _take(self, speech: Audio, trial: Trial, rng: Generator) -> WordTake:
         if trial.backwards:
             speech = speech[::-1]
         in_a_lesson = self.close_by(speech, rng)
         in_play = self.across_the_table(speech, rng) if trial.toddler else in_a_lesson
-        return Take(in_a_lesson, in_play)
+        return WordTake(in_a_lesson, in_play)
 
     def _with_kitchen(self, speech: Audio, snr_db: float, rng: Generator) -> Audio:
         padded = np.pad(at_unit_active_level(speech), PADDING_SAMPLES)

@@ -30,7 +30,7 @@ ACCENTED_VOICES = [
     "ef_dora", "ff_siwis", "hf_alpha", "hf_beta", "if_sara", "im_nicola", "jf_alpha",
     "jf_nezumi", "jf_tebukuro", "pf_dora", "pm_alex", "zf_xiaoni", "zf_xiaoyi", "zm_yunxia",
 ]  # fmt: skip
-HELD_OUT = ["af_aoede", "am_liam", "bf_alice"]  # These voices are kept out of training.
+HELD_OUT_VOICES = ["af_aoede", "am_liam", "bf_alice"]  # These voices are kept out of training.
 
 OTHER_ENGINES_VOICES = {
     "piper": ["ljspeech", "john"],

@@ -60,7 +60,7 @@ def judge_scene(seed: int, work: Path, model: Path) -> list[JudgedUtterance]:
 
 def _source_of(heard: Heard, scene: TableScene, now_seconds: float) -> HeldOutClip | None:
     """Returns the clip that sounded in the middle of an utterance, or None for the background."""
-    middle_seconds = now_seconds - (heard.began_ago + heard.ended_ago) / 2
+    middle_seconds = now_seconds - (heard.began_seconds_ago + heard.ended_seconds_ago) / 2
     for timed in scene.timeline:
         if timed.start_seconds < middle_seconds < timed.end_seconds + REVERBERATION_SECONDS:
             return timed.clip

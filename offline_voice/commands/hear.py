@@ -10,7 +10,7 @@ from offline_voice.hearing import models
 from offline_voice.hearing.files import read
 from offline_voice.hearing.heard import start_explaining
 from offline_voice.hearing.listener import answers
-from offline_voice.hearing.taught import known
+from offline_voice.hearing.taught import word_templates
 from skill import Question, UserError, questions
 
 
@@ -47,7 +47,7 @@ def _first_answer(
     """Returns the words and the meaning of the file's first answer, if it holds one."""
     if explain:
         start_explaining(prefix=f"{file}: ")
-    found = answers(model, question, read(file), known.on_this_computer)
+    found = answers(model, question, read(file), word_templates.on_this_computer)
     if explain:
         found = iter(list(found))  # The whole file is heard, so that all of it is explained.
     heard = next(found, None)

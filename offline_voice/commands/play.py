@@ -224,7 +224,7 @@ def _open_the_floor(
     """Loads the speech model and opens the devices, which `stack` closes again."""
     from offline_voice.hearing import models
     from offline_voice.hearing.listener import Listener
-    from offline_voice.hearing.taught.known import on_this_computer
+    from offline_voice.hearing.taught.word_templates import on_this_computer
     from offline_voice.speaking.playback import Playback
     from offline_voice.table.floor import Floor
 

@@ -11,7 +11,7 @@ from offline_voice.hearing import models
 from offline_voice.hearing.files import read
 from offline_voice.hearing.heard import Heard, start_explaining
 from offline_voice.hearing.listener import Listener
-from offline_voice.hearing.taught import known, lesson
+from offline_voice.hearing.taught import lesson, word_templates
 from offline_voice.home import COMMAND, taught_words
 from offline_voice.sound.audio import Audio
 from skill import UserError, questions
@@ -37,7 +37,7 @@ def run(options: Namespace) -> None:
 
 
 def _list() -> None:
-    known.on_this_computer()  # Loading the words warns of any that can't be used.
+    word_templates.on_this_computer()  # Loading the words warns of any that can't be used.
     paths = taught_words.paths()
     if not paths:
         print("No words have been taught.")
@@ -97,7 +97,7 @@ def _find_tries(
         listener = Listener(model)
         listener.expect(questions.teaching(word), teaching=word)
         for heard in listener.hear_all(blocks):
-            if heard.shape is None:
+            if heard.embedding is None:
                 problems.append(f'{name} sounds like "{heard.text}", which the game needs.')
             elif len(tries) == MAX_TRIES:
                 raise UserError(f"That is over {MAX_TRIES} tries. Give the best three to six.")

@@ -11,18 +11,18 @@ import vosk
 
 from interaction_model import samples
 from offline_voice.hearing.evidence import Evidence
-from offline_voice.hearing.heard import Heard, Why, nothing
+from offline_voice.hearing.heard import DropReason, Heard, nothing_heard
 from offline_voice.hearing.judge import Judge
-from offline_voice.hearing.limits import Limits
 from offline_voice.hearing.recogniser import Hypothesis, cached_recogniser
 from offline_voice.hearing.taught import embedder
-from offline_voice.hearing.taught.known import Known, TaughtMatch, nearest
+from offline_voice.hearing.taught.word_templates import TaughtMatch, WordTemplate, nearest
+from offline_voice.hearing.thresholds import Thresholds
 from offline_voice.sound.audio import Audio
 from skill import Intent, Question
 
 ALREADY_UNDER_WAY_SECONDS = 0.02  # A word that starts this soon after a gap began within the gap.
 
-TemplateSource = Callable[[], Sequence[Known]]  # It returns the words taught so far.
+TemplateSource = Callable[[], Sequence[WordTemplate]]  # It returns the words taught so far.
 
 
 class UtteranceDecoder:
@@ -33,13 +33,13 @@ class UtteranceDecoder:
         model: vosk.Model,
         question: Question,
         names: tuple[str, ...],
-        limits: Limits,
+        thresholds: Thresholds,
         templates: TemplateSource,
     ) -> None:
         self._question = question
-        self._thresholds = limits
+        self._thresholds = thresholds
         self._templates = templates
-        self._judge = Judge(question, names, limits)
+        self._judge = Judge(question, names, thresholds)
         self._open_vocabulary = cached_recogniser(model, None, names)
         self._constrained = cached_recogniser(model, question, names)
         self._constrained.get_ready()
@@ -52,14 +52,14 @@ class UtteranceDecoder:
         already seems to be an awaited answer.
         """
         if evidence.levels.max() < self._thresholds.audible_ratio * evidence.noise_floor:
-            return nothing(Why.FAINT)
+            return nothing_heard(DropReason.FAINT)
         constrained = self._constrained.hypotheses(audio)
         if _was_already_under_way(constrained[0], evidence):
-            return nothing(Why.UNDER_WAY)
+            return nothing_heard(DropReason.UNDER_WAY)
         taught = self._nearest_taught_word(audio, evidence)
         must_be_awaited = early or self._question.holds
         if must_be_awaited and not self._seems_awaited(constrained[0], taught, evidence):
-            return nothing(Why.TABLE_TALK)
+            return nothing_heard(DropReason.TABLE_TALK)
 
         open_vocabulary = self._open_vocabulary.hypotheses(audio)
         verdict = self._judge.verdict(constrained, open_vocabulary, evidence, taught)
@@ -87,7 +87,7 @@ class UtteranceDecoder:
         embedded = embedder.find_word(audio)
         if embedded is None:
             return None
-        is_cut_off = evidence.follows_a_gap and embedded.start == 0
+        is_cut_off = evidence.follows_a_gap and embedded.start_seconds == 0
         if is_cut_off:
             return None
         taught = nearest(embedded, templates, evidence)
@@ -97,7 +97,7 @@ class UtteranceDecoder:
         self, best: Hypothesis, taught: TaughtMatch | None, evidence: Evidence
     ) -> bool:
         """Whether it is surely a taught word, or the best hypothesis is an awaited phrase."""
-        if taught and taught.chance >= self._thresholds.move:
+        if taught and taught.probability >= self._thresholds.move_probability:
             return True
         return self._judge.is_awaited_phrase(best, evidence)
 

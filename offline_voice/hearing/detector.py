@@ -9,17 +9,17 @@ from offline_voice.hearing.models import BUILT_IN
 from offline_voice.sound.audio import FRAME, QUIETEST, Audio, in_frames, level
 
 NOISE_FLOOR_SECONDS = 5
-QUIET_SHARE = 1 / 6  # For at least this share of the time, only the room is heard.
+NOISE_FLOOR_QUANTILE = 1 / 6  # For at least this share of the time, only the room is heard.
 PAUSE_PERCENT = 10  # Even in unbroken speech, about so many frames in a hundred are pauses.
 
 WEIGHTS = BUILT_IN / "detector.npz"  # training/detector.py writes this file.
-ENCODER = ("conv1", "conv2", "conv3", "conv4")
-OVERLAP = 64  # The network also sees this much of the frame before.
+ENCODER_LAYERS = ("conv1", "conv2", "conv3", "conv4")
+OVERLAP_SAMPLES = 64  # The network also sees this much of the frame before.
 
 # Automatic gain control brings the loudest recent frame to the target level.
 TARGET_LEVEL = 0.15
 PEAK_DECAY_PER_FRAME = 0.995
-HEADROOM = 16  # Until somebody speaks, it allows for a voice this far above the noise floor.
+HEADROOM_RATIO = 16  # Until somebody speaks, it allows for a voice this far above the noise floor.
 
 # A short-time Fourier transform (STFT) covers each frame and its overlap with four windows.
 STFT_WINDOWS = 4
@@ -27,7 +27,7 @@ STFT_WINDOW_SAMPLES = 256
 STFT_HOP_SAMPLES = 128
 _HANN_WINDOW = np.hanning(STFT_WINDOW_SAMPLES + 1)[:-1].astype(np.float32)
 # The last window runs past the frame's end, where the samples are mirrored.
-_MIRRORED_INDICES = np.pad(np.arange(OVERLAP + FRAME), (0, OVERLAP), "reflect")
+_MIRRORED_INDICES = np.pad(np.arange(OVERLAP_SAMPLES + FRAME), (0, OVERLAP_SAMPLES), "reflect")
 _WINDOW_STARTS = STFT_HOP_SAMPLES * np.arange(STFT_WINDOWS)
 _WINDOW_INDICES = _MIRRORED_INDICES[_WINDOW_STARTS[:, None] + np.arange(STFT_WINDOW_SAMPLES)]
 
@@ -52,7 +52,7 @@ class NoiseFloor:
         if not self._levels:
             return QUIETEST
         levels = sorted(self._levels)
-        return levels[int(len(levels) * QUIET_SHARE)]
+        return levels[int(len(levels) * NOISE_FLOOR_QUANTILE)]
 
 
 class VoiceDetector:
@@ -68,7 +68,7 @@ class VoiceDetector:
     def reset(self) -> None:
         """Forgets all earlier frames."""
         self._peak_level = QUIETEST
-        self._overlap = np.zeros(OVERLAP, np.float32)
+        self._overlap = np.zeros(OVERLAP_SAMPLES, np.float32)
         lstm_width = len(_weights()["voice"][0])
         self._cell_state: Audio = np.zeros(lstm_width, np.float32)
         self._hidden_state: Audio = np.zeros(lstm_width, np.float32)
@@ -78,17 +78,17 @@ class VoiceDetector:
         self._peak_level = max(
             level(frame),
             self._peak_level * PEAK_DECAY_PER_FRAME,
-            self._noise_floor.level * HEADROOM,
+            self._noise_floor.level * HEADROOM_RATIO,
         )
         samples = np.concatenate([self._overlap, frame])
-        self._overlap = samples[-OVERLAP:]
+        self._overlap = samples[-OVERLAP_SAMPLES:]
 
         encoded = spectra(samples, self._peak_level).ravel()
-        for name in ENCODER:
+        for name in ENCODER_LAYERS:
             encoded = _relu(_linear_layer(name, encoded))
         self._step_the_lstm(encoded)
-        [chance] = _sigmoid(_linear_layer("voice", _relu(self._hidden_state)))
-        return float(chance)
+        [probability] = _sigmoid(_linear_layer("voice", _relu(self._hidden_state)))
+        return float(probability)
 
     def _step_the_lstm(self, encoded: Audio) -> None:
         """Updates the cell state and the hidden state with one encoded frame."""

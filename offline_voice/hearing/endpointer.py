@@ -12,8 +12,8 @@ import numpy as np
 
 from offline_voice.hearing.detector import NoiseFloor, VoiceDetector
 from offline_voice.hearing.evidence import Evidence
-from offline_voice.hearing.limits import Limits
 from offline_voice.hearing.speech_levels import SpeechLevels
+from offline_voice.hearing.thresholds import Thresholds
 from offline_voice.sound.audio import FRAME_SECONDS, Audio, in_frames, level
 from offline_voice.sound.high_pass import ABOVE_THE_HUM, HighPass
 
@@ -31,7 +31,7 @@ class MeasuredFrame(NamedTuple):
 class Utterance:
     """An utterance is the speech that is being collected, from its pre-roll to the latest frame."""
 
-    limits: Limits
+    thresholds: Thresholds
     frames: list[MeasuredFrame]
     follows_a_gap: bool  # The game wasn't listening just before the first frame.
     background_level: float  # It stands out from other speech at this level, if that isn't 0.
@@ -49,7 +49,7 @@ class Utterance:
 
     @property
     def is_too_long(self) -> bool:
-        return len(self.frames) > in_frames(self.limits.longest_utterance_seconds)
+        return len(self.frames) > in_frames(self.thresholds.longest_utterance_seconds)
 
     @property
     def has_paused(self) -> bool:
@@ -58,9 +58,9 @@ class Utterance:
         It must be longer while the VAD still finds a voice, because consonants can be faint for as
         long as a pause, as in "the sheep fell".
         """
-        needed_seconds = self.limits.answer_pause_seconds
+        needed_seconds = self.thresholds.answer_pause_seconds
         if self.ends_voiced:
-            needed_seconds += self.limits.quick_pause_seconds
+            needed_seconds += self.thresholds.quick_pause_seconds
         return self.pause_frames >= in_frames(needed_seconds)
 
     def add(self, frame: MeasuredFrame, *, is_voiced: bool) -> None:
@@ -73,7 +73,7 @@ class Utterance:
         self.ends_voiced = is_voiced
         if is_voiced:
             self.peak_level = max(self.peak_level, frame.level)
-        is_faint = frame.level < self.limits.pause_level(self.peak_level, self.background_level)
+        is_faint = frame.level < self.thresholds.pause_level(self.peak_level, self.background_level)
         self.faint_frames = self.faint_frames + 1 if is_faint else 0
         self.pause_frames = self.pause_frames + 1 if is_faint or not is_voiced else 0
 
@@ -81,9 +81,9 @@ class Utterance:
 class FrameMeter:
     """The meter measures each frame's level and voice probability, and tracks the noise floor."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, thresholds: Thresholds) -> None:
         self.noise_floor = NoiseFloor()
-        self._thresholds = limits
+        self._thresholds = thresholds
         self._without_hum = HighPass(ABOVE_THE_HUM)
         self._vad = VoiceDetector(self.noise_floor)
         self._has_heard_the_room = False  # No frame has yet been free of the game's own sound.
@@ -105,16 +105,16 @@ class FrameMeter:
 
         The first saves time. The second is needed because the game's voice is a voice too.
         """
-        limits = self._thresholds
+        thresholds = self._thresholds
         filtered = self._without_hum(audio)
         frame_level = level(filtered)
         if frame_level > residual_echo:
             self._add_to_the_noise_floor(filtered)
-        is_noticeable = frame_level > self.noise_floor.level * limits.noticeable_ratio
+        is_noticeable = frame_level > self.noise_floor.level * thresholds.noticeable_ratio
         self._calm_seconds = 0 if is_noticeable else self._calm_seconds + FRAME_SECONDS
 
-        is_calm = self._calm_seconds > limits.vad_sleep_seconds
-        may_be_echo = frame_level < residual_echo * limits.signal_to_echo_ratio
+        is_calm = self._calm_seconds > thresholds.vad_sleep_seconds
+        may_be_echo = frame_level < residual_echo * thresholds.signal_to_echo_ratio
         voice_probability = 0 if is_calm or may_be_echo else self._vad.voice_probability(filtered)
         return MeasuredFrame(audio, frame_level, residual_echo, voice_probability)
 
@@ -129,12 +129,12 @@ class FrameMeter:
 class Endpointer:
     """The endpointer collects frames into one utterance at a time."""
 
-    def __init__(self, limits: Limits) -> None:
-        self._thresholds = limits
-        self._meter = FrameMeter(limits)
-        self._speech_levels = SpeechLevels(limits)
+    def __init__(self, thresholds: Thresholds) -> None:
+        self._thresholds = thresholds
+        self._meter = FrameMeter(thresholds)
+        self._speech_levels = SpeechLevels(thresholds)
         # The next utterance will begin with these, the latest frames.
-        self._pre_roll: deque[MeasuredFrame] = deque(maxlen=in_frames(limits.pre_roll_seconds))
+        self._pre_roll: deque[MeasuredFrame] = deque(maxlen=in_frames(thresholds.pre_roll_seconds))
         self._pre_roll_follows_a_gap = False
         self._utterance: Utterance | None = None
 
@@ -172,7 +172,7 @@ class Endpointer:
             levels=np.array([frame.level for frame in frames]),
             residual_echoes=np.array([frame.residual_echo for frame in frames]),
             voice_probabilities=np.array([frame.voice_probability for frame in frames]),
-            limits=self._thresholds,
+            thresholds=self._thresholds,
             noise_floor=self._meter.noise_floor.level,
             background_level=utterance.background_level,
             quietest_player_level=self._speech_levels.quietest_player_level,

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from offline_voice.hearing.limits import Limits
 from offline_voice.hearing.recogniser import Hypothesis, Word
+from offline_voice.hearing.thresholds import Thresholds
 from offline_voice.sound.audio import FRAME_SECONDS, Audio
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")  # training/weighing.py writes this file.
@@ -61,7 +61,7 @@ class Features(NamedTuple):
     bias: float = 1
 
     @property
-    def chance(self) -> float:
+    def probability(self) -> float:
         """The probability that somebody said this meaning to the game."""
         return logistic_regression(self, WEIGHTS)
 
@@ -93,7 +93,7 @@ class Evidence:
     residual_echoes: Audio
     voice_probabilities: Audio
 
-    limits: Limits
+    thresholds: Thresholds
     noise_floor: float = 1
     background_level: float = 0  # The utterance stands out from other speech at this level.
     quietest_player_level: float = 0  # It is 0 until a player has given a command.
@@ -106,7 +106,7 @@ class Evidence:
 
     @property
     def is_amid_much_talk(self) -> bool:
-        return self.talk_seconds > self.limits.much_talk_seconds
+        return self.talk_seconds > self.thresholds.much_talk_seconds
 
     def spoken_words(self, hypothesis: Hypothesis) -> list[Word]:
         """Returns its words, but none made out of a breath, a clink, a fainter voice or echo."""
@@ -114,7 +114,7 @@ class Evidence:
 
     def slowness(self, hypothesis: Hypothesis) -> float:
         """Returns how many times longer the voice sounded than these words usually take."""
-        pause_level = self.limits.pause_level(self.levels.max(), self.background_level)
+        pause_level = self.thresholds.pause_level(self.levels.max(), self.background_level)
         sounding_seconds = np.count_nonzero(self.levels > pause_level) * FRAME_SECONDS
         letters = sum(len(word.text) for word in self.spoken_words(hypothesis))
         usual_seconds = USUAL_SECONDS_PER_LETTER * max(letters, FEWEST_LETTERS)
@@ -124,7 +124,7 @@ class Evidence:
         """Returns the level of the words' loudest frame, or the noise floor if that is higher."""
         return float(self.levels[_frames_of(words)].max(initial=self.noise_floor))
 
-    def over_echo(self, words: list[Word]) -> float:
+    def signal_to_echo(self, words: list[Word]) -> float:
         """Returns the words' level as a multiple of the residual echo in the same frames."""
         span = _frames_of(words)
         signal = np.linalg.norm(self.levels[span])
@@ -146,7 +146,7 @@ class Evidence:
 
         It is low where the recogniser has made a word out of the beginning of a long cry.
         """
-        pause_level = self.limits.pause_level(self.peak_level(words), self.background_level)
+        pause_level = self.thresholds.pause_level(self.peak_level(words), self.background_level)
         is_sounding = self.levels > pause_level
         energy = np.where(is_sounding, self.levels**2 * self.voice_probabilities, 0)
         span = _frames_of(words)
@@ -156,13 +156,13 @@ class Evidence:
     def _signal_to_noise(self, words: list[Word]) -> float:
         """Returns the words' level over the sum of noise floor, background speech and echo."""
         noise_to_signal = (self.noise_floor + self.background_level) / self.peak_level(words)
-        echo_to_signal = 1 / self.over_echo(words)
+        echo_to_signal = 1 / self.signal_to_echo(words)
         return 1 / (noise_to_signal + echo_to_signal)
 
     def _faintness(self, words: list[Word]) -> float:
         """Returns how far the words are below the quietest player, or 1 if not noticeably."""
         player_to_words = self.quietest_player_level / self.peak_level(words)
-        return max(player_to_words / self.limits.noticeable_ratio, 1)
+        return max(player_to_words / self.thresholds.noticeable_ratio, 1)
 
     def _voice_probabilities_of(self, words: list[Word]) -> Audio:
         """Returns the VAD's output for the words. The VAD is late by one or two frames."""
@@ -172,15 +172,15 @@ class Evidence:
 
     def _is_spoken(self, word: Word) -> bool:
         """Whether a word is loud enough, voiced, and well above the game's own sound."""
-        limits = self.limits
+        thresholds = self.thresholds
         utterance_peak = self.levels.max()
-        pause_level = limits.pause_level(utterance_peak, self.background_level)
+        pause_level = thresholds.pause_level(utterance_peak, self.background_level)
         # Even in a noisy room, the louder half of an utterance is not taken for noise.
-        noise_level = min(limits.audible_ratio * self.noise_floor, utterance_peak / 2)
+        noise_level = min(thresholds.audible_ratio * self.noise_floor, utterance_peak / 2)
         return (
             self.peak_level([word]) > max(pause_level, noise_level)
-            and self._voice_probabilities_of([word]).max(initial=0) > limits.voiced_probability
-            and self.over_echo([word]) > limits.signal_to_echo_ratio
+            and self._voice_probabilities_of([word]).max(initial=0) > thresholds.voiced_probability
+            and self.signal_to_echo([word]) > thresholds.signal_to_echo_ratio
         )
 
 

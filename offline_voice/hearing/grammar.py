@@ -18,7 +18,7 @@ from interaction_model import (
     slots_in,
     source,
 )
-from offline_voice.understanding.spelling import tidy, vocabulary
+from offline_voice.understanding.spelling import tokenise, vocabulary
 from skill import Intent, Question
 
 UNKNOWN = "[unk]"  # This is Vosk's word for any sounds that are no word of the grammar.
@@ -105,7 +105,7 @@ class Grammars:
 
 def as_spoken(name: str) -> str:
     """Spells a name as a speech model does: "Zoë" is "zoe", and "Anna-Lena" is two words."""
-    return " ".join(tidy(name))
+    return " ".join(tokenise(name))
 
 
 def filled(sample: str, wordings_by_type: dict[str, list[str]]) -> Iterator[str]:

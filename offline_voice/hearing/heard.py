@@ -12,12 +12,12 @@ from skill import Command, Intent
 
 if TYPE_CHECKING:
     from offline_voice.hearing.evidence import Features
-    from offline_voice.hearing.taught.embedder import Shape
+    from offline_voice.hearing.taught.embedder import Embedding
 
 log = logging.getLogger(__name__)
 
 
-class Why(StrEnum):
+class DropReason(StrEnum):
     """These are all the reasons for which speech is dropped, as `--explain` words them."""
 
     FAINT = "it was hardly louder than the room, so try the microphone closer"
@@ -29,7 +29,7 @@ class Why(StrEnum):
     UNFINISHED = "it is at most the start of something that the game listens for here"
     DOUBTFUL = "that is not sure enough"
     OWN_VOICE = "it may have been the game's own voice"
-    ECHO = "it passes for an echo, since a figure was being named or moved"
+    CHILD_REPEATS = "it passes for an echo, since a figure was being named or moved"
     TOO_EARLY = "it came over the game's voice, where it passes for joining in"
     NO_TRY = "it is no short word, so it can't be learnt"
     TRACTOR_NOISE = "it counts as part of a tractor noise"
@@ -48,38 +48,38 @@ class Heard:
 
     text: str
     command: Command  # The game acts on this, unless the utterance is dropped.
-    began_ago: float = 0
-    ended_ago: float = 0
-    over_echo: float = math.inf  # This is its level over that of the residual echo.
+    began_seconds_ago: float = 0
+    ended_seconds_ago: float = 0
+    signal_to_echo: float = math.inf  # This is its level over that of the residual echo.
     means: str = ""  # This is its likeliest meaning, as `--json` names it, such as "figure:pig".
-    chance: float = 0  # This is how likely it is that somebody meant that for the game.
+    probability: float = 0  # This is how likely it is that somebody meant that for the game.
     threshold: float = 0  # This is the probability that it needs, or 0 if it has no meaning.
     features: "Features | None" = None  # The probability came from these, which training reads.
     taught_label: str = ""  # This names the taught word that it is, as in "Mia's word for pig".
-    shape: "Shape | None" = None  # Only a try in a lesson has one.
+    embedding: "Embedding | None" = None  # Only a try in a lesson has one.
     unsure_command: Command | None = None  # This would be its command, had it been sure enough.
-    dropped: Why | None = None
+    dropped: DropReason | None = None
 
     @property
     def is_understood(self) -> bool:
         """Whether it has a meaning that reached its threshold. A mere try or near miss has not."""
-        return self.threshold > 0 and self.chance >= self.threshold
+        return self.threshold > 0 and self.probability >= self.threshold
 
     def aged_by(self, seconds: float) -> "Heard":
         """Returns the same verdict as it stands that many seconds later."""
         return replace(
             self,
-            began_ago=self.began_ago + seconds,
-            ended_ago=self.ended_ago + seconds,
+            began_seconds_ago=self.began_seconds_ago + seconds,
+            ended_seconds_ago=self.ended_seconds_ago + seconds,
         )
 
 
-def nothing(reason: Why) -> Heard:
+def nothing_heard(reason: DropReason) -> Heard:
     """Returns the verdict on an utterance that is dropped without any words."""
     return Heard("", Command(Intent.NOTHING), dropped=reason)
 
 
-def explain(heard: Heard, objection: Why | None = None) -> Heard | None:
+def explain(heard: Heard, objection: DropReason | None = None) -> Heard | None:
     """Logs what became of an utterance. Returns it if it is taken, and None if it is dropped.
 
     An `objection` is the caller's own reason to drop it, though the listener would take it.
@@ -103,7 +103,7 @@ def _describe_the_words(heard: Heard) -> str:
 def _describe_how_sure(heard: Heard) -> str:
     if not heard.threshold:
         return "0% sure of anything"
-    return f"{heard.chance:.0%} sure of {heard.means}, needs {heard.threshold:.0%}"
+    return f"{heard.probability:.0%} sure of {heard.means}, needs {heard.threshold:.0%}"
 
 
 class _CurrentStderrHandler(logging.Handler):

@@ -87,11 +87,11 @@ class Interpreter:
 
     def is_unfinished(self, text: str) -> bool:
         """Whether more words could make a phrase of the text, as with "roll the"."""
-        return self._matcher.is_unfinished(self._matcher.plain(text))
+        return self._matcher.is_unfinished(self._matcher.normalise(text))
 
     def is_babble(self, text: str) -> bool:
         """Whether the text is nothing but articles, which is what "da da" comes out as."""
-        return not self._matcher.plain(text)
+        return not self._matcher.normalise(text)
 
     def pool(
         self, constrained: list[Hypothesis], open_vocabulary: list[Hypothesis], evidence: Evidence
@@ -144,4 +144,4 @@ class Interpreter:
 
     def _matches(self, text: str) -> list[Match]:
         """Returns the ways to read a text as a phrase, the cheapest first."""
-        return self._matcher.matches(self._matcher.plain(text))
+        return self._matcher.matches(self._matcher.normalise(text))

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from offline_voice.hearing.evidence import Evidence, Features
 from offline_voice.hearing.grammar import UNKNOWN, USUAL_WORDINGS
-from offline_voice.hearing.heard import Heard, Why, nothing
+from offline_voice.hearing.heard import DropReason, Heard, nothing_heard
 from offline_voice.hearing.interpreter import COACHING, Candidate, Decodings, Interpreter, posterior
-from offline_voice.hearing.limits import Limits
 from offline_voice.hearing.recogniser import Hypothesis, Word, text_of
-from offline_voice.hearing.taught.known import TaughtMatch
+from offline_voice.hearing.taught.word_templates import TaughtMatch
+from offline_voice.hearing.thresholds import Thresholds
 from skill import Answer, Chance, Command, Cost, Intent, Question
 
 # These bounds keep any one feature from outweighing all the others.
@@ -23,9 +23,9 @@ LONGEST_NAMING_WORDS = 2  # A child who tries to name a figure uses no more.
 class Judge:
     """A judge weighs the hypotheses and the evidence for each utterance at one question."""
 
-    def __init__(self, question: Question, names: tuple[str, ...], limits: Limits) -> None:
+    def __init__(self, question: Question, names: tuple[str, ...], thresholds: Thresholds) -> None:
         self._question = question
-        self._thresholds = limits
+        self._thresholds = thresholds
         self._interpreter = Interpreter(question, names)
 
     def listens_for(self, text: str) -> bool:
@@ -63,17 +63,17 @@ class Judge:
         if taught and self._taught_word_wins(taught, likeliest):
             likeliest = self._as_taught_word(taught, evidence)
             words = words or [taught.word]
-            if taught.chance >= self._thresholds.move:
+            if taught.probability >= self._thresholds.move_probability:
                 is_coaching = False
 
-        if likeliest and likeliest.chance >= likeliest.threshold and not is_coaching:
+        if likeliest and likeliest.probability >= likeliest.threshold and not is_coaching:
             return likeliest
         if not words:
-            return nothing(Why.NO_WORDS)
+            return nothing_heard(DropReason.NO_WORDS)
         unclear = _as_unclear(likeliest, words, evidence)
         if is_coaching:
-            unclear = replace(unclear, chance=0, threshold=0, unsure_command=None)
-            return replace(unclear, dropped=Why.COACHING)
+            unclear = replace(unclear, probability=0, threshold=0, unsure_command=None)
+            return replace(unclear, dropped=DropReason.COACHING)
         return self._try_or_near_miss(unclear, words, evidence)
 
     def _likeliest(self, decodings: Decodings, evidence: Evidence) -> Heard | None:
@@ -85,7 +85,7 @@ class Judge:
         features = self._features(meaning, best, decodings, evidence)
         heard = _heard_as(best.command, best.words, evidence)
         heard = replace(heard, means=meaning, features=features)
-        return self._with_probability(heard, features.chance, evidence)
+        return self._with_probability(heard, features.probability, evidence)
 
     def _features(
         self, meaning: str, candidate: Candidate, decodings: Decodings, evidence: Evidence
@@ -110,22 +110,22 @@ class Judge:
             **evidence.acoustic_features(candidate.words)._asdict(),
         )
 
-    def _with_probability(self, heard: Heard, chance: float, evidence: Evidence) -> Heard:
+    def _with_probability(self, heard: Heard, probability: float, evidence: Evidence) -> Heard:
         """Adds the probability, the threshold for this command, and whether it is doubtful.
 
         A command is doubtful if it is too unsure to show that anybody is playing. In a quiet room,
         one that does no more than any try would do is never doubtful.
         """
-        limits = self._thresholds
+        thresholds = self._thresholds
         answer = self._question[heard.command.intent]
         if self._question.holds:
-            threshold = limits.beyond_doubt_probability
+            threshold = thresholds.beyond_doubt_probability
         else:
-            threshold = limits.needed_to_accept(answer.cost, evidence.talk_seconds)
-        is_sure = chance >= limits.needed_to_be_sure(answer.cost, evidence.talk_seconds)
+            threshold = thresholds.needed_to_accept(answer.cost, evidence.talk_seconds)
+        is_sure = probability >= thresholds.needed_to_be_sure(answer.cost, evidence.talk_seconds)
         counts_as_a_try = self._is_as_harmless_as_a_try(answer) and not evidence.is_amid_much_talk
         command = replace(heard.command, doubtful=not (is_sure or counts_as_a_try))
-        return replace(heard, command=command, chance=chance, threshold=threshold)
+        return replace(heard, command=command, probability=probability, threshold=threshold)
 
     def _is_coaching(self, decodings: Decodings, likeliest: Heard | None) -> bool:
         """Whether coaching passes its threshold, and is as likely as any meaning for the game."""
@@ -135,26 +135,26 @@ class Judge:
 
     def _taught_word_wins(self, taught: TaughtMatch, decoded: Heard | None) -> bool:
         """Whether a taught word is likely enough to take the place of the decoded meaning."""
-        if taught.chance <= self._thresholds.harmless_probability:
+        if taught.probability <= self._thresholds.harmless_probability:
             return False
         if decoded is None:
             return True
-        return taught.chance > decoded.chance and not self._is_a_sure_answer(decoded)
+        return taught.probability > decoded.probability and not self._is_a_sure_answer(decoded)
 
     def _is_a_sure_answer(self, decoded: Heard) -> bool:
         """Whether it answers the question so surely that no taught word may take its place."""
         if decoded.command.figure:
-            needed = self._thresholds.move
+            needed = self._thresholds.move_probability
         else:
-            needed = max(decoded.threshold, self._thresholds.check)
-        return decoded.chance >= needed and self._question.takes(decoded.command.intent)
+            needed = max(decoded.threshold, self._thresholds.check_probability)
+        return decoded.probability >= needed and self._question.takes(decoded.command.intent)
 
     def _as_taught_word(self, taught: TaughtMatch, evidence: Evidence) -> Heard:
         """Returns the verdict as if the child had said the game's word that theirs stands for."""
         command, meaning = self._interpreter.interpret(taught.word.text)
         heard = _heard_as(replace(command, own_word=True), [taught.word], evidence)
         heard = replace(heard, means=meaning, taught_label=taught.label)
-        return self._with_probability(heard, taught.chance, evidence)
+        return self._with_probability(heard, taught.probability, evidence)
 
     def _try_or_near_miss(self, unclear: Heard, words: list[Word], evidence: Evidence) -> Heard:
         """Decides what becomes of words that fell short: a try, a near miss, or nothing.
@@ -164,7 +164,7 @@ class Judge:
         """
         intent = unclear.unsure_command.intent if unclear.unsure_command else Intent.NOTHING
         answer = self._question[intent]
-        is_near_miss = unclear.chance >= self._thresholds.harmless_probability
+        is_near_miss = unclear.probability >= self._thresholds.harmless_probability
         is_nearly_expected = is_near_miss and answer.chance >= Chance.EXPECTED
         if self._question.takes(Intent.ATTEMPT):
             # An unsure "done" must not count as a try, which would start the ride.
@@ -176,8 +176,8 @@ class Judge:
             return unclear
 
         if self._interpreter.is_unfinished(unclear.text):
-            return replace(unclear, dropped=Why.UNFINISHED)
-        reason = Why.DOUBTFUL if is_near_miss else Why.TABLE_TALK
+            return replace(unclear, dropped=DropReason.UNFINISHED)
+        reason = DropReason.DOUBTFUL if is_near_miss else DropReason.TABLE_TALK
         return replace(unclear, dropped=reason)
 
     def _is_as_harmless_as_a_try(self, answer: Answer) -> bool:
@@ -200,7 +200,7 @@ class Judge:
         """Whether the words are loud and, amid much talk, not far fainter than the players."""
         level = evidence.peak_level(words)
         surroundings = max(evidence.noise_floor, evidence.background_level)
-        is_loud = level > self._thresholds.loud * surroundings
+        is_loud = level > self._thresholds.loud_ratio * surroundings
         is_distant = level * self._thresholds.audible_ratio < evidence.quietest_player_level
         return is_loud and not (is_distant and evidence.is_amid_much_talk)
 
@@ -231,9 +231,9 @@ def _heard_as(command: Command, words: list[Word], evidence: Evidence) -> Heard:
     return Heard(
         text_of(words),
         command,
-        began_ago=evidence.duration_seconds - words[0].start_seconds,
-        ended_ago=evidence.duration_seconds - words[-1].end_seconds,
-        over_echo=evidence.over_echo(words),
+        began_seconds_ago=evidence.duration_seconds - words[0].start_seconds,
+        ended_seconds_ago=evidence.duration_seconds - words[-1].end_seconds,
+        signal_to_echo=evidence.signal_to_echo(words),
     )
 
 

@@ -14,17 +14,17 @@ from offline_voice.hearing.decoder import TemplateSource, UtteranceDecoder
 from offline_voice.hearing.endpointer import Endpointer, Utterance
 from offline_voice.hearing.evidence import Evidence
 from offline_voice.hearing.grammar import as_spoken
-from offline_voice.hearing.heard import Heard, Why, explain, nothing
-from offline_voice.hearing.limits import LIMITS, Limits
+from offline_voice.hearing.heard import DropReason, Heard, explain, nothing_heard
 from offline_voice.hearing.near_misses import NearMissMemory
 from offline_voice.hearing.recogniser import knows
 from offline_voice.hearing.taught.lesson import as_a_try
+from offline_voice.hearing.thresholds import THRESHOLDS, Thresholds
 from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, Audio, framed, in_frames, silence
 from offline_voice.sound.high_pass import HighPass
 from offline_voice.understanding.classifier import intent_classifier
 from skill import Intent, Question
 
-_NOT_SPEECH = (Why.FAINT, Why.NO_WORDS, Why.UNDER_WAY)
+_NOT_SPEECH = (DropReason.FAINT, DropReason.NO_WORDS, DropReason.UNDER_WAY)
 
 
 def no_taught_words() -> tuple[()]:
@@ -45,14 +45,14 @@ class Listener:
     def __init__(
         self,
         model: vosk.Model,
-        limits: Limits = LIMITS,
+        thresholds: Thresholds = THRESHOLDS,
         taught: TemplateSource = no_taught_words,
     ) -> None:
-        self.limits = limits
+        self.thresholds = thresholds
         self._model = model
         self._taught = taught
-        self._endpointer = Endpointer(limits)
-        self._near_misses = NearMissMemory(limits.repeat_window_seconds)
+        self._endpointer = Endpointer(thresholds)
+        self._near_misses = NearMissMemory(thresholds.repeat_window_seconds)
         self._pending: _PendingVerdict | None = None
         self._listened_seconds = 0.0
 
@@ -77,7 +77,7 @@ class Listener:
         self._question = question
         self._teaching = teaching
         templates = no_taught_words if teaching else self._taught
-        self._decoder = UtteranceDecoder(self._model, question, names, self.limits, templates)
+        self._decoder = UtteranceDecoder(self._model, question, names, self.thresholds, templates)
         self._endpointer.abandon_the_utterance()
 
     def start_afresh(self) -> None:
@@ -113,7 +113,7 @@ class Listener:
         """Hears a whole recording, explains each utterance, and yields those that are taken."""
         recording = map(HighPass(), framed(blocks))
         # This silence outlasts the longest wait, so that the last utterance ends too.
-        ending = framed([silence(3 * self.limits.talk_pause_seconds, HEARING_RATE)])
+        ending = framed([silence(3 * self.thresholds.talk_pause_seconds, HEARING_RATE)])
         for frame in itertools.chain(recording, ending):
             heard = self.hear(frame)
             if heard and explain(heard):
@@ -125,9 +125,9 @@ class Listener:
 
     def _may_end_early(self, utterance: Utterance) -> bool:
         """Whether a short utterance has just gone faint, at a question that has `quick` answers."""
-        limits = self.limits
-        has_just_gone_faint = utterance.faint_frames == in_frames(limits.quick_pause_seconds)
-        most_frames = in_frames(limits.pre_roll_seconds + limits.longest_try_seconds)
+        thresholds = self.thresholds
+        has_just_gone_faint = utterance.faint_frames == in_frames(thresholds.quick_pause_seconds)
+        most_frames = in_frames(thresholds.pre_roll_seconds + thresholds.longest_try_seconds)
         is_short = len(utterance.frames) <= most_frames
         return bool(self._question.quick) and has_just_gone_faint and is_short
 
@@ -147,8 +147,8 @@ class Listener:
         if self._is_certain(verdict) or verdict.dropped in _NOT_SPEECH:
             self._endpointer.keep_only_the_pause(utterance)
             return self._finish(utterance, verdict)
-        final_pause_seconds = self.limits.talk_pause_seconds
-        if verdict.dropped is Why.UNFINISHED:
+        final_pause_seconds = self.thresholds.talk_pause_seconds
+        if verdict.dropped is DropReason.UNFINISHED:
             final_pause_seconds *= 2
         self._pending = _PendingVerdict(verdict, len(utterance.frames), final_pause_seconds)
         return None
@@ -156,7 +156,7 @@ class Listener:
     def _verdict(self, utterance: Utterance, *, early: bool = False) -> Heard:
         """Has the utterance decoded and judged as it stands, unless it is too long to bother."""
         if utterance.is_too_long:
-            return nothing(Why.TOO_LONG)
+            return nothing_heard(DropReason.TOO_LONG)
         audio, evidence = self._evidence(utterance)
         return self._decoder.verdict(audio, evidence, early=early)
 
@@ -166,7 +166,7 @@ class Listener:
 
     def _is_certain(self, verdict: Heard) -> bool:
         """Whether a verdict is so sure that there is no need to wait for what may follow."""
-        return verdict.is_understood and verdict.chance >= self.limits.move
+        return verdict.is_understood and verdict.probability >= self.thresholds.move_probability
 
     def _finish(self, utterance: Utterance, verdict: Heard) -> Heard:
         """Ends the utterance, and returns its final verdict.

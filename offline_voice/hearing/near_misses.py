@@ -6,14 +6,14 @@ A child who isn't understood mostly says the same again, and no more clearly.
 from dataclasses import replace
 from typing import NamedTuple
 
-from offline_voice.hearing.heard import Heard, Why
+from offline_voice.hearing.heard import DropReason, Heard
 
 # Noises and a parent's prompt may come between the two.
 _MAY_COME_BETWEEN = (
-    Why.FAINT,
-    Why.NO_WORDS,
-    Why.UNDER_WAY,
-    Why.COACHING,
+    DropReason.FAINT,
+    DropReason.NO_WORDS,
+    DropReason.UNDER_WAY,
+    DropReason.COACHING,
 )
 
 
@@ -42,7 +42,7 @@ class NearMissMemory:
         self._latest = None
         command = verdict.unsure_command
         halved_threshold = verdict.threshold / 2
-        if command is None or verdict.chance < halved_threshold:
+        if command is None or verdict.probability < halved_threshold:
             return verdict
 
         is_repeat = (

@@ -3,7 +3,7 @@
 import itertools
 from collections import deque
 
-from offline_voice.hearing.limits import Limits
+from offline_voice.hearing.thresholds import Thresholds
 from offline_voice.sound.audio import in_frames
 
 MEMORY_SECONDS = 90
@@ -17,8 +17,8 @@ BACKGROUND_PERCENTILE = 80  # Of those voiced frames, this one gives its level.
 class SpeechLevels:
     """This history holds the levels of recent speech, and of the players' latest commands."""
 
-    def __init__(self, limits: Limits) -> None:
-        self._thresholds = limits
+    def __init__(self, thresholds: Thresholds) -> None:
+        self._thresholds = thresholds
         # There is a level for each frame, the latest first. It is 0 for silence and for commands.
         self._talk_levels: deque[float] = deque(maxlen=in_frames(MEMORY_SECONDS))
         self._command_levels: deque[float] = deque(maxlen=REMEMBERED_COMMANDS)
@@ -60,7 +60,7 @@ class SpeechLevels:
 
         That utterance is the latest `frame_count` frames. Talk far below its peak doesn't count.
         """
-        faintest = peak_level / self._thresholds.loud
+        faintest = peak_level / self._thresholds.loud_ratio
         oldest = max(self._frames_since_a_command, frame_count)
         earlier = itertools.islice(self._talk_levels, frame_count, oldest)
         return sum(level > faintest for level in earlier)

@@ -13,7 +13,6 @@ from pathlib import Path
 import platformdirs
 
 
-
 def data_folder() -> Path:
     if chosen := os.environ.get("TRACTOR_HOME"):
         return Path(chosen).expanduser()

@@ -7,14 +7,16 @@ from typing import Any
 from offline_voice.sound.audio import QUIETEST, Audio, Frame, level
 from offline_voice.sound.devices import Microphone, Speaker
 from offline_voice.sound.echo.canceller import Canceller
-from offline_voice.sound.echo.residue import Cleaned
-from offline_voice.sound.echo.tape import Tape
+from offline_voice.sound.echo.reference import ReferenceSignal
+from offline_voice.sound.echo.suppressor import Cleaned
 from offline_voice.sound.high_pass import HighPass
 
 MOST_KEPT_BLOCKS = 200  # No more of the speaker's blocks wait for a microphone to collect them.
 MOST_BLOCKS_PER_FRAME = 30  # If the speaker took more between two frames, the microphone was away.
 METER_DECAY = 0.85  # The level keeps this share in each frame, so that a meter shows a short word.
-UNKNOWN_DELAY = 1.6  # This many seconds are allowed until the speaker's delay has been measured.
+UNKNOWN_DELAY_SECONDS = (
+    1.6  # This many seconds are allowed until the speaker's delay has been measured.
+)
 
 
 class SoundSystem:
@@ -35,7 +37,7 @@ class SoundSystem:
         `take` returns that many samples for the speaker, and a label for what they are part of.
         `deliver` is called with each raw frame.
         """
-        self.canceller = Canceller(Tape())
+        self.canceller = Canceller(ReferenceSignal())
         self.level = QUIETEST  # This is the microphone's level, for a meter.
         self._take = take
         self._deliver = deliver
@@ -71,9 +73,9 @@ class SoundSystem:
             return 0
         measured = self.canceller.delay
         if measured is None:
-            return UNKNOWN_DELAY
+            return UNKNOWN_DELAY_SECONDS
         if not self.canceller.is_sure_of_delay:
-            return max(measured, UNKNOWN_DELAY)
+            return max(measured, UNKNOWN_DELAY_SECONDS)
         return measured
 
     def clean(self, frame: Frame) -> Cleaned:

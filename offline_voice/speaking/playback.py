@@ -26,8 +26,8 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class _Piece:
-    """A piece is one part of a reply on its way to the speaker."""
+class _QueuedPart:
+    """This is one part of a reply on its way to the speaker."""
 
     part: Part
     audio: "Future[Audio]"  # It includes the pause before the part.
@@ -52,13 +52,13 @@ class Playback:
         self._voice_has_failed = False
         self._worker = ThreadPoolExecutor(max_workers=1)
         self._preparations: list[Future[Audio]] = []
-        self._lock = threading.Lock()  # It guards the pieces and the fading tail.
-        self._pieces: deque[_Piece] = deque()
+        self._lock = threading.Lock()  # It guards the queue and the fading tail.
+        self._queue: deque[_QueuedPart] = deque()
         self._fading_tail = silence(0, SPEAKING_RATE)  # This is the end of what was cut short.
 
     @property
     def has_more_to_say(self) -> bool:
-        return self.is_connected() and bool(self._pieces)
+        return self.is_connected() and bool(self._queue)
 
     @property
     def gives_time(self) -> bool:
@@ -82,10 +82,10 @@ class Playback:
             self._keep_first(0)
             for preparation in self._preparations:
                 preparation.cancel()
-            pieces = self._start_rendering(parts) if self.is_connected() else []
-            self._pieces.extend(pieces)
-        if pieces:
-            wait([pieces[0].audio], HEAD_START_SECONDS)
+            queued_parts = self._start_rendering(parts) if self.is_connected() else []
+            self._queue.extend(queued_parts)
+        if queued_parts:
+            wait([queued_parts[0].audio], HEAD_START_SECONDS)
 
     def wind_up(self, *, patiently: bool = False) -> None:
         """Cuts the reply short after its last instruction, which the family must still hear.
@@ -94,8 +94,8 @@ class Playback:
         """
         with self._lock:
             count = 0
-            for number, piece in enumerate(self._pieces, start=1):
-                if _must_be_said(piece.part, patiently=patiently):
+            for number, queued in enumerate(self._queue, start=1):
+                if _must_be_said(queued.part, patiently=patiently):
                     count = number
             self._keep_first(count)
 
@@ -105,7 +105,7 @@ class Playback:
             tune = self._hands_tune()
             if tune is not None:
                 self._cut_short(tune)
-                self._pieces.remove(tune)
+                self._queue.remove(tune)
 
     def prepare(self, parts: Sequence[Part]) -> None:
         """Renders what may be said next, so that the voice has it in its cache."""
@@ -131,43 +131,44 @@ class Playback:
         self._worker.shutdown(cancel_futures=True)
         self._voice.close()
 
-    def _hands_tune(self) -> _Piece | None:
-        pieces = self._pieces.copy()  # The speaker's thread may be taking from them.
-        return next((piece for piece in pieces if piece.part.cue.role is Role.HANDS), None)
+    def _hands_tune(self) -> _QueuedPart | None:
+        queued_parts = self._queue.copy()  # The speaker's thread may be taking from them.
+        return next((queued for queued in queued_parts if queued.part.cue.role is Role.HANDS), None)
 
-    def _start_rendering(self, parts: Sequence[Part]) -> list[_Piece]:
+    def _start_rendering(self, parts: Sequence[Part]) -> list[_QueuedPart]:
         music = Music(parts)
-        pieces = []
+        queued_parts = []
         previous = None
         for part in parts:
-            pieces.append(_Piece(part, self._worker.submit(self._render, part, previous, music)))
+            audio = self._worker.submit(self._render, part, previous, music)
+            queued_parts.append(_QueuedPart(part, audio))
             previous = part
-        return pieces
+        return queued_parts
 
     def _fill(self, block: Audio) -> Part | None:
         """Moves rendered samples from the queue into the block, and returns the last one's part."""
         part = None
         filled = 0
-        while filled < len(block) and self._pieces and self._pieces[0].audio.done():
-            piece = self._pieces[0]
-            part = piece.part
-            samples = piece.remaining[: len(block) - filled]
+        while filled < len(block) and self._queue and self._queue[0].audio.done():
+            queued = self._queue[0]
+            part = queued.part
+            samples = queued.remaining[: len(block) - filled]
             block[filled : filled + len(samples)] = samples
             filled += len(samples)
-            piece.taken += len(samples)
-            if len(piece.remaining) == 0:
-                self._pieces.popleft()
+            queued.taken += len(samples)
+            if len(queued.remaining) == 0:
+                self._queue.popleft()
         return part
 
     def _keep_first(self, count: int) -> None:
-        while len(self._pieces) > count:
-            self._cut_short(self._pieces.pop())
+        while len(self._queue) > count:
+            self._cut_short(self._queue.pop())
 
-    def _cut_short(self, piece: _Piece) -> None:
-        """Cancels a piece's rendering, or fades it out if it has begun to sound."""
-        piece.audio.cancel()
-        if piece.taken > 0:
-            tail = piece.remaining[: len(FADE_OUT)]
+    def _cut_short(self, queued: _QueuedPart) -> None:
+        """Cancels a part's rendering, or fades it out if it has begun to sound."""
+        queued.audio.cancel()
+        if queued.taken > 0:
+            tail = queued.remaining[: len(FADE_OUT)]
             self._fading_tail = tail * FADE_OUT[: len(tail)]
 
     def _render(

@@ -3,7 +3,7 @@
 import zlib
 from pathlib import Path
 
-from offline_voice.understanding.spelling import tidy
+from offline_voice.understanding.spelling import tokenise
 from skill import Part, Sound
 
 FOLDER = Path(__file__).with_name("recorded")
@@ -24,4 +24,4 @@ def recording(part: Part) -> Path:
 
 
 def _slug(text: str) -> str:
-    return "-".join(tidy(text))[:LONGEST_SLUG]
+    return "-".join(tokenise(text))[:LONGEST_SLUG]

@@ -9,11 +9,11 @@ from enum import Enum, auto
 
 from offline_voice.hearing.contest import NoiseTurn
 from offline_voice.hearing.detector import NoiseFloor
-from offline_voice.hearing.heard import Heard, Why, explain
+from offline_voice.hearing.heard import DropReason, Heard, explain
 from offline_voice.hearing.listener import Listener
 from offline_voice.hearing.taught.lesson import WordLearner
 from offline_voice.sound.audio import Frame
-from offline_voice.sound.echo.residue import Cleaned
+from offline_voice.sound.echo.suppressor import Cleaned
 from offline_voice.sound.system import SoundSystem
 from offline_voice.speaking.playback import Playback
 from offline_voice.table import interrupting
@@ -51,7 +51,7 @@ class Floor:
         self._reply = Reply((), questions.RESTING)  # This is being said, or was said last.
         self._pending: Heard | None = None  # This is to be answered next.
         self._playback_log = PlaybackLog(sound)
-        self._silence_timer = SilenceTimer(listener.limits.give_up)
+        self._silence_timer = SilenceTimer(listener.thresholds.give_up_seconds)
         self._word_learner = WordLearner()
         # An engine noise can be as deep as a hum, which the listener's own noise floor leaves out.
         self._full_band_noise_floor = NoiseFloor()
@@ -98,7 +98,8 @@ class Floor:
         while self.playback.has_more_to_say:
             time.sleep(POLL_SECONDS)
         if self.sound.speaker.working:
-            time.sleep(SPEAKER_BUFFER_SECONDS + (self.sound.canceller.delay or 0))
+            delay_seconds = self.sound.canceller.delay or 0
+            time.sleep(SPEAKER_BUFFER_SECONDS + delay_seconds)
 
     def tap(self, command: Command) -> None:
         """Takes a tap just as it would take the same thing said aloud."""
@@ -145,7 +146,7 @@ class Floor:
         """Gets ready for a child's tractor noise, which must be well above the noise floor."""
         self.state = FloorState.JUDGING
         self._full_band_noise_floor.keep_the_pauses()
-        least_level = self._full_band_noise_floor.level * self.listener.limits.loud
+        least_level = self._full_band_noise_floor.level * self.listener.thresholds.loud_ratio
         self._noise_turn = NoiseTurn(least_level, self.listener.is_talk)
 
     def _accept(self, heard: Heard) -> None:
@@ -169,7 +170,7 @@ class Floor:
         if heard is None or not explain(heard, self._objection(heard)):
             return None
         pupil = self._reply.pupil
-        if pupil and heard.shape is not None:
+        if pupil and heard.embedding is not None:
             outcome = self._word_learner.take(heard, pupil)
             return Heard("...", replace(heard.command, outcome=outcome))
         if self._says_the_figure_is_moved(heard):
@@ -184,20 +185,22 @@ class Floor:
             return False
         return self.playback.has_more_to_say or bool(self._playback_log.parts_during(heard))
 
-    def _objection(self, heard: Heard) -> Why | None:
+    def _objection(self, heard: Heard) -> DropReason | None:
         """Why an utterance doesn't count, given what the game was doing, or None if it does."""
-        limits = self.listener.limits
-        played_around = self._playback_log.parts_during(heard, limits.own_word_memory)
-        if interrupting.may_be_the_games_own(heard, played_around, limits.game_word_over_echo):
-            return Why.OWN_VOICE
+        thresholds = self.listener.thresholds
+        played_around = self._playback_log.parts_during(heard, thresholds.game_word_margin_seconds)
+        if interrupting.may_be_the_games_own(
+            heard, played_around, thresholds.game_word_to_echo_ratio
+        ):
+            return DropReason.OWN_VOICE
         if self._reply.question.moves_a_figure(heard.command) and self._began_in_the_tune(heard):
-            return Why.ECHO
+            return DropReason.CHILD_REPEATS
         played = self._playback_log.parts_during(heard)
         # With a late speaker, a reply may be under way although none of it has been heard yet.
         if played or self.state is FloorState.INTERRUPTIBLE:
             return interrupting.objection(heard.command, self._reply, played)
         if self.state is FloorState.JUDGING and not self._noise_turn.may_be(heard.command):
-            return Why.TRACTOR_NOISE
+            return DropReason.TRACTOR_NOISE
         return None
 
     def _began_in_the_tune(self, heard: Heard) -> bool:

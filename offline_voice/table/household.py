@@ -1,7 +1,6 @@
 """The household joins this computer's one family to the dialogue and to its save."""
 
 import logging
-import re
 import time
 import traceback
 from collections.abc import Callable
@@ -10,7 +9,6 @@ from pathlib import Path
 
 from offline_voice.home import data_folder, pairing, taught_words
 from skill import Command, Cue, Options, Reply, questions
-from skill.saves import drafts
 from skill.saves.sqlite import SingleHouseholdStore
 from skill.saves.store import Store
 from skill.saves.transaction import Session, Transaction

@@ -1,7 +1,7 @@
 """These rules decide whether words that were spoken over the game's own sound count."""
 
-from offline_voice.hearing.heard import Heard, Why
-from offline_voice.understanding.spelling import plain
+from offline_voice.hearing.heard import DropReason, Heard
+from offline_voice.understanding.spelling import normalise
 from skill import Command, Cost, Early, Intent, Line, Part, Reply, Role, Sound
 
 
@@ -11,23 +11,23 @@ def may_be_the_games_own(heard: Heard, played: list[Part], least_ratio: float) -
     They may if the game was saying one of them, or making that animal's noise. To count all the
     same, they must be `least_ratio` times as loud as the residual echo.
     """
-    if heard.over_echo >= least_ratio:
+    if heard.signal_to_echo >= least_ratio:
         return False
     return any(_sounds_like(part, heard) for part in played)
 
 
 def _sounds_like(part: Part, heard: Heard) -> bool:
     if isinstance(part, Line):
-        return not set(plain(part.text)).isdisjoint(plain(heard.text))
+        return not set(normalise(part.text)).isdisjoint(normalise(heard.text))
     return part.name == heard.command.figure
 
 
-def objection(command: Command, reply: Reply, played: list[Part]) -> Why | None:
+def objection(command: Command, reply: Reply, played: list[Part]) -> DropReason | None:
     """Why a command doesn't count that came over those parts of the reply, or None if it does."""
     if _repeats_a_named_figure(command, reply):
-        return Why.ECHO
+        return DropReason.CHILD_REPEATS
     if _is_only_a_call_out(command, reply, played) or _comes_too_soon(command, reply, played):
-        return Why.TOO_EARLY
+        return DropReason.TOO_EARLY
     return None
 
 

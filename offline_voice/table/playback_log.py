@@ -33,8 +33,8 @@ class PlaybackLog:
     def parts_during(self, heard: Heard, margin_seconds: float = 0) -> list[Part]:
         """The parts that were reaching the microphone while those words were spoken."""
         arriving_now = self._sound.canceller.played.end - self._sound.delay * SPEAKING_RATE
-        start = arriving_now - (heard.began_ago + margin_seconds) * SPEAKING_RATE
-        end = arriving_now - (heard.ended_ago - margin_seconds) * SPEAKING_RATE
+        start = arriving_now - (heard.began_seconds_ago + margin_seconds) * SPEAKING_RATE
+        end = arriving_now - (heard.ended_seconds_ago - margin_seconds) * SPEAKING_RATE
         return [block.part for block in self._blocks if start <= block.position <= end]
 
     @property

@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 
 from interaction_model import examples, samples, source
 from offline_voice.understanding.matcher import Matcher, matcher
-from offline_voice.understanding.spelling import Tokens, plain
+from offline_voice.understanding.spelling import Tokens, normalise
 from offline_voice.understanding.trie import phrase_tokens
 from skill import Intent
 
@@ -20,7 +20,7 @@ SMOOTHING = 0.1  # This is added to the count of every feature.
 COACHING_LOG_PRIOR = 7  # Coaching is far commoner than any request, and the others' prior is 0.
 TEMPERATURE = 2  # It softens the posteriors, because a word and its pairs are not independent.
 NEGATION_SCOPE_WORDS = 4  # So many words after a negation count as different words.
-_NEGATIONS = plain(source("matching")["negations"])
+_NEGATIONS = normalise(source("matching")["negations"])
 
 
 class IntentClassifier:

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from interaction_model import exact_intents, expand, slot_type, slot_values, source
-from offline_voice.understanding.spelling import Tokens, plain, tidy
+from offline_voice.understanding.spelling import Tokens, normalise, tokenise
 from offline_voice.understanding.trie import TrieNode, phrase_trie
 from offline_voice.understanding.wording_table import WordingTable
 from skill import Intent
@@ -73,7 +73,8 @@ class Matcher:
         self._fragile_names = _fragile_names(names)
         values = slot_values(names)
         self.slot_wordings = {
-            type_name: WordingTable(wordings, self.plain) for type_name, wordings in values.items()
+            type_name: WordingTable(wordings, self.normalise)
+            for type_name, wordings in values.items()
         }
         self.coaching_markers = {
             kind: self._table_of(expand(*templates))
@@ -83,9 +84,9 @@ class Matcher:
         self._fillers = self._table_of([*expand(*_MATCHING["fillers"]), *values["grown_up"]])
         self._carrier_words = self._table_of(expand(*_MATCHING["carrier_words"]))
 
-    def plain(self, text: str) -> Tokens:
+    def normalise(self, text: str) -> Tokens:
         """Splits text into words in their normal spelling, without harming the children's names."""
-        return plain(text, keep=self._fragile_names)
+        return normalise(text, keep=self._fragile_names)
 
     def matches(self, words: Tokens) -> list[Match]:
         """Returns every way to read all the words as a phrase, the cheapest first."""
@@ -120,7 +121,7 @@ class Matcher:
 
     def _table_of(self, wordings: Iterable[str]) -> WordingTable:
         """Makes a table of wordings that need only be found, and so have no values."""
-        return WordingTable(dict.fromkeys(wordings, ""), self.plain)
+        return WordingTable(dict.fromkeys(wordings, ""), self.normalise)
 
     def _paths_by_position(self, words: Tokens) -> list[_PathCosts]:
         """Returns a list whose item n holds each path that reads n words, at its least cost."""
@@ -175,12 +176,12 @@ def _fragile_names(names: tuple[str, ...]) -> set[str]:
 
     It would take "Ann" for an article, "Reed" for the red driver, and "Anna" for her sister "Ana".
     """
-    colour_words = {word for wording in slot_values()["driver"] for word in tidy(wording)}
-    name_words = {word for name in names for word in tidy(f"{name} {name}'s")}
-    words_per_spelling = Counter(plain(word) for word in name_words | colour_words)
+    colour_words = {word for wording in slot_values()["driver"] for word in tokenise(wording)}
+    name_words = {word for name in names for word in tokenise(f"{name} {name}'s")}
+    words_per_spelling = Counter(normalise(word) for word in name_words | colour_words)
     fragile = set()
     for word in name_words - colour_words:
-        spelling = plain(word)
+        spelling = normalise(word)
         if not spelling or words_per_spelling[spelling] > 1:
             fragile.add(word)
     return fragile

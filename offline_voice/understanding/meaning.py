@@ -8,7 +8,7 @@ from offline_voice.understanding.fallback import predicted_command
 from offline_voice.understanding.matcher import CARRIER_WORD_COST, Match, matcher
 from offline_voice.understanding.players import headcount
 from offline_voice.understanding.sentence import Sentence
-from offline_voice.understanding.spelling import ARTICLES, other_readings, tidy
+from offline_voice.understanding.spelling import ARTICLES, other_readings, tokenise
 from skill import Command, Cost, Intent, Question, Via, from_slots, questions
 
 LONGEST_SENTENCE_WORDS = 40
@@ -34,11 +34,11 @@ def understand(text: str, question: Question, names: tuple[str, ...], via: Via) 
             return players
 
     phrase_matcher = matcher(names)
-    words = phrase_matcher.plain(text)
+    words = phrase_matcher.normalise(text)
     if not 0 < len(words) <= LONGEST_SENTENCE_WORDS:
         return Command(Intent.TABLE_TALK, via)
     sentence = Sentence(phrase_matcher, words)
-    article_count = sum(word in ARTICLES for word in tidy(text))
+    article_count = sum(word in ARTICLES for word in tokenise(text))
     word_count = len(sentence.content_words) + article_count
     is_brief_speech = via is Via.HEARD and word_count <= BRIEF_SPEECH_WORDS
 
@@ -127,7 +127,7 @@ def _has_a_coaching_clause(
     if question.slot == "driver" and sentence.mentions("driver"):
         return False
     for clause_text in _CLAUSE_BOUNDARY.split(text):
-        clause = Sentence(sentence.matcher, sentence.matcher.plain(clause_text))
+        clause = Sentence(sentence.matcher, sentence.matcher.normalise(clause_text))
         if clause.is_marked_as_coaching(trust_little_words=trust_little_words):
             return True
     return False

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import chain
 
 from interaction_model import decoys, expand, first_names, samples, slot_values, source
-from offline_voice.understanding.spelling import Tokens, plain, tidy, vocabulary
+from offline_voice.understanding.spelling import Tokens, normalise, tokenise, vocabulary
 from skill import MAX_PLAYERS, Command, Intent, UserError, Via
 
 LONGEST_NAME_CHARACTERS = 40
@@ -36,11 +36,11 @@ def check(names: tuple[str, ...]) -> None:
         raise UserError("--players takes 1, 2 or 3, or up to three names, as in Mia,Tom.")
     for name in names:
         has_a_control_character = "Cc" in map(unicodedata.category, name)
-        if len(name) > LONGEST_NAME_CHARACTERS or not tidy(name) or has_a_control_character:
+        if len(name) > LONGEST_NAME_CHARACTERS or not tokenise(name) or has_a_control_character:
             raise UserError(
                 f"Each name in --players needs letters, and {LONGEST_NAME_CHARACTERS} at most."
             )
-    different_names = {tidy(name) for name in names}
+    different_names = {tokenise(name) for name in names}
     if len(different_names) < len(names):
         raise UserError("Two names in --players are the same. Add an initial: 'Sam A,Sam B'.")
 
@@ -68,10 +68,10 @@ def headcount(text: str) -> Command | None:
         return None
     names = tuple(entry for entry in entries if _is_a_name(entry, entries))
     others = set(entries) - set(names)
-    if any(plain(entry) not in _unnamed_people() for entry in others):
+    if any(normalise(entry) not in _unnamed_people() for entry in others):
         return None
     is_one_unnamed_person = len(entries) == 1 and not names
-    if is_one_unnamed_person and tidy(text)[0] in slot_values()["grown_up"]:
+    if is_one_unnamed_person and tokenise(text)[0] in slot_values()["grown_up"]:
         return None  # Somebody is only calling for mummy.
     if others or len(names) > MAX_PLAYERS:
         return Command(Intent.PLAYERS, Via.TYPED, number=len(entries))
@@ -84,7 +84,7 @@ def _is_a_name(entry: str, entries: tuple[str, ...]) -> bool:
     has_letters = any(character.isalpha() for character in entry)
     return (
         has_letters
-        and len(tidy(entry)) <= LONGEST_NAME_WORDS
+        and len(tokenise(entry)) <= LONGEST_NAME_WORDS
         and not _is_nonsense(entry, entries)
         and not _has_an_ordinary_word(entry, entries)
     )
@@ -107,14 +107,14 @@ def _has_an_ordinary_word(entry: str, entries: tuple[str, ...]) -> bool:
     list also has a known name: "Mia and River".
     """
     words = _words_besides_known_names(entry)
-    respelt = {token for word in words for token in plain(word)}  # "Umm" is "um".
+    respelt = {token for word in words for token in normalise(word)}  # "Umm" is "um".
     list_has_a_known_name = any(not _words_besides_known_names(other) for other in entries)
     ordinary_words = _game_words() if list_has_a_known_name else _common_words()
     return not ordinary_words.isdisjoint(words | respelt)
 
 
 def _words_besides_known_names(entry: str) -> set[str]:
-    return set(tidy(entry)) - _known_names()
+    return set(tokenise(entry)) - _known_names()
 
 
 @cache
@@ -138,11 +138,11 @@ def _common_words() -> set[str]:
 
 
 def _words_of(texts: list[str]) -> set[str]:
-    return set(tidy(" ".join(texts)))
+    return set(tokenise(" ".join(texts)))
 
 
 @cache
 def _unnamed_people() -> set[Tokens]:
     """Returns the ways to list a player without a name, such as "me", "my brother" or "mummy"."""
     wordings = [*expand(*_WORDS["unnamed"]), *slot_values()["grown_up"]]
-    return {plain(wording) for wording in wordings}
+    return {normalise(wording) for wording in wordings}

@@ -5,11 +5,11 @@ from functools import cached_property
 from interaction_model import source
 from offline_voice.understanding.classifier import intent_classifier
 from offline_voice.understanding.matcher import Match, Matcher
-from offline_voice.understanding.spelling import Tokens, plain
+from offline_voice.understanding.spelling import Tokens, normalise
 from skill import Intent
 
 CONFIDENT_PROBABILITY = 0.8  # Above this, the intent classifier is believed.
-_ABOUT_A_CHILD = plain(source("matching")["about_a_child"])
+_ABOUT_A_CHILD = normalise(source("matching")["about_a_child"])
 
 
 class Sentence:

@@ -23,7 +23,7 @@ def vocabulary() -> list[str]:
     return re.findall(r"(?m)^[a-z']+", word_list.read_text(encoding="utf-8"))
 
 
-def tidy(text: str) -> Tokens:
+def tokenise(text: str) -> Tokens:
     """Splits text into words without case, accents or punctuation: "Zoë's go!" is "zoes", "go".
 
     The vowel signs of other scripts stay.
@@ -37,13 +37,13 @@ def tidy(text: str) -> Tokens:
     return tuple("".join(characters).casefold().split())
 
 
-def plain(text: str, keep: Collection[str] = ()) -> Tokens:
+def normalise(text: str, keep: Collection[str] = ()) -> Tokens:
     """Splits text into words in their normal spelling: "Woll the, the dice!" is "rol", "dice".
 
     Slips are corrected, and articles, doubled letters and doubled words are dropped. The words in
     `keep` are neither respelt nor taken for articles.
     """
-    words = (word if word in keep else _normal_spelling(word) for word in tidy(text))
+    words = (word if word in keep else _normal_spelling(word) for word in tokenise(text))
     return without_repeats(word for word in words if word)
 
 
@@ -70,8 +70,8 @@ def _substitutes() -> dict[str, str]:
     """Maps each sound-alike to the word that may be meant, and each first name to "he"."""
     pronouns = {}
     for name in first_names():
-        pronouns[_normal_spelling(tidy(name)[0])] = "he"
-        pronouns[_normal_spelling(tidy(f"{name}'s")[0])] = "hes"
+        pronouns[_normal_spelling(tokenise(name)[0])] = "he"
+        pronouns[_normal_spelling(tokenise(f"{name}'s")[0])] = "hes"
     return pronouns | _corrections("sound_alikes")
 
 
@@ -87,9 +87,9 @@ def _corrections(table: str) -> dict[str, str]:
     """Maps each variant in a table of matching.toml to the word that it stands for."""
     corrections = {}
     for word, variants in source("matching")[table].items():
-        [correct] = tidy(word)
+        [correct] = tokenise(word)
         for variant in variants:
-            [incorrect] = tidy(variant)
+            [incorrect] = tokenise(variant)
             corrections[_undoubled(incorrect)] = _undoubled(correct)
     return corrections
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from interaction_model import examples, samples
-from offline_voice.understanding.spelling import Tokens, plain, without_repeats
+from offline_voice.understanding.spelling import Tokens, normalise, without_repeats
 from skill import Intent
 
 LONGEST_EXAMPLE_WORDS = 4  # Longer example sentences are left to the intent classifier.
@@ -55,4 +55,4 @@ def phrase_tokens(phrase: str) -> Tokens:
 @cache
 def _word_tokens(word: str) -> Tokens:
     is_slot = word.startswith("{")
-    return (word,) if is_slot else plain(word)
+    return (word,) if is_slot else normalise(word)

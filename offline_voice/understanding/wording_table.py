@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from interaction_model import source
-from offline_voice.understanding.spelling import Tokens, plain
+from offline_voice.understanding.spelling import Tokens, normalise
 
-_DENIAL = plain(source("matching")["denial"])
+_DENIAL = normalise(source("matching")["denial"])
 
 
 class WordingTable:

@@ -16,7 +16,7 @@ from ask_sdk_model import Response
 from skill import Intent, Options, Reply
 from skill.alexa import screen
 from skill.alexa.envelope import SKILL_DISABLED, to_command
-from skill.alexa.ssml import Speech
+from skill.alexa.ssml import SsmlRenderer
 from skill.saves import form
 from skill.saves.store import ErasurePostponedError, Store
 from skill.saves.transaction import Session, Transaction, key_of
@@ -102,7 +102,7 @@ def _session_from(attributes: Any) -> Session | None:
 def _build_response(
     builder: ResponseFactory, reply: Reply, session: Session, options: Options
 ) -> Response:
-    to_ssml = Speech(options.wordings)
+    to_ssml = SsmlRenderer(options.wordings)
     if reply.is_goodbye:
         return builder.speak(to_ssml(reply.parts)).set_should_end_session(True).response
     if options.on_screen:
@@ -122,6 +122,6 @@ def _apologise(handler_input: HandlerInput, exception: Exception) -> Response:
     log.error("%s while answering a request\n%s", type(exception).__name__, place)
     handler_input.attributes_manager.session_attributes = {}
     wordings = echo_wordings(str(get_locale(handler_input)))
-    to_ssml = Speech(wordings)
+    to_ssml = SsmlRenderer(wordings)
     apology = to_ssml(wordings.render([Cue("mishap")]))
     return handler_input.response_builder.speak(apology).ask(apology).response

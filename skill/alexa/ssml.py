@@ -31,7 +31,7 @@ CLIPS = {
 }
 
 
-class Speech:
+class SsmlRenderer:
     """This renders the SSML of one response, whose speech and reprompt share the limit on clips."""
 
     def __init__(self, wordings: Wordings) -> None:

@@ -25,7 +25,7 @@ _TELL_POSITIONS = (Intent.LAUNCH, Intent.RESUME, Intent.WHERE, Intent.UNDO, Inte
 def handle(chat: Chat) -> Command:
     """Carries out the chat's command, and returns it as it was understood."""
     game_before = chat.state.play.game
-    opening.open_if_nobody_has(chat)
+    opening.open_unless_launched(chat)
     command = _read_in_context(chat, chat.as_given)
     _close_lapsed_overlays(chat, command.intent)
     understood = chat.state.question.read(command)

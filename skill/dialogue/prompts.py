@@ -126,6 +126,7 @@ def _ask_to_roll(chat: Chat) -> Cue:
     """Calls the next child. It says more in the first round, and to a child who is stuck."""
     table = chat.state.table
     waiting = chat.state.sitting.waiting
+    # A child who plays alone hears it twice.
     in_first_round = table.rolls < max(table.players, FEWEST_EXPLAINED_TURNS)
     is_stuck = waiting.nudges > 0 or waiting.unclear_tries > 0
     key = f"ask_{chat.state.question.name}"

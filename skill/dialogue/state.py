@@ -23,7 +23,8 @@ class Play:
     names: tuple[str, ...] = ()
     driving: bool = False  # The ride's story has begun.
     laps: tuple[int, ...] = ()  # These children are still owed a lap of honour.
-    passed_over: bool = False  # Its save was locked when another game began, so it waits its turn.
+    # Another game began while this one's save was locked. It stays shelved until that is over.
+    passed_over: bool = False
 
     @property
     def unfinished(self) -> bool:
@@ -223,6 +224,10 @@ class State:
                 shelved.names = names
         self.play.names = names
         self.remember_choices()
+
+    def clear_set_up(self) -> None:
+        """Takes the set-up back to the count. If these are other children, that still holds."""
+        self.setup = Setup(self.setup.seed, other_children=self.setup.other_children)
 
     def clear_ride(self) -> None:
         """Forgets how far the ride had got, so that any next one starts from its beginning."""

@@ -7,11 +7,11 @@ from collections import Counter
 
 import pytest
 
-from interaction_model import FOLDER, examples, samples, slot_values
+from interaction_model import FOLDER, examples, intents_module, samples, slot_values
 from interaction_model.alexa_model import FILE, render
 from offline_voice.hearing.grammar import filled
 from offline_voice.understanding.matcher import matcher
-from offline_voice.understanding.spelling import plain
+from offline_voice.understanding.spelling import normalise
 from skill import offline_wordings
 from skill.command import SLOTS, Command
 from skill.dialogue.routes import ANSWERS, REQUESTS
@@ -73,7 +73,7 @@ def test_no_phrase_is_listed_twice():
 
 def test_every_sample_reaches_its_own_intent():
     def best_intent(phrase):
-        return matcher(()).matches(plain(phrase))[0].intent
+        return matcher(()).matches(normalise(phrase))[0].intent
 
     misread = [(name, phrase) for name, phrase in PHRASES if best_intent(phrase) != name]
     assert misread == []
@@ -102,7 +102,7 @@ def test_all_that_a_question_listens_for_or_offers_gets_a_reply(question):
     for command in [*listened_for, *question.offers.values()]:
         meant = question.read(command).intent
         has_a_handler = (question, meant) in ANSWERS or meant in REQUESTS
-        has_a_remark = question[meant].remark in offline_wordings().wordings
+        has_a_remark = question[meant].remark in offline_wordings().by_key
         assert has_a_handler or has_a_remark, meant
 
 
@@ -128,8 +128,13 @@ def test_the_manifest_is_child_directed_and_has_working_examples_and_its_icons()
     for listing in manifest["publishingInformation"]["locales"].values():
         _opening, *requests = listing["examplePhrases"]
         for request in requests:
-            words = plain(re.sub("^Alexa, ask tractor ride( to)?", "", request))
+            words = normalise(re.sub("^Alexa, ask tractor ride( to)?", "", request))
             assert matcher(()).matches(words)
         for key, pixels in (("smallIconUri", 108), ("largeIconUri", 512)):
             icon = FOLDER / "icons" / listing[key].removeprefix("file://assets/")
             assert png_size(icon) == (pixels, pixels)
+
+
+def test_the_skills_intents_are_built_from_the_source():
+    built = intents_module.FILE.read_text(encoding="utf-8")
+    assert built == intents_module.render(), "run: python -m interaction_model.build"

@@ -14,12 +14,12 @@ import pytest
 import requests
 
 from offline_voice.hearing import models
-from offline_voice.screens.board import link_file
 from offline_voice.home import settings
+from offline_voice.screens.board import link_file
 from offline_voice.sound.audio import HEARING_RATE
 from offline_voice.sound.devices import MUTED
-from simulation.command import PATIENCE, free_port, run, wait_until
-from simulation.speech import in_a_quiet_room, likeness, speak
+from simulation.command import TIMEOUT_SECONDS, free_port, run, wait_until
+from simulation.speech import envelope_correlation, in_a_quiet_room, speak
 
 pytestmark = pytest.mark.room
 
@@ -69,14 +69,14 @@ def longest_sentence(text):
 
 def was_said(sentence, recording):
     """Tells whether the brisk voice says this sentence anywhere in the recording."""
-    return likeness(speak(sentence, "system", BRISK), recording) > 0.8
+    return envelope_correlation(speak(sentence, "system", BRISK), recording) > 0.8
 
 
 @pytest.mark.parametrize("feedback", [False, True], ids=["plain", "speaker feeds microphone"])
 def test_a_short_game_by_voice(start, room, answer, feedback):
     if feedback:
         room.feed_speaker_into_microphone()
-    with room.tape() as tape:
+    with room.record() as recording:
         game = start(*ONE_CHILD, "--rules", "race", "--die", "real")
         replies = [game.reply()]
         for words, means, asking in SHORT_GAME:
@@ -88,9 +88,9 @@ def test_a_short_game_by_voice(start, room, answer, feedback):
         assert game.process.wait() == 0
     assert replies[-1]["game"]["over"] is True
     assert replies[-1]["game"]["winner"] == 0
-    recording = tape.audio
+    played = recording.audio
     sentences = [longest_sentence(reply["say"]) for reply in replies]
-    unheard = [sentence for sentence in sentences if not was_said(sentence, recording)]
+    unheard = [sentence for sentence in sentences if not was_said(sentence, played)]
     assert len(unheard) <= 2, unheard  # A dropout in the recording can spoil a sentence.
 
 
@@ -157,7 +157,7 @@ def test_a_frozen_sound_server_does_not_block_typed_play(start, room):
         time.sleep(2)
         assert game.type("pig")["game"]["positions"]["pig"] == steps
     game.type("stop")
-    assert game.process.wait(PATIENCE) == 0
+    assert game.process.wait(TIMEOUT_SECONDS) == 0
     again = start(*ONE_CHILD)
     assert again.reply()["game"]["positions"]["pig"] == 3
 
@@ -167,9 +167,9 @@ def test_the_speaker_never_gets_digital_silence(start, room):
     game.reply()
     game.await_listening()
     time.sleep(0.5)
-    with room.tape() as tape:
+    with room.record() as recording:
         time.sleep(2)
-    peaks = [np.abs(block).max() for _, block in tape.blocks]
+    peaks = [np.abs(block).max() for _, block in recording.blocks]
     assert np.median(peaks) > 0
     assert max(peaks) < 0.001
 
@@ -193,10 +193,10 @@ def test_play_goes_on_when_the_sound_server_dies_and_returns(start, room, answer
     assert game.type("farmer")["game"]["positions"]["farmer"] == 1
     room.start()
     wait_until(lambda: game.stderr.count("works now") == 2)
-    with room.tape() as tape:
+    with room.record() as recording:
         assert answer(game, "Sheep!")["game"]["positions"] == {"farmer": 1, "sheep": 1, "pig": 1}
         game.await_listening()
-    assert len(tape.sounding(since=0)) > 100
+    assert len(recording.times_with_sound(since=0)) > 100
 
 
 def test_a_reply_is_still_spoken_when_the_speech_engine_hangs(start, room, answer):
@@ -205,10 +205,10 @@ def test_a_reply_is_still_spoken_when_the_speech_engine_hangs(start, room, answe
     game.await_listening()
     [engine] = psutil.Process(game.process.pid).children()
     engine.suspend()
-    with room.tape() as tape:
+    with room.record() as recording:
         game.type("where is everyone")
         assert answer(game, "Roll the die!")["asking"] == "figure"
-    assert was_said("Everyone is on the start.", tape.audio)
+    assert was_said("Everyone is on the start.", recording.audio)
 
 
 def test_the_doctor_tells_a_muted_microphone_from_a_working_one(start, room, speech):
@@ -227,12 +227,12 @@ def test_the_doctor_tells_a_muted_microphone_from_a_working_one(start, room, spe
 def test_a_chosen_speaker_is_used(start, room):
     assert "Radio" in run("devices").stdout
     assert "speaker: Table" in run("settings", "--speaker", "table").stdout
-    with room.tape("room") as chosen, room.tape("speaker") as default:
+    with room.record("room") as chosen, room.record("speaker") as default:
         game = start(*ONE_CHILD)
         game.reply()
         game.await_listening()
-    assert chosen.sounding(since=0)
-    assert not default.sounding(since=0)
+    assert chosen.times_with_sound(since=0)
+    assert not default.times_with_sound(since=0)
 
 
 def test_the_voice_check_remembers_the_better_model_and_no_audio(start, room, speech, home):
@@ -357,7 +357,7 @@ def test_the_menu_shows_the_level_and_what_was_heard_and_changes_the_speaker(sta
 
     assert "Table" in requests.get(f"{link}devices").json()["speaker"]["names"]
     requests.post(f"{link}system", json={"action": "speaker", "value": "Table"})
-    with room.tape("room") as tape:
+    with room.record("room") as recording:
         assert "keep quiet" in game.type("sound check")["say"]
-        wait_until(lambda: len(tape.sounding(since=0)) > 100)
+        wait_until(lambda: len(recording.times_with_sound(since=0)) > 100)
     assert settings.load().speaker == "Table"

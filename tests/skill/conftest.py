@@ -35,7 +35,7 @@ def playing(opened):
 
 
 @pytest.fixture
-def three(offline):
+def start_with_three_children(offline):
     """Returns a function that starts an offline game for three children, with Mia about to roll.
 
     If the rules give each child a figure, Mia has the pig, Tom the sheep, and Ava the farmer.

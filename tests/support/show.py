@@ -55,7 +55,7 @@ DRAW = """async ([{document: template, datasources}, width, height, screen]) => 
 }"""
 
 
-class Show(SimulatedEcho):
+class SimulatedEchoShow(SimulatedEcho):
     """This Echo has a screen, which is a browser's page. Its clock runs only when it is told to."""
 
     def __init__(self, send, page, screen="small"):

@@ -18,22 +18,22 @@ from offline_voice.sound.audio import HEARING_RATE, Audio, frames
 WEIGHTS = Path(__file__).with_name("embedder.npz")  # training/embedder.py writes such a file.
 
 # The input is Kaldi's log mel filter bank, with a window of 25 ms every 10 ms.
-BANDS = 40
+MEL_BANDS = 40
 LOWEST_HZ = 20
 HIGHEST_HZ = 7600
-WINDOW = 400
+WINDOW_SAMPLES = 400
 HOP_SAMPLES = 160
 FFT_SAMPLES = 512
-HERTZ = np.fft.rfftfreq(FFT_SAMPLES, 1 / HEARING_RATE)
+FFT_BINS_HZ = np.fft.rfftfreq(FFT_SAMPLES, 1 / HEARING_RATE)
 PRE_EMPHASIS = 0.97
 PCM_PEAK_LEVEL = 5000  # The loudest frame is brought to this level, on the 16-bit scale.
-DITHER_POWER = WINDOW  # This is added to each bin, in place of Kaldi's random dither.
-_POVEY_WINDOW = np.hanning(WINDOW) ** 0.85
+DITHER_POWER = WINDOW_SAMPLES  # This is added to each bin, in place of Kaldi's random dither.
+_POVEY_WINDOW = np.hanning(WINDOW_SAMPLES) ** 0.85
 
 # The network's output has one step for every three windows.
 SUBSAMPLING = 3
 STEP_SECONDS = SUBSAMPLING * HOP_SAMPLES / HEARING_RATE
-REACH = (1, 1, 1, 1, 2, 2, 2)  # Each residual block looks so far back and ahead.
+BLOCK_CONTEXT_STEPS = (1, 1, 1, 1, 2, 2, 2)  # Each residual block looks so far back and ahead.
 EMBEDDING_WIDTH = 64
 
 LONGEST_WORD_SECONDS = 2.2
@@ -42,22 +42,22 @@ PADDING_COST = 9  # A real step costs 2 at most, so no DTW path leads past an ex
 
 # An embedding has a row for each step. The row's last number is the probability that the step is
 # part of a word. The others are a vector of length 1, whose direction stands for the speech sound.
-Shape = Audio
+Embedding = Audio
 
 
-class Found(NamedTuple):
+class EmbeddedWord(NamedTuple):
     """This is the one word that was found in an utterance."""
 
-    shape: Shape
-    start: float
-    end: float
+    embedding: Embedding
+    start_seconds: float
+    end_seconds: float
     # This is 0 if every step is clearly in or out of the word. Echo and noise raise it towards 1.
-    blur: float
+    boundary_uncertainty: float
 
 
-def word_probabilities(shape: Shape) -> Audio:
+def word_probabilities(embedding: Embedding) -> Audio:
     """Returns the probability that each step is part of a word."""
-    return shape[:, -1]
+    return embedding[:, -1]
 
 
 @cache
@@ -73,10 +73,10 @@ def fingerprint() -> str:
     return hashlib.sha256(WEIGHTS.read_bytes()).hexdigest()[:16]
 
 
-def find_word(audio: Audio) -> Found | None:
+def find_word(audio: Audio) -> EmbeddedWord | None:
     """Embeds an utterance and trims it to its word. A cough, a clatter or a sentence gives None."""
-    shape = embed(audio)
-    in_a_word = word_probabilities(shape)
+    embedding = embed(audio)
+    in_a_word = word_probabilities(embedding)
     word_steps = np.flatnonzero(in_a_word > IN_A_WORD_PROBABILITY)
     if len(word_steps) == 0:
         return None
@@ -87,16 +87,16 @@ def find_word(audio: Audio) -> Found | None:
     end_seconds = end * STEP_SECONDS
     if end_seconds - start_seconds > LONGEST_WORD_SECONDS:
         return None
-    blur = float((in_a_word * (1 - in_a_word)).sum() / in_a_word.sum())
-    return Found(shape[start:end], start_seconds, end_seconds, blur)
+    boundary_uncertainty = float((in_a_word * (1 - in_a_word)).sum() / in_a_word.sum())
+    return EmbeddedWord(embedding[start:end], start_seconds, end_seconds, boundary_uncertainty)
 
 
-def embed(audio: Audio) -> Shape:
+def embed(audio: Audio) -> Embedding:
     """Runs the network: two convolutions, the residual blocks, and an output layer."""
     layer = iter(layers())
     hidden = _relu(_time_delay(next(layer), _log_mel(audio), (-2, -1, 0, 1, 2), SUBSAMPLING))
     hidden = _relu(_time_delay(next(layer), hidden, (-1, 0, 1)))
-    for context in REACH:
+    for context in BLOCK_CONTEXT_STEPS:
         bottleneck = _time_delay(next(layer), hidden, (-context, 0))
         hidden = hidden + _relu(_time_delay(next(layer), bottleneck, (0, context)))
     output = _time_delay(next(layer), hidden, (0,))
@@ -127,9 +127,9 @@ def _relu(values: Audio) -> Audio:
 
 def mel_bands(frequencies_hz: Audio) -> Audio:
     """Returns Kaldi's triangular mel filters, with a row for each frequency and a column a band."""
-    edges = np.linspace(_mel(LOWEST_HZ), _mel(HIGHEST_HZ), BANDS + 2)
+    edges = np.linspace(_mel(LOWEST_HZ), _mel(HIGHEST_HZ), MEL_BANDS + 2)
     mels = _mel(frequencies_hz)
-    triangles = [np.interp(mels, edges[band : band + 3], (0, 1, 0)) for band in range(BANDS)]
+    triangles = [np.interp(mels, edges[band : band + 3], (0, 1, 0)) for band in range(MEL_BANDS)]
     return np.array(triangles, np.float32).T
 
 
@@ -138,21 +138,21 @@ def _mel(hertz: float | Audio) -> Audio:
     return np.asarray(np.log1p(hertz / 700))
 
 
-_MEL_FILTERS = mel_bands(HERTZ)
+_MEL_FILTERS = mel_bands(FFT_BINS_HZ)
 
 
 def _log_mel(audio: Audio) -> Audio:
     """Returns the log mel spectrum of each window, after bringing the sound to a fixed level."""
     peak_level = max(frames(audio).std(axis=1).max(), 1e-5)
     scaled = audio * PCM_PEAK_LEVEL / peak_level
-    windows = np.lib.stride_tricks.sliding_window_view(scaled, WINDOW)[::HOP_SAMPLES]
+    windows = np.lib.stride_tricks.sliding_window_view(scaled, WINDOW_SAMPLES)[::HOP_SAMPLES]
     previous_samples = np.column_stack([windows[:, 0], windows[:, :-1]])
     emphasised = windows - PRE_EMPHASIS * previous_samples
     power = np.abs(np.fft.rfft(emphasised * _POVEY_WINDOW, FFT_SAMPLES)) ** 2 + DITHER_POWER
     return np.asarray(np.log(power.astype(np.float32) @ _MEL_FILTERS))
 
 
-def distances(heard: Shape, examples: Sequence[Shape]) -> Audio:
+def distances(heard: Embedding, examples: Sequence[Embedding]) -> Audio:
     """Returns the DTW distance to each example: 0 for the very same, and about 1 for unlike words.
 
     The cost of pairing two steps is their cosine distance. The result is the mean of aligning the

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import numpy as np
 
-from offline_voice.hearing.heard import Heard, Why, nothing
-from offline_voice.hearing.limits import LIMITS
-from offline_voice.hearing.taught import embedder, known
-from offline_voice.hearing.taught.known import Known
+from offline_voice.hearing.heard import DropReason, Heard, nothing_heard
+from offline_voice.hearing.taught import embedder, word_templates
+from offline_voice.hearing.taught.word_templates import WordTemplate
+from offline_voice.hearing.thresholds import THRESHOLDS
 from offline_voice.home import taught_words
 from offline_voice.sound.audio import HEARING_RATE, Audio
 from skill import Command, Intent, Outcome, Pupil, UserError, questions
@@ -30,7 +30,7 @@ MOST_DISTANCE_IN_A_GROUP = 0.42
 MOST_DISTANCE_RANGE = 0.27  # A group's furthest pair may be this much further than its closest.
 SAME_WORD_DISTANCE = 0.2  # Anything closer than this to a taught word is that word.
 
-_NEVER_A_TRY = (Why.FAINT, Why.UNDER_WAY, Why.TOO_LONG)
+_NEVER_A_TRY = (DropReason.FAINT, DropReason.UNDER_WAY, DropReason.TOO_LONG)
 
 log = logging.getLogger(__name__)
 
@@ -43,33 +43,33 @@ def as_a_try(heard: Heard, sound: Audio, word: str) -> Heard:
     """Turns an utterance in a lesson into a try, unless it is a grown-up's or no short word."""
     command = heard.command
     if command.figure and not command.maybe_for_a_child:  # "That's the pig" prompts the child.
-        return replace(heard, dropped=Why.COACHING)
+        return replace(heard, dropped=DropReason.COACHING)
     if heard.dropped in _NEVER_A_TRY or _is_a_grown_ups(heard, word):
         return heard
     found = embedder.find_word(sound)
-    if found is None or _spoken_seconds(found.shape) < SHORTEST_WORD_SECONDS:
-        return nothing(Why.NO_TRY)
+    if found is None or _spoken_seconds(found.embedding) < SHORTEST_WORD_SECONDS:
+        return nothing_heard(DropReason.NO_TRY)
     sound_seconds = len(sound) / HEARING_RATE
     return replace(
         heard,
         command=Command(Intent.OWN_WORD),
         dropped=None,
-        shape=found.shape,
-        began_ago=sound_seconds - found.start,
-        ended_ago=sound_seconds - found.end,
+        embedding=found.embedding,
+        began_seconds_ago=sound_seconds - found.start_seconds,
+        ended_seconds_ago=sound_seconds - found.end_seconds,
     )
 
 
 def _is_a_grown_ups(heard: Heard, word: str) -> bool:
     """Whether it is a sentence of coaching, or a request such as "skip this one"."""
-    if heard.dropped is Why.COACHING and " " in heard.text:
+    if heard.dropped is DropReason.COACHING and " " in heard.text:
         return True
     command = heard.command
     could_be_a_request = questions.WORD.takes(command.intent) or not command.maybe_for_a_child
     return could_be_a_request and _means_something_else(heard, word)
 
 
-def _spoken_seconds(embedding: embedder.Shape) -> float:
+def _spoken_seconds(embedding: embedder.Embedding) -> float:
     """How long the word itself lasts. The last column says how surely each step is part of it."""
     return float(embedding[:, -1].sum() * embedder.STEP_SECONDS)
 
@@ -79,12 +79,14 @@ def _means_something_else(heard: Heard, word: str) -> bool:
 
     It needs to be less sure of "stop", since a taught word must never hide that.
     """
-    threshold = LIMITS.check if heard.means == "stop" else LIMITS.move
-    return heard.chance >= threshold and heard.means.removeprefix("figure:") != word
+    threshold = (
+        THRESHOLDS.check_probability if heard.means == "stop" else THRESHOLDS.move_probability
+    )
+    return heard.probability >= threshold and heard.means.removeprefix("figure:") != word
 
 
-def _embeddings(tries: Sequence[Heard]) -> list[embedder.Shape]:
-    return [a_try.shape for a_try in tries if a_try.shape is not None]
+def _embeddings(tries: Sequence[Heard]) -> list[embedder.Embedding]:
+    return [a_try.embedding for a_try in tries if a_try.embedding is not None]
 
 
 def agreeing(tries: Sequence[Heard]) -> list[Heard]:
@@ -112,7 +114,7 @@ def _are_alike(pair_distances: list[float]) -> bool:
     return bool(np.mean(pair_distances) < most_distance and has_no_outlier)
 
 
-def learn(word: str, child: str, tries: Sequence[Heard]) -> Known:
+def learn(word: str, child: str, tries: Sequence[Heard]) -> WordTemplate:
     """Stores the tries as the child's own word for that one, or raises `UserError`.
 
     If the same child has taught the same word before, the new one replaces it.
@@ -123,7 +125,7 @@ def learn(word: str, child: str, tries: Sequence[Heard]) -> Known:
     for other in similar.values():
         if other.means != word:
             raise RefusedError(f"That sounds too like {other.stored}. Teach a different word.")
-    learnt = Known(word, child, embeddings)
+    learnt = WordTemplate(word, child, embeddings)
     taught_words.add(learnt.stored)
     for path, other in similar.items():
         if child and other.child == child:
@@ -138,11 +140,11 @@ def _refuse_a_usual_word(word: str, tries: Sequence[Heard]) -> None:
         raise RefusedError(f'That sounds too like "{mistaken[0].text}". Teach a different word.')
 
 
-def _taught_words_like(embeddings: Sequence[embedder.Shape]) -> dict[Path, Known]:
+def _taught_words_like(embeddings: Sequence[embedder.Embedding]) -> dict[Path, WordTemplate]:
     """The words already taught that those embeddings would be taken for, by their files."""
     similar = {}
-    for path, other in known.by_file().items():
-        distances = [known.distances(embedding, [other]) for embedding in embeddings]
+    for path, other in word_templates.by_file().items():
+        distances = [word_templates.distances(embedding, [other]) for embedding in embeddings]
         if np.mean(distances) < SAME_WORD_DISTANCE:
             similar[path] = other
     return similar
@@ -158,7 +160,7 @@ class WordLearner:
     def __init__(self) -> None:
         self._tries: list[Heard] = []
         self._try_count = 0  # This also counts the tries of a word that was refused.
-        self._learnt: Known | None = None
+        self._learnt: WordTemplate | None = None
 
     def take(self, a_try: Heard, pupil: Pupil) -> Outcome:
         """Judges one more try. Once enough are alike it stores the word, and the next tests it."""
@@ -190,8 +192,8 @@ class WordLearner:
         return Outcome.LEARNT
 
 
-def _try_out(a_try: Heard, learnt: Known) -> Outcome:
+def _try_out(a_try: Heard, learnt: WordTemplate) -> Outcome:
     """Whether the word that has just been learnt is recognised in one more try."""
     [embedding] = _embeddings([a_try])
-    [distance] = known.distances(embedding, [learnt])
+    [distance] = word_templates.distances(embedding, [learnt])
     return Outcome.WORKS if distance < SAME_WORD_DISTANCE else Outcome.MISSED

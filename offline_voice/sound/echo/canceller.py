@@ -20,9 +20,9 @@ from offline_voice.sound.echo.adaptive_filter import AdaptiveFilter
 from offline_voice.sound.echo.coherence import CoherenceTest
 from offline_voice.sound.echo.delay import LONGEST_DELAY_SECONDS, find_echo
 from offline_voice.sound.echo.drift import DriftTracker
-from offline_voice.sound.echo.residue import NOISE_MARGIN, Cleaned, ResidualEchoSuppressor
+from offline_voice.sound.echo.reference import RATE_RATIO, ReferenceSignal
 from offline_voice.sound.echo.spectra import FrameSpectra
-from offline_voice.sound.echo.tape import RATE_RATIO, Tape
+from offline_voice.sound.echo.suppressor import NOISE_MARGIN, Cleaned, ResidualEchoSuppressor
 
 # The search for the delay.
 SEARCHED_FRAMES = 24
@@ -46,7 +46,7 @@ NEGLIGIBLE_ECHO_RATIO = 100  # An echo this many times below the noise floor pro
 class Canceller:
     """The canceller cleans each frame from the microphone, and says how far it can be trusted."""
 
-    def __init__(self, played: Tape) -> None:
+    def __init__(self, played: ReferenceSignal) -> None:
         self.played = played
         # The delay is the seconds from handing a sound to the speaker to getting it from the
         # microphone. It is None until an echo has been found.
@@ -114,7 +114,7 @@ class Canceller:
 
     def _cancel(self, audio: Audio) -> Cleaned:
         """Subtracts the estimated echo, learns from the error, and suppresses what is left."""
-        reference = self.played.as_heard(self._tracker.position + FILTER_LEAD_SAMPLES, FRAME)
+        reference = self.played.resampled(self._tracker.position + FILTER_LEAD_SAMPLES, FRAME)
         echo = self._filter.estimate_echo(reference)
         if echo is None:
             return self._suppressor.pass_through(audio)
@@ -141,7 +141,7 @@ class Canceller:
             self._good_frames += 1
 
     def _learn_the_path_again(self) -> None:
-        reference = self.played.as_heard(self._tracker.position, SEARCHED_FRAMES * FRAME)
+        reference = self.played.resampled(self._tracker.position, SEARCHED_FRAMES * FRAME)
         echo_gain = np.std(self._recent_frames) / (reference.std() + LEAST_REFERENCE_LEVEL)
         self._filter.raise_uncertainty(float(echo_gain))
         self._suppressor = ResidualEchoSuppressor()

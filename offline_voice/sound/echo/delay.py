@@ -8,7 +8,7 @@ import numpy as np
 import soxr
 
 from offline_voice.sound.audio import HEARING_RATE, SPEAKING_RATE, Audio
-from offline_voice.sound.echo.tape import RATE_RATIO, Tape
+from offline_voice.sound.echo.reference import RATE_RATIO, ReferenceSignal
 
 LONGEST_DELAY_SECONDS = 2.5
 # The two devices hand over their sound in no fixed order, so an echo may seem to come first.
@@ -22,7 +22,7 @@ PEAK_THRESHOLD = 12
 PEAK_NEIGHBOURHOOD_SAMPLES = SEARCH_RATE // 4
 
 
-def find_echo(heard: Audio, reference: Tape) -> float | None:
+def find_echo(heard: Audio, reference: ReferenceSignal) -> float | None:
     """Returns the position in the reference that the end of `heard` echoes, if one is clear."""
     start = reference.end - round(LONGEST_DELAY_SECONDS * SPEAKING_RATE + len(heard) * RATE_RATIO)
     end = reference.end + round(LOOK_AHEAD_SECONDS * SPEAKING_RATE)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from offline_voice.sound.audio import FRAME
+from offline_voice.sound.echo.reference import RATE_RATIO
 from offline_voice.sound.echo.spectra import BIN_FREQUENCIES, FrameSpectra, Power
-from offline_voice.sound.echo.tape import RATE_RATIO
 
 LARGEST_CLOCK_ERROR = 150e-6  # Two devices' clocks differ by up to 150 parts in a million.
 

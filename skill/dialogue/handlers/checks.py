@@ -22,6 +22,7 @@ def carry_out(chat: Chat) -> None:
 @answers(questions.CHECK, Intent.NO)
 @answers(questions.WHO, Intent.NO, Intent.UNDO)
 @answers(questions.GUIDE, Intent.UNDO)
+@answers(questions.GO_ON, Intent.UNDO)
 def decline(chat: Chat) -> None:
     """Closes the overlay's question, and changes nothing."""
     chat.say("okay")

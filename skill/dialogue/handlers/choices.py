@@ -69,8 +69,9 @@ def give_clues(chat: Chat) -> None:
 def stop_clues(chat: Chat) -> None:
     """Turns the clues off, and answers one that is open, unless its roll is in doubt."""
     state = chat.state
+    if state.family.clues:
+        state.sitting.undo_means = Intent.CLUES
     state.family.clues = False
-    state.sitting.undo_means = Intent.CLUES
     chat.say("no_clues")
     if state.own_question is questions.CLUE and state.sitting.doubt is None:
         turns.give_the_answer(chat)

@@ -18,6 +18,7 @@ from skill.wordings import seconds_on_an_echo
 LISTENING_SECONDS = 8
 REPROMPT_SECONDS = 20
 SLACK_SECONDS = 6  # This allows for a wrong estimate of how long a reply takes to say.
+# A pace multiplies the time for hands, so a larger one is slower.
 QUICKEST_PACE = 0.75
 SLOWEST_PACE = 8
 # With these two factors, about one answer in five misses the first listening.
@@ -143,7 +144,7 @@ def _reopen_at_a_clue(chat: Chat, session: EchoSession) -> None:
     if sitting.gave_second_clue or sat_through_the_reprompt:
         turns.give_the_answer(chat)
     else:
-        sitting.gave_second_clue = True
+        sitting.gave_second_clue = True  # That makes it the prompt of this reply.
 
 
 @request(Intent.HANDS_FREE)

@@ -41,7 +41,7 @@ def wake(chat: Chat) -> None:
     _begin_sitting(chat, choices)
 
 
-def open_if_nobody_has(chat: Chat) -> None:
+def open_unless_launched(chat: Chat) -> None:
     """Begins a sitting with no greeting, as for "Alexa, ask tractor ride whose turn it is"."""
     sitting = chat.state.sitting
     intent = chat.command.intent

@@ -8,7 +8,7 @@ from skill.dialogue import positions
 from skill.dialogue.chat import Chat
 from skill.dialogue.handlers import reports, rides, turns
 from skill.dialogue.routes import Needs, request
-from skill.dialogue.sitting import Seats, Setup
+from skill.dialogue.sitting import Seats
 from skill.dialogue.state import State
 
 
@@ -16,7 +16,7 @@ def repair(chat: Chat, action: Action) -> None:
     """Applies an action out of the usual order of play, and deals with what follows from it."""
     state = chat.state
     was_over = state.game.over
-    ride_before = _ride_that_is_due(state)
+    ride_before = _ride_identity(state)
     state.act(action)
     turns.drop_the_games_roll(state)
     if state.game.over:
@@ -24,14 +24,14 @@ def repair(chat: Chat, action: Action) -> None:
         state.play.laps = tuple(child for child in state.play.laps if child in present)
     else:
         state.play.laps = ()
-    if _ride_that_is_due(state) != ride_before:
+    if _ride_identity(state) != ride_before:
         state.clear_ride()
     if state.game.over and not was_over:
         rides.celebrate(chat)
 
 
-def _ride_that_is_due(state: State) -> object:
-    """What tells one ride from another: its passenger, or the child who has the lap of honour."""
+def _ride_identity(state: State) -> object:
+    """A value that changes with the ride: its passenger, and the child with the next lap."""
     return state.table.passenger, state.play.laps[:1]
 
 
@@ -116,7 +116,7 @@ def _undo_a_set_up_answer(state: State) -> None:
     elif state.seats.picks:
         state.setup.seats = replace(state.seats, picks=())
     else:
-        state.setup = Setup(state.setup.seed)
+        state.clear_set_up()
         state.play.names = ()
 
 

@@ -47,7 +47,7 @@ def _without_last_colours(chat: Chat, names: tuple[str, ...]) -> tuple[str, ...]
 
 def _seat_for_a_new_game(chat: Chat, count: int, names: tuple[str, ...]) -> None:
     if chat.state.has_game:
-        setup.restart(chat)
+        setup.shelve_and_reseat(chat)
     setup.seat(chat.state, count, names)
     chat.say(f"players_{count}")
     setup.introduce(chat)

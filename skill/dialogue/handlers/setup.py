@@ -201,7 +201,7 @@ def set_rules(chat: Chat) -> None:
     elif not state.play.worth_keeping or chat.confirm("check_restart"):
         chat.say(f"rules_{rules}")
         if state.children.count:
-            restart(chat)
+            shelve_and_reseat(chat)
         state.family.rules = rules
         advance(chat)
 
@@ -211,7 +211,7 @@ def start_again(chat: Chat) -> None:
     """Starts the set-up again, or else a new game. Leaving one that is not over needs a yes."""
     state = chat.state
     if not state.has_game:
-        state.setup = Setup(state.setup.seed)
+        state.clear_set_up()
         chat.say("okay")
     elif state.game.over or chat.confirm("check_restart"):
         play_again(chat)
@@ -222,13 +222,13 @@ def play_again(chat: Chat) -> None:
     """Starts a game with the same children, rules and figures. Whoever's turn it is goes first."""
     state = chat.state
     old_table = state.table
-    restart(chat)
+    shelve_and_reseat(chat)
     state.setup.seats = replace(state.seats, picks=old_table.picks)
     present = state.children.present
     _start(chat, starter=old_table.turn if old_table.turn in present else present[0])
 
 
-def restart(chat: Chat) -> None:
+def shelve_and_reseat(chat: Chat) -> None:
     """Shelves any game, and goes back to the set-up with the same children already seated."""
     state = chat.state
     children = state.children

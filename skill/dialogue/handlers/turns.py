@@ -38,7 +38,8 @@ def roll(chat: Chat) -> None:
         _ask_once_more(chat)
         return
     was_asked_for_a_face = state.own_question is questions.FACE
-    if not _get_ready_to_roll(chat):
+    _clear_the_way(chat)
+    if not _a_roll_is_due(state):
         return
     if state.family.die is Die.VOICE:
         _roll_the_games_die(chat)
@@ -53,8 +54,8 @@ def _must_be_said_again(chat: Chat) -> bool:
     return moves_at_once and chat.as_given.doubtful and not _settles_the_doubt(chat)
 
 
-def _get_ready_to_roll(chat: Chat) -> bool:
-    """Finishes the set-up or the ride that is in the way, and returns whether a roll may follow."""
+def _clear_the_way(chat: Chat) -> None:
+    """Finishes the set-up or the ride that stands before a roll, or says why it can't."""
     state = chat.state
     if not state.has_game:
         setup.start_with_defaults(chat)
@@ -62,6 +63,9 @@ def _get_ready_to_roll(chat: Chat) -> bool:
         rides.make_way_for_a_roll(chat)
     elif state.game.over:
         chat.say("game_is_over")
+
+
+def _a_roll_is_due(state: State) -> bool:
     return state.own_question in (questions.ROLL, questions.FACE)
 
 
@@ -83,8 +87,10 @@ def take_a_reported_roll(chat: Chat) -> None:
         chat.say("say_again")
     elif chat.command.via is Via.HEARD and chat.state.family.die is not Die.REAL:
         chat.say("not_your_die")  # It may be a child telling of the game's own roll.
-    elif _get_ready_to_roll(chat):
-        _roll_and_move(chat, face)
+    else:
+        _clear_the_way(chat)
+        if _a_roll_is_due(chat.state):
+            _roll_and_move(chat, face)
 
 
 @answers(questions.FACE, Intent.FIGURE, Intent.MOVE, Intent.YOU_CHOOSE)
@@ -129,8 +135,11 @@ def take_a_guess(chat: Chat) -> None:
     """Takes a try at the clue. Any wrong try, or none, gets a second clue and then the answer."""
     state = chat.state
     is_right = chat.command.figure is state.table.die
-    if state.sitting.doubt and not _may_go_on_despite_doubt(chat, is_right=is_right):
-        return
+    if state.sitting.doubt:
+        if not _counts_despite_doubt(chat, is_right=is_right):
+            _reply_in_doubt(chat, is_right=is_right)
+            return
+        state.sitting.doubt = Doubt(asked_at=chat.now)  # A second clue gets its own time.
     is_first_guess = not state.sitting.gave_second_clue
     if is_first_guess:
         chat.advance_wording(prompts.first_clue_key(state))
@@ -156,24 +165,24 @@ def _update_streak(state: State, *, is_right: bool) -> None:
     state.family.streaks = tuple(streaks)
 
 
-def _may_go_on_despite_doubt(chat: Chat, *, is_right: bool) -> bool:
-    """Whether a guess counts when perhaps nobody is playing. If it doesn't, this gives the reply.
+def _counts_despite_doubt(chat: Chat, *, is_right: bool) -> bool:
+    """Whether a guess counts when perhaps nobody is playing.
 
-    A prompt, right answer counts, and so does the first silence, which only brings the second clue.
+    A prompt, right answer does. So does the first silence, which only brings the second clue.
     """
-    sitting = chat.state.sitting
     if is_right:
-        if _settles_the_doubt(chat):
-            return True
+        return _settles_the_doubt(chat)
+    return chat.command.intent is Intent.SILENCE and not chat.state.sitting.gave_second_clue
+
+
+def _reply_in_doubt(chat: Chat, *, is_right: bool) -> None:
+    """Replies to a guess that doesn't count, and moves nothing."""
+    if is_right:
         _ask_once_more(chat)
-    elif chat.command.intent is not Intent.SILENCE:
-        chat.keep_quiet()
-    elif sitting.gave_second_clue:
+    elif chat.command.intent is Intent.SILENCE:
         asides.nudge(chat)
     else:
-        sitting.doubt = Doubt(asked_at=chat.now)
-        return True
-    return False
+        chat.keep_quiet()
 
 
 def _settles_the_doubt(chat: Chat) -> bool:
@@ -220,7 +229,7 @@ def _apply_roll(chat: Chat, face: Figure | None) -> None:
 def _move(chat: Chat, opening_key: str) -> None:
     """Moves the rolled figure. It says the opening line, the instruction, and then the tune."""
     state = chat.state
-    in_first_round = state.table.rolls <= state.children.count
+    in_first_round = state.table.rolls <= state.children.count  # This roll has been counted.
     [event] = state.act(Move())
     assert isinstance(event, Moved | Boarded)
     state.sitting.doubt = None
@@ -241,20 +250,28 @@ def _move(chat: Chat, opening_key: str) -> None:
 
 
 def hand_over(chat: Chat, game_before: Game | None) -> None:
-    """Restarts a tune that was cut short, and has the wooden die passed on after a turn."""
+    """Adds to the reply what must come before the next child is called, if anything."""
     state = chat.state
     if game_before is None or not state.has_game or state.sitting.overlay or chat.draft.repeats:
         return
-    # A request such as "louder" has stopped the tune, and the hands still need their time.
-    tune_was_cut_short = chat.as_given.cut_tune_short and state.game is game_before
-    figure = hands.last_moved(chat)
-    if tune_was_cut_short and figure:
-        hands.give_time(chat, figure)
-        chat.draft.prompt = None  # Even after "hang on", the next child is called after the tune.
-        state.sitting.waiting = replace(state.sitting.waiting, on_hold=False)
+    # A request such as "louder" has stopped the tune, and with it the hand-over that was to follow.
+    was_interrupted = chat.as_given.cut_tune_short and state.game is game_before
+    if was_interrupted:
+        _restart_the_tune(chat)
 
     ride_has_ended = sum(state.table.rides) > sum(game_before.table.rides)
-    turn_has_ended = tune_was_cut_short or ride_has_ended or chat.draft.rolled is not None
+    turn_has_ended = ride_has_ended or chat.draft.rolled is not None
     shares_a_wooden_die = state.question is questions.FACE and len(state.children.present) > 1
-    if turn_has_ended and shares_a_wooden_die:
+    if shares_a_wooden_die and (turn_has_ended or was_interrupted):
         chat.say("pass_die")
+
+
+def _restart_the_tune(chat: Chat) -> None:
+    """Gives the hands their whole time again. The question follows it, even after "hang on"."""
+    figure = hands.last_moved(chat)
+    if figure is None:
+        return
+    hands.give_time(chat, figure)
+    chat.draft.prompt = None
+    sitting = chat.state.sitting
+    sitting.waiting = replace(sitting.waiting, on_hold=False)

@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 from offline_voice.hearing.evidence import Evidence
-from offline_voice.hearing.heard import Why
+from offline_voice.hearing.heard import DropReason
 from offline_voice.hearing.judge import Judge
-from offline_voice.hearing.limits import LIMITS, Limits
 from offline_voice.hearing.recogniser import Hypothesis, Word
+from offline_voice.hearing.thresholds import THRESHOLDS, Thresholds
 from offline_voice.sound.audio import FRAME_SECONDS
 from skill import questions
 
@@ -53,7 +53,7 @@ def verdict_on(
     word_levels=None,
     word_voice_probabilities=None,
     residual_echo=0,
-    limits=LIMITS,
+    thresholds=THRESHOLDS,
     **room,
 ):
     """Judges an utterance as long as the longest hypothesis. `room` holds fields of `Evidence`."""
@@ -66,7 +66,7 @@ def verdict_on(
         voice_probabilities=np.repeat(
             word_voice_probabilities or [1] * word_count, FRAMES_PER_WORD
         ),
-        limits=limits,
+        thresholds=thresholds,
         noise_floor=NOISE_FLOOR,
         **room,
     )
@@ -74,7 +74,7 @@ def verdict_on(
     open_n_best = constrained_n_best
     if open_vocabulary:
         open_n_best = n_best(open_vocabulary, duration_seconds, OPEN_VOCABULARY_BONUS)
-    return Judge(question, (), limits).verdict(constrained_n_best, open_n_best, evidence)
+    return Judge(question, (), thresholds).verdict(constrained_n_best, open_n_best, evidence)
 
 
 def outcome(*n_best_lists, **circumstances):
@@ -88,7 +88,7 @@ def is_dropped(*n_best_lists, **circumstances):
 
 
 def probability_of(*n_best_lists, **circumstances):
-    return verdict_on(*n_best_lists, **circumstances).chance
+    return verdict_on(*n_best_lists, **circumstances).probability
 
 
 def test_hypotheses_with_one_meaning_add_up():
@@ -143,21 +143,21 @@ def test_what_moves_a_figure_must_really_be_heard():
 
 
 def test_only_a_near_miss_is_asked_about():
-    assert outcome({"plate": 1}) is Why.TABLE_TALK
+    assert outcome({"plate": 1}) is DropReason.TABLE_TALK
     distant_talk = {"talk_seconds": 15, "quietest_player_level": PLAYER_MUCH_LOUDER}
-    assert outcome({"pig": 0.3, "dig": 0.7}, **distant_talk) is Why.TABLE_TALK
+    assert outcome({"pig": 0.3, "dig": 0.7}, **distant_talk) is DropReason.TABLE_TALK
 
 
 def test_amid_much_talk_a_move_must_be_beyond_doubt():
     after_little_talk = verdict_on({"pig": 1}, talk_seconds=3)
     after_much_talk = verdict_on({"pig": 1}, talk_seconds=20)
-    assert after_little_talk.threshold == LIMITS.move
-    assert after_much_talk.threshold == LIMITS.beyond_doubt_probability
+    assert after_little_talk.threshold == THRESHOLDS.move_probability
+    assert after_much_talk.threshold == THRESHOLDS.beyond_doubt_probability
 
 
 def test_a_word_made_out_of_noise_or_echo_does_not_count():
-    assert outcome({"pig": 1}, word_voice_probabilities=[0.1]) is Why.NO_WORDS
-    assert outcome({"pig": 1}, residual_echo=20) is Why.NO_WORDS
+    assert outcome({"pig": 1}, word_voice_probabilities=[0.1]) is DropReason.NO_WORDS
+    assert outcome({"pig": 1}, residual_echo=20) is DropReason.NO_WORDS
 
 
 def test_an_extra_word_spoils_an_answer_unless_it_is_faint_or_unvoiced():
@@ -177,9 +177,9 @@ def test_a_word_made_out_of_the_beginning_of_a_cry_is_less_likely():
     def probability_of_roll(levels):
         no_echo = np.zeros(len(levels))
         all_voiced = np.ones(len(levels))
-        evidence = Evidence(np.array(levels, float), no_echo, all_voiced, LIMITS)
+        evidence = Evidence(np.array(levels, float), no_echo, all_voiced, THRESHOLDS)
         roll = [Hypothesis([Word("roll", 0, 0.4)], posterior=1, score=0)]
-        return Judge(questions.ROLL, (), LIMITS).verdict(roll, roll, evidence).chance
+        return Judge(questions.ROLL, (), THRESHOLDS).verdict(roll, roll, evidence).probability
 
     long_cry = [LOUD] * 60
     short_word = [LOUD] * 14 + [NOISE_FLOOR] * 46
@@ -189,7 +189,7 @@ def test_a_word_made_out_of_the_beginning_of_a_cry_is_less_likely():
 def test_at_a_clue_any_short_loud_word_is_a_try():
     assert outcome({"cow": 1}, question=questions.CLUE) == "attempt"
     assert is_dropped({"cow": 1}, question=questions.CLUE, word_levels=[3.5 * NOISE_FLOOR])
-    assert outcome({"don't do that": 1}, question=questions.CLUE) is Why.COACHING
+    assert outcome({"don't do that": 1}, question=questions.CLUE) is DropReason.COACHING
 
 
 def test_a_distant_voice_is_a_try_only_in_a_quiet_room():
@@ -211,7 +211,7 @@ def test_only_a_try_in_a_quiet_room_shows_that_somebody_is_playing():
 )
 def test_every_wording_that_moves_a_figure_has_the_same_threshold(text, question_name):
     question = questions.BY_NAME[question_name]
-    verdict = verdict_on({text: 1}, question=question, limits=Limits(move=0.77))
+    verdict = verdict_on({text: 1}, question=question, thresholds=Thresholds(move_probability=0.77))
     assert verdict.threshold == 0.77
 
 
@@ -225,4 +225,4 @@ def test_waking_needs_the_whole_phrase_beyond_doubt(question):
 
 @pytest.mark.parametrize("text", ["i got the pig", "i rolled the pig"])
 def test_no_report_is_listened_for_while_the_game_holds_its_die(text):
-    assert outcome({text: 1}, question=questions.ROLL) is Why.UNFINISHED
+    assert outcome({text: 1}, question=questions.ROLL) is DropReason.UNFINISHED

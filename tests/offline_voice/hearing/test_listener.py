@@ -5,8 +5,8 @@ import psutil
 import pytest
 import soxr
 
-from offline_voice.hearing.limits import Limits
 from offline_voice.hearing.listener import Listener, answers
+from offline_voice.hearing.thresholds import Thresholds
 from offline_voice.sound.audio import FRAME_SECONDS, HEARING_RATE, at_speed, decode, frames
 from offline_voice.speaking.recordings import FOLDER
 from offline_voice.understanding.meaning import understand
@@ -18,7 +18,7 @@ from skill.questions import BY_NAME
 GROWN_UP_VOICE = "en-us"
 TABLE_TALK = "Has anyone seen my keys this morning?"
 # No probability reaches these, so every answer that moves a figure is a near miss.
-UNREACHABLE = Limits(move=1.1, beyond_doubt_probability=1.2)
+UNREACHABLE = Thresholds(move_probability=1.1, beyond_doubt_probability=1.2)
 
 SHEEP = ("face", "The sheep!", "figure:sheep")
 FARMER = ("face", "Farmer Tim!", "figure:farmer")

@@ -1,7 +1,7 @@
 """These tests check what is remembered of how loud the players and other voices have been."""
 
-from offline_voice.hearing.limits import LIMITS
 from offline_voice.hearing.speech_levels import SpeechLevels
+from offline_voice.hearing.thresholds import THRESHOLDS
 from offline_voice.sound.audio import in_frames
 
 SILENCE = 0
@@ -14,7 +14,7 @@ def stretch(level, seconds):
 
 
 def history_of(*stretches):
-    history = SpeechLevels(LIMITS)
+    history = SpeechLevels(THRESHOLDS)
     for levels in stretches:
         for level in levels:
             history.add(level)

@@ -13,7 +13,6 @@ import pytest
 import requests
 
 from offline_voice.home import pairing
-from offline_voice.screens.board import link_file
 from offline_voice.screens.board import browser, link_file
 from simulation.command import COMMAND, free_port, run, wait_until
 from tests.support.released import SAVED
@@ -141,7 +140,7 @@ def test_a_terminal_is_shown_the_link_and_its_code_even_while_the_game_waits(por
 )
 def test_a_journal_gets_no_secret_but_is_told_where_the_link_is(start, port, home, options):
     game = start("play", "--port", port, *options)
-    wait_until(lambda: strlink_file.path() in game.stderr)
+    wait_until(lambda: str(link_file.path()) in game.stderr)
     link = link_file.read()
     assert requests.get(f"{link}state").ok
     game.kill()

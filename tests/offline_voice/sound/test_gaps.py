@@ -5,8 +5,8 @@ import pytest
 
 from offline_voice.sound import system
 from offline_voice.sound.audio import SPEECH_LEVEL, in_frames
-from offline_voice.sound.system import UNKNOWN_DELAY, SoundSystem
-from simulation.room import BLOCK, Acoustics, SimulatedRoom
+from offline_voice.sound.system import UNKNOWN_DELAY_SECONDS, SoundSystem
+from simulation.room import SPEAKER_BLOCK, Acoustics, SimulatedRoom
 from simulation.voice_game import FakeDevice
 
 
@@ -20,12 +20,12 @@ class NoisePlayer:
 
     def play(self, seconds):
         for _ in range(in_frames(seconds)):
-            self._record(self.sound.speaker.call(BLOCK))
+            self._record(self.sound.speaker.call(SPEAKER_BLOCK))
 
     def stall_the_speaker(self, seconds):
         """The microphone misses nothing meanwhile, as when a sound server keeps its frames."""
         for _ in range(in_frames(seconds)):
-            self._record(np.zeros(BLOCK, np.float32))
+            self._record(np.zeros(SPEAKER_BLOCK, np.float32))
 
     def _take(self, count):
         return self._random.normal(0, SPEECH_LEVEL, count).astype(np.float32), None
@@ -51,7 +51,7 @@ def settled(monkeypatch):
 
 def assert_that_the_delay_is_unknown(sound):
     assert not sound.canceller.works
-    assert sound.delay == UNKNOWN_DELAY
+    assert sound.delay == UNKNOWN_DELAY_SECONDS
 
 
 def assert_that_it_recovers(player, late_ms):

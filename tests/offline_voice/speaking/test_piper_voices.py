@@ -17,19 +17,21 @@ def voices(home, monkeypatch):
     tiny = piper_voices.PiperDownload("en/tiny.onnx", *checksums)
     monkeypatch.setitem(piper_voices.VOICES, "tiny", tiny)
     monkeypatch.setattr(piper_voices, "_has_piper", lambda: True)
-    monkeypatch.setattr("offline_voice.home.downloads.download", pytest.fail)
+    monkeypatch.setattr("pooch.retrieve", pytest.fail)
     (home / "voices").mkdir(parents=True)
     return home / "voices"
 
 
 @pytest.mark.parametrize("name", FILES)
 def test_another_file_with_the_voices_name_is_left_alone(voices, name):
+    for each_name, contents in FILES.items():
+        (voices / each_name).write_bytes(contents)
     theirs = voices / name
     theirs.write_text("the family's own voice")
-    with pytest.raises(UserError, match="leave it alone"):
+    with pytest.raises(UserError, match="is not as Tractor Ride wrote it"):
         piper_voices.install("tiny")
     assert theirs.read_text() == "the family's own voice"
-    assert list(voices.iterdir()) == [theirs]
+    assert sorted(path.name for path in voices.iterdir()) == sorted(FILES)
 
 
 def test_a_voice_that_is_here_is_not_fetched_again(voices):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from assets.lines import every_local_part
+from assets.lines import every_offline_part
 from interaction_model import first_names
 from offline_voice.home.settings import USUAL_RATE, Settings
 from offline_voice.sound.audio import SPEAKING_RATE, loudness
@@ -70,7 +70,7 @@ def played(parts):
 
 def test_every_line_has_a_recording_and_every_recording_a_line():
     names = [name_line(name) for name in first_names()]
-    wanted = {recording(part) for part in [*every_local_part(), *names]}
+    wanted = {recording(part) for part in [*every_offline_part(), *names]}
     assert wanted == set(FOLDER.glob("*/*")), "run: python -m assets.voice"
     assert sum(path.stat().st_size for path in wanted) < 10e6
 

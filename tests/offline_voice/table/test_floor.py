@@ -10,10 +10,10 @@ import pytest
 
 from offline_voice.hearing.contest import score
 from offline_voice.sound.audio import FRAME, HEARING_RATE, SPEAKING_RATE
-from offline_voice.sound.system import UNKNOWN_DELAY
+from offline_voice.sound.system import UNKNOWN_DELAY_SECONDS
 from offline_voice.table.floor import FloorState
 from simulation.family import SimulatedFamily
-from simulation.room import BLOCK, Acoustics, SimulatedRoom, reverberant
+from simulation.room import SPEAKER_BLOCK, Acoustics, SimulatedRoom, reverberant
 from simulation.speech import in_a_quiet_room
 from simulation.voice_game import VoiceGame
 from skill import Die, Intent, Line, Role
@@ -116,7 +116,7 @@ def test_an_instruction_is_finished_and_the_command_waits_its_turn(launch, speec
     assert understood.intent is Intent.DRIVE
     assert words_played(voice_game).endswith("Put the sheep in the trailer.")
     blocks_played = voice_game.sounded.count(instruction)
-    assert blocks_played >= samples_in(voice_game, instruction) // BLOCK
+    assert blocks_played >= samples_in(voice_game, instruction) // SPEAKER_BLOCK
 
 
 @pytest.mark.parametrize(
@@ -431,7 +431,9 @@ def test_after_a_rest_with_the_microphone_off_the_game_measures_the_delay_again(
 
     voice_game.family.tap(Intent.RESUME)
     voice_game.run(0.5)
-    assert voice_game.sound.delay <= UNKNOWN_DELAY  # The rest's ten seconds are not a delay.
+    assert (
+        voice_game.sound.delay <= UNKNOWN_DELAY_SECONDS
+    )  # The rest's ten seconds are not a delay.
     assert voice_game.run_until_silent() is None
     true_delay = GOOD_SPEAKER.late_ms / 1000
     assert voice_game.canceller.delay == pytest.approx(true_delay, abs=DELAY_TOLERANCE_SECONDS)

@@ -99,3 +99,20 @@ def test_a_family_that_teaches_nothing_never_loads_the_word_embedder(say):
     say("Kuku")
     assert say("The pig!") == "figure:pig"
     assert embedder.layers.cache_info().currsize == 0
+
+
+def test_a_lesson_in_another_ones_pause_gives_no_word_the_wrong_meaning(voice_game, say):
+    voice_game.type("let's teach you some words", "skip this one")
+    assert say("Kuku") == "good"
+    voice_game.type("pause")
+    voice_game.run_until_silent()
+    voice_game.family.tap(Intent.TEACH)
+    voice_game.type("we're finished", "let's play")
+    assert voice_game.family.asking == "figure"
+
+    voice_game.type("let's teach you some words", "skip this one")
+    assert say("Kuku", rate=130) == "good"
+    voice_game.type("pause", "let's play")
+    assert say("Kuku", rate=150) == "good"
+    assert say("Kuku", rate=170) == "learnt"
+    assert [taught_words.label(path) for path in taught_words.paths()] == ["Mia's word for sheep"]

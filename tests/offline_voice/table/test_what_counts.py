@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from offline_voice.hearing.heard import Heard, Why
-from offline_voice.hearing.limits import Limits
+from offline_voice.hearing.heard import DropReason, Heard
+from offline_voice.hearing.thresholds import Thresholds
 from offline_voice.screens.board.board import Board
 from offline_voice.sound.audio import FRAME, FRAME_SECONDS, SPEAKING_RATE
-from offline_voice.sound.echo.residue import Cleaned
-from offline_voice.sound.echo.tape import Tape
+from offline_voice.sound.echo.reference import ReferenceSignal
+from offline_voice.sound.echo.suppressor import Cleaned
 from offline_voice.table.floor import FloorState
 from offline_voice.table.host import Afterwards
 from offline_voice.table.inputs import Inputs
@@ -34,8 +34,8 @@ CLEAR = 4
 class ScriptedListener:
     """This listener ignores the audio, and hears whatever the test has put in `next_heard`."""
 
-    def __init__(self, limits):
-        self.limits = limits
+    def __init__(self, thresholds):
+        self.thresholds = thresholds
         self.hears_voice = False
         self.next_heard = None
         self.question = None
@@ -71,7 +71,7 @@ class PerfectCanceller:
         self.no_echo = False
         self.is_sure_of_delay = True
         self.delay = 0.0
-        self.played = Tape()
+        self.played = ReferenceSignal()
 
     def clean(self, frame):
         for audio, _ in frame.played:
@@ -105,7 +105,7 @@ def launch(saves):
                 family=SimulatedFamily(saves, **options),
                 room=HummingRoom(),
                 canceller=PerfectCanceller(),
-                listener=ScriptedListener(Limits(give_up=give_up_seconds)),
+                listener=ScriptedListener(Thresholds(give_up_seconds=give_up_seconds)),
             )
             stack.enter_context(contextlib.closing(voice_game))
             voice_game.type(*typed)
@@ -125,14 +125,14 @@ def hear(caplog):
     def hear(voice_game, words, **fields):
         listener = voice_game.floor.listener
         command = understand(words, listener.question, listener.names, Via.HEARD)
-        just_now = Heard(words, command, began_ago=0.3, ended_ago=0.1)
+        just_now = Heard(words, command, began_seconds_ago=0.3, ended_seconds_ago=0.1)
         listener.next_heard = replace(just_now, **fields)
         caplog.clear()
         voice_game.step()
 
         [explanation] = caplog.messages
         assert explanation.startswith(f'Heard "{words}"')
-        for why in Why:
+        for why in DropReason:
             if why in explanation:
                 assert "Taken" not in explanation
                 return why
@@ -181,23 +181,25 @@ def in_the_tune_with_the_wooden_die(launch):
     return voice_game
 
 
-@pytest.mark.parametrize(("over_echo", "verdict"), [(FAINT, Why.OWN_VOICE), (CLEAR, TAKEN)])
-def test_a_word_that_the_game_is_saying_must_stand_out(launch, hear, over_echo, verdict):
+@pytest.mark.parametrize(
+    ("signal_to_echo", "verdict"), [(FAINT, DropReason.OWN_VOICE), (CLEAR, TAKEN)]
+)
+def test_a_word_that_the_game_is_saying_must_stand_out(launch, hear, signal_to_echo, verdict):
     voice_game = launch()
     voice_game.run_until_silent()
     assert voice_game.family.text.endswith("roll the dice?")
-    assert hear(voice_game, "roll the dice", over_echo=over_echo) is verdict
+    assert hear(voice_game, "roll the dice", signal_to_echo=signal_to_echo) is verdict
 
 
 def test_a_word_that_the_game_is_not_saying_need_not_stand_out(launch, hear):
     voice_game = launch()
     voice_game.run_until_silent()
-    assert hear(voice_game, "help", over_echo=FAINT) is TAKEN
+    assert hear(voice_game, "help", signal_to_echo=FAINT) is TAKEN
 
 
 @pytest.mark.parametrize(
     ("delay_seconds", "silent_seconds", "verdict"),
-    [(0, 1, Why.OWN_VOICE), (0, 1.6, TAKEN), (1, 1.2, Why.OWN_VOICE)],
+    [(0, 1, DropReason.OWN_VOICE), (0, 1.6, TAKEN), (1, 1.2, DropReason.OWN_VOICE)],
 )
 def test_the_games_own_words_are_remembered_for_a_second_after_they_arrive(
     launch, hear, delay_seconds, silent_seconds, verdict
@@ -206,19 +208,24 @@ def test_the_games_own_words_are_remembered_for_a_second_after_they_arrive(
     voice_game.canceller.delay = delay_seconds
     voice_game.run_until_silent()
     voice_game.run(silent_seconds)
-    assert hear(voice_game, "roll", over_echo=FAINT) is verdict
+    assert hear(voice_game, "roll", signal_to_echo=FAINT) is verdict
 
 
 def test_during_an_animals_sound_only_that_animals_name_must_stand_out(launch, hear):
     voice_game = launch("roll", seed=SHEEP_FIRST_SEED)
     run_into(voice_game, lambda part: part.name == "sheep", seconds=0.3)
-    assert hear(voice_game, "sheep", over_echo=FAINT) is Why.OWN_VOICE
-    assert hear(voice_game, "pig", over_echo=FAINT) is TAKEN
+    assert hear(voice_game, "sheep", signal_to_echo=FAINT) is DropReason.OWN_VOICE
+    assert hear(voice_game, "pig", signal_to_echo=FAINT) is TAKEN
 
 
 @pytest.mark.parametrize(
     ("words", "verdict"),
-    [("pig", Why.ECHO), ("i got the pig", Why.ECHO), ("move the pig", Why.ECHO), ("sheep", TAKEN)],
+    [
+        ("pig", DropReason.CHILD_REPEATS),
+        ("i got the pig", DropReason.CHILD_REPEATS),
+        ("move the pig", DropReason.CHILD_REPEATS),
+        ("sheep", TAKEN),
+    ],
 )
 def test_the_figure_that_the_game_is_naming_is_only_a_repeat(launch, hear, words, verdict):
     voice_game = launch("where is the pig", die=Die.REAL)
@@ -237,11 +244,11 @@ def test_with_the_wooden_die_no_figure_that_begins_in_the_tune_is_a_roll(
     in_the_tune_with_the_wooden_die, hear, words
 ):
     voice_game = in_the_tune_with_the_wooden_die
-    assert hear(voice_game, words) is Why.ECHO
+    assert hear(voice_game, words) is DropReason.CHILD_REPEATS
     assert voice_game.floor.audio_status is AudioStatus.HANDS
 
     run_into(voice_game, lambda part: part.cue.key == "pass_die")
-    assert hear(voice_game, words, began_ago=1) is Why.ECHO
+    assert hear(voice_game, words, began_seconds_ago=1) is DropReason.CHILD_REPEATS
     assert voice_game.floor.audio_status is AudioStatus.SPEAKING
 
     voice_game.run_until_silent()
@@ -290,7 +297,7 @@ def test_a_request_in_the_tune_gives_the_hands_their_time_again(
     voice_game = in_the_tune_with_the_wooden_die
     assert hear(voice_game, words) is TAKEN
     voice_game.run(4)
-    assert hear(voice_game, "pig") is Why.ECHO
+    assert hear(voice_game, "pig") is DropReason.CHILD_REPEATS
     voice_game.run_until_silent()
     assert seconds_of_tune_played(voice_game) == pytest.approx(tune_seconds, abs=0.2)
     assert "Pass the dice! Tom, roll" in voice_game.family.text
@@ -299,9 +306,9 @@ def test_a_request_in_the_tune_gives_the_hands_their_time_again(
 def test_coaching_leaves_the_tune_and_the_hand_over_alone(in_the_tune_with_the_wooden_die, hear):
     voice_game = in_the_tune_with_the_wooden_die
     reply = voice_game.family.reply
-    assert hear(voice_game, "move the sheep") is Why.ECHO
+    assert hear(voice_game, "move the sheep") is DropReason.CHILD_REPEATS
     voice_game.type("good boy")
-    assert hear(voice_game, "sheep") is Why.ECHO
+    assert hear(voice_game, "sheep") is DropReason.CHILD_REPEATS
     voice_game.run_until_silent()
     assert voice_game.sounded[-1] == reply.parts[-1]
 
@@ -309,7 +316,7 @@ def test_coaching_leaves_the_tune_and_the_hand_over_alone(in_the_tune_with_the_w
 def test_a_siblings_roll_in_the_boarding_tune_does_not_hasten_the_end_of_the_ride(launch, hear):
     voice_game = launch("Mia", "the pig is next to the tractor", "I rolled the pig", **MIA_AND_TOM)
     run_into(voice_game, is_a_tune)
-    assert hear(voice_game, "roll") is Why.TOO_EARLY
+    assert hear(voice_game, "roll") is DropReason.TOO_EARLY
 
 
 @pytest.mark.parametrize("typed_first", [(), ("the pig is next to the tractor",)])
@@ -344,9 +351,9 @@ def test_a_try_ends_a_ride_only_once_its_story_is_over(launch, hear):
     attempt = Command(Intent.ATTEMPT)
     voice_game = launch("the pig is in the trailer", "drive")
     run_into(voice_game, is_the_gap_after_the_first_call_out)
-    assert hear(voice_game, "splash", command=attempt) is Why.TOO_EARLY
-    assert hear(voice_game, "finished") is Why.TOO_EARLY
-    assert hear(voice_game, "roll the dice") is Why.TOO_EARLY
+    assert hear(voice_game, "splash", command=attempt) is DropReason.TOO_EARLY
+    assert hear(voice_game, "finished") is DropReason.TOO_EARLY
+    assert hear(voice_game, "roll the dice") is DropReason.TOO_EARLY
 
     voice_game.run_until_silent()
     voice_game.run(0.5)
@@ -377,8 +384,8 @@ def test_the_board_keeps_the_turn_with_the_mover_and_offers_nothing_in_the_tune(
     ("words", "verdict_before", "verdict_during"),
     [
         ("roll", TAKEN, TAKEN),
-        ("go", Why.TOO_EARLY, TAKEN),
-        ("pardon", Why.TOO_EARLY, Why.TOO_EARLY),
+        ("go", DropReason.TOO_EARLY, TAKEN),
+        ("pardon", DropReason.TOO_EARLY, DropReason.TOO_EARLY),
     ],
 )
 def test_some_words_count_before_the_question_some_during_it_and_all_after(
@@ -401,23 +408,25 @@ def test_some_words_count_before_the_question_some_during_it_and_all_after(
 def test_a_word_is_judged_by_when_it_was_said(launch, hear):
     voice_game = launch("help")
     run_into(voice_game, is_the_question)
-    assert hear(voice_game, "go", began_ago=1.5, ended_ago=1) is Why.TOO_EARLY
+    assert (
+        hear(voice_game, "go", began_seconds_ago=1.5, ended_seconds_ago=1) is DropReason.TOO_EARLY
+    )
     voice_game.run_until_silent()
     voice_game.run(0.5)
-    assert hear(voice_game, "pardon", began_ago=0.8) is Why.TOO_EARLY
+    assert hear(voice_game, "pardon", began_seconds_ago=0.8) is DropReason.TOO_EARLY
 
 
 def test_a_word_that_began_in_the_last_replys_question_is_too_early_for_this_one(launch, hear):
     voice_game = launch("roll", seed=SHEEP_FIRST_SEED)
     voice_game.run_until_silent()
     voice_game.type("sheep")
-    assert hear(voice_game, "go", began_ago=1) is Why.TOO_EARLY
+    assert hear(voice_game, "go", began_seconds_ago=1) is DropReason.TOO_EARLY
 
 
 def test_what_the_listener_dropped_is_explained_and_not_taken(launch, hear):
     voice_game = launch()
     voice_game.run_until_silent()
-    assert hear(voice_game, "roll", dropped=Why.DOUBTFUL) is Why.DOUBTFUL
+    assert hear(voice_game, "roll", dropped=DropReason.DOUBTFUL) is DropReason.DOUBTFUL
     assert voice_game.family.asking == "roll"
 
 
@@ -506,9 +515,9 @@ def test_words_count_in_the_contest_only_while_the_noise_is_short(launch, hear):
     # The first child makes a long noise.
     voice_game.room.hum_level = 0.1
     voice_game.run(0.5)
-    assert hear(voice_game, "vroom") is Why.TRACTOR_NOISE
+    assert hear(voice_game, "vroom") is DropReason.TRACTOR_NOISE
     voice_game.run(2)
-    assert hear(voice_game, "blue") is Why.TRACTOR_NOISE
+    assert hear(voice_game, "blue") is DropReason.TRACTOR_NOISE
     voice_game.room.hum_level = 0
     first_score = voice_game.run(1).number
     assert first_score > 250
@@ -543,3 +552,19 @@ def test_the_last_words_reach_a_late_speaker(launch, monkeypatch):
     assert not voice_game.playback.has_more_to_say
     assert len(sleeps) > 20
     assert sleeps[-1] == 1.2  # This is the delay, and the time to play the speaker's buffer.
+
+
+@pytest.mark.parametrize("can_cancel", [True, False])
+def test_a_reply_that_goes_on_after_a_freeze_is_not_taken_for_the_family(launch, can_cancel):
+    voice_game = launch("what are the rules")
+    voice_game.canceller.works = can_cancel
+    voice_game.run(1)
+    voice_game.sound.speaker.working = False  # So it seems for a moment, after a freeze.
+    voice_game.step()
+    voice_game.sound.speaker.working = True
+    voice_game.step()
+    assert voice_game.floor.state is (
+        FloorState.INTERRUPTIBLE if can_cancel else FloorState.SPEAKING
+    )
+    assert voice_game.run_until_silent() is None
+    assert voice_game.sounded[-1] == voice_game.family.reply.parts[-1]

@@ -7,7 +7,7 @@ import pytest
 
 from offline_voice.understanding.matcher import matcher
 from offline_voice.understanding.meaning import understand
-from offline_voice.understanding.spelling import plain
+from offline_voice.understanding.spelling import normalise
 from skill import Intent, Via, questions
 
 TABLE_TALK_FILE = Path(__file__).parents[3] / "training" / "table_talk.txt"
@@ -164,7 +164,7 @@ def test_no_name_is_lost_when_the_spelling_is_normalised(names, via):
 
 def test_the_beginning_of_a_phrase_is_known_to_be_unfinished():
     def is_unfinished(text):
-        return matcher(()).is_unfinished(plain(text))
+        return matcher(()).is_unfinished(normalise(text))
 
     assert is_unfinished("where is the")
     assert is_unfinished("the pig is two steps")

@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks import echo as timing
-from simulation.alexa import SimulatedEcho, intent, unlisted
+from simulation.alexa import SimulatedEcho, intent, unresolved_request
 
 
 def play_a_turn(echo, after_seconds=5):
@@ -14,7 +14,7 @@ def play_a_turn(echo, after_seconds=5):
     echo.wait(seconds=after_seconds)
     echo.say("roll")
     echo.say(echo.game["die"])
-    return timing.seconds(echo.ssml)
+    return timing.speaking_seconds(echo.ssml)
 
 
 @pytest.mark.parametrize(("move_seconds", "ride_seconds"), timing.PACES)
@@ -52,7 +52,7 @@ def test_the_reprompt_gives_more_time_before_it_calls_the_next_child(echo):
     play_a_turn(echo)
     for _ in range(2):
         before_the_call, _, _ = echo.reprompt.partition("Blue driver")
-        assert timing.seconds(before_the_call) > 20
+        assert timing.speaking_seconds(before_the_call) > 20
         echo.say("come on")
     echo.say("roll")
     assert "<break" not in echo.reprompt
@@ -100,7 +100,10 @@ def test_after_a_pause_at_a_clue_the_child_may_still_answer(echo):
 
 def test_open_tractor_ride_in_a_live_session_is_a_reopening(echo):
     echo.say("use the wooden dice", "pig")
-    for request in (intent("OpenIntent"), unlisted("FigureIntent", figure="open Tractor Ride")):
+    for request in (
+        intent("OpenIntent"),
+        unresolved_request("FigureIntent", figure="open Tractor Ride"),
+    ):
         assert echo.request(request).startswith("I said: Move the pig")
     assert echo.positions["pig"] == 1
 
@@ -108,7 +111,7 @@ def test_open_tractor_ride_in_a_live_session_is_a_reopening(echo):
 @pytest.mark.parametrize("words", ["not the sheep", "guinea pig"])
 def test_words_that_a_slot_does_not_list_move_nothing(echo, words):
     last_reply = echo.say("use the wooden dice")
-    with_no_match = unlisted("FigureIntent", figure=words)
+    with_no_match = unresolved_request("FigureIntent", figure=words)
     with_no_resolutions = intent("FigureIntent")
     with_no_resolutions["intent"]["slots"] = {"figure": {"name": "figure", "value": words}}
     for request in (with_no_match, with_no_resolutions):
@@ -120,18 +123,20 @@ def test_words_that_a_slot_does_not_list_move_nothing(echo, words):
 def test_a_count_may_come_in_digits_but_not_inside_other_words(saves):
     echo = SimulatedEcho.at(saves)
     echo.launch()
-    echo.request(unlisted("NumberIntent", number="that one"))
+    echo.request(unresolved_request("NumberIntent", number="that one"))
     assert echo.asking == "players"
-    assert echo.request(unlisted("NumberIntent", number="2")).startswith("Two children")
+    assert echo.request(unresolved_request("NumberIntent", number="2")).startswith("Two children")
 
 
 def test_an_unlisted_place_or_child_is_not_guessed_at(echo):
-    echo.request(unlisted("PlaceIntent", {"figure": "pig"}, place="1 step from the tractor"))
+    echo.request(
+        unresolved_request("PlaceIntent", {"figure": "pig"}, place="1 step from the tractor")
+    )
     assert echo.asking == "roll"
     for name in ("SitOutIntent", "SkipIntent", "GiveTurnIntent"):
-        assert "by their colors" in echo.request(unlisted(name, driver="Emma"))
+        assert "by their colors" in echo.request(unresolved_request(name, driver="Emma"))
         assert echo.asking == "roll"
-    echo.request(unlisted("RollIntent", driver="Emma"))
+    echo.request(unresolved_request("RollIntent", driver="Emma"))
     assert echo.asking == "figure"
 
 
@@ -141,7 +146,7 @@ def test_an_unlisted_place_or_child_is_not_guessed_at(echo):
 def test_babble_in_any_slot_is_a_try_at_a_clue(echo, name, slot):
     echo.say("roll")
     for _ in range(2):
-        echo.request(unlisted(name, **{slot: "gaga"}))
+        echo.request(unresolved_request(name, **{slot: "gaga"}))
     assert sum(echo.positions.values()) == 1
     assert echo.asking == "roll"
 
@@ -168,9 +173,9 @@ def test_a_request_that_comes_again_after_many_others_is_applied_once(
 
 
 def test_stray_talk_ends_no_ride_and_coaching_uses_up_no_clue(echo):
-    coaching = unlisted("CoachingIntent", figure="horse")
-    unknown_place = unlisted("PlaceIntent", {"figure": "pig"}, place="up")
-    unknown_figure = unlisted("FigureIntent", figure="guinea pig")
+    coaching = unresolved_request("CoachingIntent", figure="horse")
+    unknown_place = unresolved_request("PlaceIntent", {"figure": "pig"}, place="up")
+    unknown_figure = unresolved_request("FigureIntent", figure="guinea pig")
 
     first_clue = echo.say("roll")
     for request in (coaching, unknown_place):

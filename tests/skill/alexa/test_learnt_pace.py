@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from benchmarks.echo import seconds
+from benchmarks.echo import speaking_seconds
 from simulation.alexa import intent
 
 
@@ -12,7 +12,7 @@ def play_a_turn(echo):
     """Plays up to the instruction to move, and returns how long that reply takes, in seconds."""
     echo.say("roll")
     echo.say(echo.game["die"])
-    return seconds(echo.ssml)
+    return speaking_seconds(echo.ssml)
 
 
 def put_the_figures_back(echo):
@@ -21,7 +21,7 @@ def put_the_figures_back(echo):
 
 
 def listen_to_the_end(echo):
-    echo.wait(seconds=seconds(echo.ssml) + 5)
+    echo.wait(seconds=speaking_seconds(echo.ssml) + 5)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from simulation.command import free_port, is_open, run, wait_until
 from skill.alexa.envelope import invoke
 from skill.alexa.handlers import build_skill
 from skill.alexa.screen import DOCUMENT
-from tests.support.show import NODE, SCREENS, STATES, Show
+from tests.support.show import NODE, SCREENS, STATES, SimulatedEchoShow
 
 MOST_RESPONSE_BYTES = 100_000
 MOST_TAPS_IN_A_GAME = 400
@@ -117,7 +117,7 @@ def page(browser):
 
 @pytest.fixture
 def show(page, saves):
-    return Show(lambda event: invoke(build_skill(saves, 1), event), page)
+    return SimulatedEchoShow(lambda event: invoke(build_skill(saves, 1), event), page)
 
 
 def button_to_tap(show):
@@ -141,7 +141,7 @@ def test_a_whole_game_by_taps_against_the_real_server(start, page, rules, screen
     def post(envelope):
         return requests.post(f"http://127.0.0.1:{port}", json=envelope).json()
 
-    show = Show(post, page, screen)
+    show = SimulatedEchoShow(post, page, screen)
     show.launch()
     show.say(rules)
     show.draw()

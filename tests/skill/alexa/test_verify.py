@@ -10,14 +10,14 @@ from werkzeug import Response
 from werkzeug.utils import redirect
 
 from simulation.alexa import SKILL_ID, envelope
-from simulation.authority import CHAIN_URL, DAY, Certified, amazon
+from simulation.authority import CHAIN_URL, DAY, CertifiedKey, fake_amazon_keys
 from skill.alexa import verify
 from skill.alexa.envelope import SKILL_DISABLED, BadRequestError
 from skill.alexa.handlers import build_skill
 from skill.alexa.web import create_app
 from tests.support.files import serving
 
-ROOT, ALEXA = amazon()
+ROOT, ALEXA = fake_amazon_keys()
 
 
 @pytest.fixture
@@ -90,11 +90,11 @@ def test_any_other_url_is_refused_unfetched(post, fetched, url):
 @pytest.mark.parametrize(
     "make_signer",
     [
-        lambda: amazon()[1],
-        lambda: Certified("other.example", ALEXA.issuer),
-        lambda: Certified("echo-api.amazon.com", ALEXA.issuer, valid=(-2 * DAY, -DAY)),
-        lambda: Certified("echo-api.amazon.com", ALEXA.issuer, valid=(DAY, 2 * DAY)),
-        lambda: Certified("echo-api.amazon.com", Certified("leaf.example", ROOT)),
+        lambda: fake_amazon_keys()[1],
+        lambda: CertifiedKey("other.example", ALEXA.issuer),
+        lambda: CertifiedKey("echo-api.amazon.com", ALEXA.issuer, valid=(-2 * DAY, -DAY)),
+        lambda: CertifiedKey("echo-api.amazon.com", ALEXA.issuer, valid=(DAY, 2 * DAY)),
+        lambda: CertifiedKey("echo-api.amazon.com", CertifiedKey("leaf.example", ROOT)),
     ],
     ids=["foreign root", "other name", "expired", "not yet valid", "issued by a leaf"],
 )
@@ -132,7 +132,9 @@ def test_certificates_are_cached_up_to_a_bound(post, fetched):
 
 
 def test_a_cached_certificate_still_expires(post, monkeypatch):
-    short_lived = Certified("echo-api.amazon.com", ALEXA.issuer, valid=(-DAY, timedelta(hours=1)))
+    short_lived = CertifiedKey(
+        "echo-api.amazon.com", ALEXA.issuer, valid=(-DAY, timedelta(hours=1))
+    )
     assert post(short_lived) is None
 
     later = datetime.now(UTC) + timedelta(hours=2)

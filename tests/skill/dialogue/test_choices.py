@@ -111,3 +111,9 @@ def test_the_menu_makes_these_choices_in_a_pause_too(mia_and_tom):
     assert family.scene.clues == "none"
     assert "last_ride" in family.scene.standing_requests
     assert family.asking == "paused"
+
+
+def test_undo_does_not_bring_back_clues_that_were_already_off(offline):
+    family = offline(players=1)
+    family.type("no more clues", "roll", "no more clues", "undo")
+    assert family.scene.clues == "none"

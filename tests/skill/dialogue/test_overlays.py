@@ -2,7 +2,7 @@
 
 import pytest
 
-from skill import Die, Figure, Intent
+from skill import Die, Figure, Intent, Via
 
 # These open a check, the guide or a headcount.
 OPENING_AN_OVERLAY = [
@@ -120,3 +120,48 @@ def test_after_a_goodbye_only_playing_and_forgetting_get_a_reply(offline):
     assert "Welcome to" in family.say("let's play")
     assert "Mia" not in repr(family.reply)
     assert "Mia" not in repr(offline().reply)
+
+
+@pytest.mark.parametrize("via", [Via.TYPED, Via.HEARD])
+@pytest.mark.parametrize(
+    "opener", ["we are one", "start again", "how do we set up", "let's teach you some words"]
+)
+def test_undo_closes_it_and_takes_back_no_move(offline, opener, via):
+    family = offline(players=2, has_microphone=True)
+    family.type("red", "I rolled the pig")
+    before = family.game
+    family.type(opener)
+    assert family.asking != "roll"
+    family.say("undo", via=via)
+    assert family.means == "undo"
+    assert family.asking == "roll"
+    assert family.game == before
+    family.type("undo")
+    assert family.positions["pig"] == 0
+
+
+def test_undo_at_the_check_on_an_undo_still_takes_the_move_back(offline):
+    family = offline(players=1)
+    family.roll("pig")
+    family.say("undo", "undo the last move")
+    assert family.positions["pig"] == 0
+
+
+def test_overlays_never_pile_up(offline):
+    family = offline(players=1, has_microphone=True)
+    for _ in range(20):
+        family.tap(Intent.TEACH)
+        family.tap(Intent.PAUSE)
+        family.tap(Intent.PAUSE)
+    family.type("let's play")
+    assert family.asking == "word"
+    family.type("we're finished")
+    assert family.asking == "roll"
+
+
+def test_undo_at_the_offer_of_a_saved_game_takes_back_no_move(offline):
+    offline(players=1).roll("pig")
+    family = offline()
+    family.type("undo")
+    assert family.asking == "roll"
+    assert family.positions["pig"] == 1

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 from assets.lines import every_part
-from benchmarks.echo import seconds
+from benchmarks.echo import speaking_seconds
 from game_core.state import flaw
 from simulation.alexa import SimulatedEcho, intent
 from simulation.family import SimulatedFamily
@@ -82,7 +82,7 @@ def check_ssml(ssml, longest_seconds):
         pause_ms = int(pause.get("time").removesuffix("ms"))
         assert 0 < pause_ms <= LONGEST_BREAK_MS
     assert len(ssml) <= MOST_SSML_CHARACTERS
-    assert 0 < seconds(ssml) < longest_seconds
+    assert 0 < speaking_seconds(ssml) < longest_seconds
 
 
 def check_response(echo):
@@ -281,7 +281,7 @@ def placeholders(wordings):
 
 @pytest.mark.parametrize("variant", ["en-GB", "echo", "tapping"])
 def test_a_variant_rewords_only_known_lines_with_the_same_placeholders(variant):
-    for key, reworded in Wordings(variant).wordings.items():
-        usual = offline_wordings().wordings[key]
+    for key, reworded in Wordings(variant).by_key.items():
+        usual = offline_wordings().by_key[key]
         assert reworded != usual
         assert placeholders(reworded) == placeholders(usual)

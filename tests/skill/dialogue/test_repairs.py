@@ -50,8 +50,10 @@ def test_a_heard_position_is_confirmed_read_back_and_undoable(playing, words, pi
     ],
 )
 @pytest.mark.parametrize("is_heard", [False, True])
-def test_a_repair_is_one_step_and_only_a_heard_one_is_checked(three, words, changes, is_heard):
-    family = three()
+def test_a_repair_is_one_step_and_only_a_heard_one_is_checked(
+    start_with_three_children, words, changes, is_heard
+):
+    family = start_with_three_children()
     family.roll("pig")
     game_before = family.game
     if is_heard:
@@ -68,16 +70,18 @@ def test_a_repair_is_one_step_and_only_a_heard_one_is_checked(three, words, chan
     assert family.game == game_before
 
 
-def test_the_games_own_roll_cannot_be_corrected(three):
-    family = three()
+def test_the_games_own_roll_cannot_be_corrected(start_with_three_children):
+    family = start_with_three_children()
     family.say("roll", "cow", "cow")
     game_before = family.game
     assert "can't change that roll" in family.type("no, it was the sheep")
     assert family.game == game_before
 
 
-def test_fewer_children_asks_who_left_and_they_return_to_their_own_figure_and_rides(three):
-    family = three()
+def test_fewer_children_asks_who_left_and_they_return_to_their_own_figure_and_rides(
+    start_with_three_children,
+):
+    family = start_with_three_children()
     family.roll(*SHEEP_TO_THE_TRAILER)
     family.say("done")
     game_before = family.game
@@ -95,8 +99,10 @@ def test_fewer_children_asks_who_left_and_they_return_to_their_own_figure_and_ri
     assert "You all win" in family.say("done")
 
 
-def test_a_headcount_asks_until_the_count_is_right_and_later_asks_who_is_back(three):
-    family = three()
+def test_a_headcount_asks_until_the_count_is_right_and_later_asks_who_is_back(
+    start_with_three_children,
+):
+    family = start_with_three_children()
     family.say("we are one", "Mia", "Mia", "Ava")
     assert family.asking == "roll"
     assert family.game["away"] == [0, 2]
@@ -107,15 +113,15 @@ def test_a_headcount_asks_until_the_count_is_right_and_later_asks_who_is_back(th
     assert family.game["away"] == [0]
 
 
-def test_leaving_never_hands_a_win_to_another(three):
-    family = three("race")
+def test_leaving_never_hands_a_win_to_another(start_with_three_children):
+    family = start_with_three_children("race")
     family.type("the sheep is one step from the tractor", "it's Tom's turn", "I rolled the sheep")
     assert "Tom, you win the race" in family.type("Tom is out", "done")
     assert family.game["winner"] == 1
 
 
-def test_a_leaving_that_would_end_the_game_needs_a_yes_even_when_typed(three):
-    family = three()
+def test_a_leaving_that_would_end_the_game_needs_a_yes_even_when_typed(start_with_three_children):
+    family = start_with_three_children()
     family.roll(*PIG_TO_THE_TRAILER)
     family.roll(*SHEEP_TO_THE_TRAILER)
     family.type("done")
@@ -130,15 +136,15 @@ def test_a_leaving_that_would_end_the_game_needs_a_yes_even_when_typed(three):
     assert family.game["away"] == [2]
 
 
-def test_when_the_last_child_leaves_the_game_only_waits(three):
-    family = three()
+def test_when_the_last_child_leaves_the_game_only_waits(start_with_three_children):
+    family = start_with_three_children()
     family.type("Tom is out", "Ava is out")
     assert "I'll wait" in family.type("Mia is out")
     assert family.game["away"] == [1, 2]
 
 
-def test_a_child_who_sits_out_stays_out_in_the_next_game(three):
-    family = three("basic game")
+def test_a_child_who_sits_out_stays_out_in_the_next_game(start_with_three_children):
+    family = start_with_three_children("basic game")
     family.type("Tom is out")
     for reply in family.finish():
         assert "Tom" not in reply

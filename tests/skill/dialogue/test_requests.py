@@ -51,8 +51,8 @@ def test_how_the_game_stands_is_told_truly(playing):
     assert playing.say("who won").startswith("We all won together!")
 
 
-def test_a_race_has_a_leader_and_then_a_winner(three):
-    family = three("race")
+def test_a_race_has_a_leader_and_then_a_winner(start_with_three_children):
+    family = start_with_three_children("race")
     assert "Nobody has won yet. Nobody is in front" in family.say("who won")
     family.roll("sheep", "sheep")
     assert "The sheep is in front" in family.say("who's winning")

@@ -7,7 +7,7 @@ import pytest
 from game_core import Rules
 from simulation.alexa import SimulatedEcho
 from skill import Command, Die, Intent, offline_wordings
-from skill.alexa.ssml import Speech
+from skill.alexa.ssml import SsmlRenderer
 
 SHEEP_TO_THE_TRAILER = ["sheep"] * 5
 
@@ -164,7 +164,7 @@ def test_the_children_who_may_start_are_named_in_a_changing_order(offline):
 
 def test_names_that_look_like_markup_are_spoken_as_plain_text(offline):
     family = offline(names=("<b>Zoë & Co", "{child} [engine]"))
-    to_ssml = Speech(offline_wordings())
+    to_ssml = SsmlRenderer(offline_wordings())
     speech = ElementTree.fromstring(f"<speak>{to_ssml(family.reply.parts)}</speak>")
     spoken = "".join(speech.itertext())
     assert "<b>Zoë & Co" in spoken

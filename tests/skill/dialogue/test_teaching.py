@@ -142,3 +142,14 @@ def test_a_lesson_outlasts_a_child_who_leaves_in_its_pause(family):
     family.type("let's play")
     assert word_and_child(family) == ("roll", "Mia")
     assert "end of our naming game" in family.type("skip this one")
+
+
+def test_a_child_who_takes_over_a_word_starts_it_afresh(offline):
+    family = offline(names=("Mia", "Tom"), has_microphone=True)
+    family.type("Mia", "let's teach you some words")
+    family.send(Command(Intent.OWN_WORD, outcome=Outcome.GOOD))
+    family.type("pause")
+    family.tap(Intent.SIT_OUT, child=0)
+    family.type("let's play")
+    assert family.reply.pupil == ("pig", "Tom", False)
+    assert family.text.endswith("Tom! What do you call the pig?")

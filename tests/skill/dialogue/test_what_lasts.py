@@ -97,8 +97,8 @@ def test_starting_the_set_up_again_keeps_the_names(offline):
     assert family.scene.names == ("Mia", "Tom")
 
 
-def test_laps_of_honour_outlast_a_stop(three, offline):
-    family = three("race")
+def test_laps_of_honour_outlast_a_stop(start_with_three_children, offline):
+    family = start_with_three_children("race")
     family.type("the pig is in the trailer", "done", "drive")
     assert "I'll remember" in family.type("stop")
     relaunched = offline()
@@ -200,3 +200,11 @@ def test_a_roll_that_the_wooden_die_replaced_is_no_step_for_undo(offline):
     family.type("I rolled the pig", "roll", "use the wooden dice")
     family.type("stop", "let's play", "yes")
     assert "Put the pig back on the start." in family.type("undo")
+
+
+@pytest.mark.parametrize("second_thoughts", ["start again", "undo"])
+def test_other_children_stay_nameless_when_the_count_is_asked_again(offline, second_thoughts):
+    offline(names=("Mia", "Tom", "Ava")).type("stop")
+    family = offline()
+    family.type("no", "two", second_thoughts, "three")
+    assert family.scene.names == ()

@@ -262,6 +262,9 @@ def test_a_damaged_file_is_set_aside(saves, database_file, tmp_path):
         {"over": {"question": "gone"}},
         {"opened": True, "said": [{"key": "gone"}]},
         {"nudges": "x"},
+        {"waiting": {"nudges": "x"}},
+        {"overlays": [{"_type": "Gone"}]},
+        {"last_reply": {"remarks": [{"key": "gone"}]}},
     ],
 )
 def test_a_changed_dialogue_never_makes_a_save_look_damaged(family, sql, other_releases_sitting):

@@ -7,15 +7,15 @@ from skill import Cost
 
 
 @dataclass(frozen=True)
-class Limits:
+class Thresholds:
     """These are the probabilities, ratios and times against which speech is measured."""
 
     # A command needs this probability where a mistake costs nothing. So does a near miss.
     harmless_probability: float = 0.25
     # A command needs this where a mistake costs a needless question or remark.
-    check: float = 0.5
+    check_probability: float = 0.5
     # A command needs this where a mistake moves a figure.
-    move: float = 0.85
+    move_probability: float = 0.85
     # A command needs this to wake the game, or to move a figure amid much talk.
     beyond_doubt_probability: float = 0.95
     # Speech may be dropped as coaching from this posterior, averaged over the two decodings.
@@ -31,13 +31,13 @@ class Limits:
     audible_ratio: float = 2.5
     # A try or a tractor noise must be this far above the noise floor. Talk that is this far below
     # an utterance doesn't count against it.
-    loud: float = 4
+    loud_ratio: float = 4
     # A frame below this share of an utterance's peak level is part of a pause.
     faint_ratio: float = 0.1
     # Speech must be this far above the residual echo of the game's own sound.
     signal_to_echo_ratio: float = 2.2
     # A word that the game has itself just said must be this far above that echo.
-    game_word_over_echo: float = 3.5
+    game_word_to_echo_ratio: float = 3.5
 
     # An utterance includes this much from before the VAD fired, since it misses soft beginnings.
     pre_roll_seconds: float = 0.45
@@ -58,16 +58,16 @@ class Limits:
     # After more talk than this, with no command in it, it may be that nobody is playing.
     much_talk_seconds: float = 5
     # A heard word may be the game's own if the game said it within this time of it.
-    own_word_memory: float = 1
+    game_word_margin_seconds: float = 1
     # The game stops waiting for an answer after this long.
-    give_up: float = 10 * 60
+    give_up_seconds: float = 10 * 60
 
     def needed_to_accept(self, cost: Cost, talk_seconds: float) -> float:
         """Returns the probability that a command needs, given what a mistake would cost."""
         if cost is Cost.NOTHING:
             return self.harmless_probability
         if cost is Cost.CHECK:
-            return self.check
+            return self.check_probability
         return self._needed_for_a_move(talk_seconds)
 
     def needed_to_be_sure(self, cost: Cost, talk_seconds: float) -> float:
@@ -88,7 +88,7 @@ class Limits:
 
     def _needed_for_a_move(self, talk_seconds: float) -> float:
         amid_much_talk = talk_seconds > self.much_talk_seconds
-        return self.beyond_doubt_probability if amid_much_talk else self.move
+        return self.beyond_doubt_probability if amid_much_talk else self.move_probability
 
 
-LIMITS = Limits()
+THRESHOLDS = Thresholds()

@@ -29,10 +29,10 @@ MOST_BOUNDARY_UNCERTAINTY = 0.28
 log = logging.getLogger(__name__)
 
 
-class Known:
+class WordTemplate:
     """A template is a taught word in the form that speech is compared with: its embeddings."""
 
-    def __init__(self, means: str, child: str, examples: Sequence[embedder.Shape]) -> None:
+    def __init__(self, means: str, child: str, examples: Sequence[embedder.Embedding]) -> None:
         self.means = means  # This is the game's word that it stands for, such as "pig".
         self.child = child  # It is empty if nobody said whose word it is.
         self.examples = examples
@@ -49,7 +49,7 @@ class TaughtFeatures(NamedTuple):
     # This is how much further off the nearest template with another meaning is.
     distance_margin: float
     # This is how unsure the word embedder is of where the word lies.
-    blur: float
+    boundary_uncertainty: float
     # This is the log of the length of the heard word or of the examples, whichever is shorter.
     log_word_steps: float
     # The next three are described in `AcousticFeatures`.
@@ -70,22 +70,22 @@ class TaughtMatch(NamedTuple):
     features: TaughtFeatures
 
     @property
-    def chance(self) -> float:
+    def probability(self) -> float:
         """The probability that the utterance really is this taught word."""
         return logistic_regression(self.features, _WEIGHTS)
 
 
-def on_this_computer() -> list[Known]:
+def on_this_computer() -> list[WordTemplate]:
     """Returns the template of every taught word that can be read."""
     return list(by_file().values())
 
 
-def by_file() -> dict[Path, Known]:
+def by_file() -> dict[Path, WordTemplate]:
     """Returns the templates by their files, which are read again only if the list has changed."""
     return _read_all(taught_words.paths())
 
 
-def distances(heard: embedder.Shape, templates: Sequence[Known]) -> list[float]:
+def distances(heard: embedder.Embedding, templates: Sequence[WordTemplate]) -> list[float]:
     """Returns the distance to each template: the mean DTW distance to its examples.
 
     An allowance is taken off for a word that the child says in many ways.
@@ -100,21 +100,23 @@ def distances(heard: embedder.Shape, templates: Sequence[Known]) -> list[float]:
     return template_distances
 
 
-def nearest(heard: embedder.Found, templates: Sequence[Known], evidence: Evidence) -> TaughtMatch:
+def nearest(
+    heard: embedder.EmbeddedWord, templates: Sequence[WordTemplate], evidence: Evidence
+) -> TaughtMatch:
     """Finds the template that is nearest to a heard word, and measures the match's features."""
-    distance_to = dict(zip(templates, distances(heard.shape, templates), strict=True))
+    distance_to = dict(zip(templates, distances(heard.embedding, templates), strict=True))
     best = min(templates, key=lambda template: distance_to[template])
     rivals = [template for template in templates if template.means != best.means]
     rival_distance = min((distance_to[rival] for rival in rivals), default=math.inf)
 
-    word = Word(best.means, heard.start, heard.end)
+    word = Word(best.means, heard.start_seconds, heard.end_seconds)
     acoustic = evidence.acoustic_features([word])
-    heard_steps = embedder.word_probabilities(heard.shape).sum()
+    heard_steps = embedder.word_probabilities(heard.embedding).sum()
     usual_steps = np.mean([embedder.word_probabilities(example).sum() for example in best.examples])
     features = TaughtFeatures(
         distance=distance_to[best],
         distance_margin=min(rival_distance - distance_to[best], WIDEST_DISTANCE_MARGIN),
-        blur=min(heard.blur, MOST_BOUNDARY_UNCERTAINTY),
+        boundary_uncertainty=min(heard.boundary_uncertainty, MOST_BOUNDARY_UNCERTAINTY),
         log_word_steps=math.log(min(heard_steps, usual_steps)),
         mean_voice_probability=acoustic.mean_voice_probability,
         talk=acoustic.talk,
@@ -123,7 +125,7 @@ def nearest(heard: embedder.Found, templates: Sequence[Known], evidence: Evidenc
     return TaughtMatch(word, str(best.stored), features)
 
 
-def _mean_distance_between(examples: Sequence[embedder.Shape]) -> float:
+def _mean_distance_between(examples: Sequence[embedder.Embedding]) -> float:
     """Returns the mean DTW distance over all pairs of examples, of which there must be a pair."""
     to_earlier_examples = [
         embedder.distances(examples[index], examples[:index]) for index in range(1, len(examples))
@@ -132,7 +134,7 @@ def _mean_distance_between(examples: Sequence[embedder.Shape]) -> float:
 
 
 @lru_cache(1)
-def _read_all(paths: tuple[Path, ...]) -> dict[Path, Known]:
+def _read_all(paths: tuple[Path, ...]) -> dict[Path, WordTemplate]:
     """Reads these files, and warns of each that can't be used."""
     templates = {}
     for path in paths:
@@ -145,25 +147,25 @@ def _read_all(paths: tuple[Path, ...]) -> dict[Path, Known]:
     return templates
 
 
-def _read(path: Path) -> Known:
+def _read(path: Path) -> WordTemplate:
     """Reads one taught word. Raises `UserError` if it is damaged, or from another release."""
     word = taught_words.read(path)
     is_from_this_embedder = word.ear == embedder.fingerprint()
     if not is_from_this_embedder or word.means not in TEACHABLE:
         raise UserError(f"{path} is from another release. Upgrade, or teach that word again.")
     try:
-        return Known(word.means, word.child, [_decode(text) for text in word.examples])
+        return WordTemplate(word.means, word.child, [_decode(text) for text in word.examples])
     except (ValueError, TypeError, IndexError) as error:
         raise UserError(f"{path} is damaged. See `{COMMAND} teach --list`.") from error
 
 
-def _encode(example: embedder.Shape) -> str:
+def _encode(example: embedder.Embedding) -> str:
     """Returns an embedding as it is stored: rounded to signed bytes, in Base64."""
     quantised = (INT8_SCALE * example).round().astype(np.int8)
     return base64.b64encode(quantised.tobytes()).decode()
 
 
-def _decode(text: str) -> embedder.Shape:
+def _decode(text: str) -> embedder.Embedding:
     quantised = np.frombuffer(base64.b64decode(text), np.int8)
     numbers = np.divide(quantised, INT8_SCALE, dtype=np.float32)
     return numbers.reshape(-1, embedder.EMBEDDING_WIDTH)

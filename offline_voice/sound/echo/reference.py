@@ -7,12 +7,14 @@ from offline_voice.sound.audio import HEARING_RATE, SPEAKING_RATE, Audio
 KEPT_SAMPLES = 5 * SPEAKING_RATE
 # The speaker plays three samples for every two that the microphone records.
 RATE_RATIO = SPEAKING_RATE / HEARING_RATE
-REACH = 16  # The resampling kernel has this many taps on each side of its centre.
-_TAPS = np.arange(-REACH, REACH + 1)
-_WINDOW_WIDTH = 2 * REACH + 5  # It leaves room for the kernel's centre to shift between samples.
+KERNEL_HALF_WIDTH = 16  # The resampling kernel has this many taps on each side of its centre.
+_TAPS = np.arange(-KERNEL_HALF_WIDTH, KERNEL_HALF_WIDTH + 1)
+_WINDOW_WIDTH = (
+    2 * KERNEL_HALF_WIDTH + 5
+)  # It leaves room for the kernel's centre to shift between samples.
 
 
-class Tape:
+class ReferenceSignal:
     """The reference signal holds what was played lately, and can be read from between two samples.
 
     A position counts the samples that the speaker has taken since the game began.
@@ -48,7 +50,7 @@ class Tape:
             audio[first - start : last - start] = kept
         return audio
 
-    def as_heard(self, end: float, count: int) -> Audio:
+    def resampled(self, end: float, count: int) -> Audio:
         """Returns `count` samples at the microphone's rate, which finish at the position `end`.
 
         The method is polyphase windowed-sinc resampling with a fractional delay. A resampling
@@ -57,7 +59,7 @@ class Tape:
         start = end - count * RATE_RATIO
         whole_start = int(np.floor(start))
         whole_end = whole_start + int(count * RATE_RATIO) + 3
-        source = self.between(whole_start - REACH, whole_end + REACH)
+        source = self.between(whole_start - KERNEL_HALF_WIDTH, whole_end + KERNEL_HALF_WIDTH)
         resampled = np.zeros(count, np.float32)
         if not source.any():
             return resampled
