@@ -18,7 +18,7 @@ SLOTS: dict[str, set[str]] = {
     "driver": {"1", "2", "3"},
     "place": {"0", "1", "2", "3", "4", "5"},
 }
-_TAPPABLE = {intent.short_name: intent for intent in Intent if not intent.is_event}
+TAPPABLE = {intent.short_name: intent for intent in Intent if not intent.is_event}
 
 
 class Via(StrEnum):
@@ -113,4 +113,4 @@ def parse_tap(text: str) -> Command:
     for assignment in assignments:
         slot, _, value = assignment.partition("=")
         slots[slot] = value
-    return from_slots(_TAPPABLE[name], slots, Via.TAPPED)
+    return from_slots(TAPPABLE[name], slots, Via.TAPPED)

@@ -39,7 +39,11 @@ class Grammars:
     """This class builds both kinds of grammar, for one speech model and one family's names."""
 
     def __init__(self, knows: Callable[[str], bool], names: tuple[str, ...]) -> None:
-        """`knows` says whether the model has a word. Any line with another word is left out."""
+        """Prepares the phrases and the single words that every grammar is made from.
+
+        `names` are the children's. `knows` says whether the speech model has a word, and any phrase
+        with another word is left out.
+        """
         self._knows = cache(knows)
         self._slot_wordings = self._known_slot_wordings(names)
         self._phrases = {
@@ -47,6 +51,7 @@ class Grammars:
             for intent_name, templates in samples().items()
         }
         self._intent_lines = cache(self._weighted_intent_lines)
+        # Each word is also listed alone, so that other talk isn't bent into a whole command.
         fillers = expand(*source("matching")["fillers"])
         texts = [*decoys(), *fillers, *chain(*self._phrases.values())]
         self._single_words = self._only_known(sorted(set(" ".join(texts).split())))

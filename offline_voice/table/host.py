@@ -128,8 +128,8 @@ class Host:
         due = self._floor.due if self._floor else None
         if due is None:
             return
-        nobody_spoke = not due.text and due.command.via is not Via.TAPPED
-        self._answer(due.command, None if nobody_spoke else due.text)
+        is_a_silence = not due.text and due.command.via is not Via.TAPPED
+        self._answer(due.command, words=None if is_a_silence else due.text)
 
     def _send_the_follow_up_when_due(self) -> None:
         """Sends the reply's follow-up command, once the game has been silent for long enough."""
@@ -146,7 +146,10 @@ class Host:
             self._household.save_what_is_unsaved()
 
     def _answer(self, command: Command, words: str | None) -> None:
-        """Gets the dialogue's reply, and says and shows it. `words` are as in `Exchange.heard`."""
+        """Gets the dialogue's reply, and says and shows it.
+
+        The views show `words` as what was heard. They are empty for a tap, and None for a silence.
+        """
         if command.intent in settings.STEPS:
             command = self._adjust_the_voice(command)
         self.reply = self._household.send(command)

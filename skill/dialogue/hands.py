@@ -55,7 +55,11 @@ def have_just_loaded_the_trailer(chat: Chat) -> bool:
 
 
 def seconds_given(chat: Chat, cues: Sequence[Cue], state_before: State) -> float:
-    """The seconds that a reply with these cues leaves for moving a figure or driving."""
+    """The seconds that a reply leaves for moving a figure or driving, for `--json` and the board.
+
+    They are its tunes and gaps, and the words of a ride's story. A reply with none of those may
+    still leave a moment to park the tractor, or to pass the wooden die after a miss.
+    """
     seconds = sum(cue.seconds for cue in cues)
     seconds += sum(STORY_SECONDS for cue in cues if cue.role is Role.MUSIC)
     if seconds:

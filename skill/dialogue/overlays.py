@@ -80,7 +80,7 @@ class Resting:
 
     question: ClassVar[Question] = questions.RESTING
 
-    launch: LaunchChoices | None = None  # They wait here until the first sitting begins.
+    launch: LaunchChoices | None = None  # Any that are still unused wait here.
 
 
 Overlay = Check | SavedGameOffer | Guide | Headcount | Lesson | Pause | Resting

@@ -61,7 +61,7 @@ def _tell_the_news(chat: Chat, news: Sequence[News]) -> None:
 
 
 def _cues_to_say(chat: Chat, prompt: Sequence[Cue]) -> list[Cue]:
-    """The remarks and then the prompt, or nothing at all if the game is keeping quiet."""
+    """The remarks and then the prompt. A quiet reply with no remarks leaves the prompt out too."""
     draft = chat.draft
     # An Echo must end on a question, or it stops listening.
     if draft.quiet and not draft.remarks and not chat.options.on_echo:

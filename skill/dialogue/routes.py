@@ -94,7 +94,7 @@ def _run_if_possible(chat: Chat, route: RequestRoute) -> None:
 
 
 def run_standing_requests(chat: Chat, moment: Moment) -> None:
-    """Lets each request that is still standing do its part at this moment."""
+    """Lets each request that is still standing do its part at this moment, in order of name."""
     for intent in sorted(chat.state.sitting.standing_requests):
         if handler := _STANDING.get((moment, intent)):
             handler(chat)

@@ -79,7 +79,10 @@ def _clue_level(family: Family) -> ClueLevel:
 
 
 def _face_on_the_grass(chat: Chat) -> Figure | None:
-    """The face that is waiting to be moved, or else one that has just come up for nobody."""
+    """The face of the die that a screen draws lying on the grass, if there is to be one.
+
+    It is the roll whose figure has yet to move, or a roll in the race that has just missed.
+    """
     if chat.state.has_game and chat.state.table.die:
         return chat.state.table.die
     return chat.draft.rolled if chat.draft.missed else None

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from game_core import Figure
 from skill import Cue, Intent, LaunchChoices
-from skill.dialogue.overlays import Lesson, Overlay, Resting
+from skill.dialogue.overlays import Lesson, Overlay, Resting, SavedGameOffer
 
 OneOverlay = TypeVar("OneOverlay", bound=Overlay)
 
@@ -116,9 +116,9 @@ class Sitting:
 
     @property
     def unused_launch(self) -> LaunchChoices | None:
-        """The launch choices, if the game is still resting or is only giving a lesson."""
+        """The launch choices, if no game has yet been set up from them or preferred to them."""
         for overlay in self.overlays:
-            if isinstance(overlay, Resting | Lesson):
+            if isinstance(overlay, Resting | SavedGameOffer | Lesson):
                 return overlay.launch
         return None
 
@@ -138,4 +138,4 @@ class Sitting:
 
     def rest(self) -> None:
         """Ends the sitting, whatever was open."""
-        self.overlays = (Resting(),)
+        self.overlays = (Resting(self.unused_launch),)

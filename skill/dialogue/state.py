@@ -218,10 +218,8 @@ class State:
     def rename_children(self, names: tuple[str, ...]) -> None:
         """Gives the children new names, in the shelved game too if that is theirs."""
         shelved = self.shelved
-        if shelved and shelved.game:
-            same_count = shelved.game.table.players == self.children.count
-            if same_count and shelved.names == self.play.names:
-                shelved.names = names
+        if shelved and shelved.game and shelved.names == self.play.names:
+            shelved.names = names[: shelved.game.table.players]  # Another may have joined since.
         self.play.names = names
         self.remember_choices()
 

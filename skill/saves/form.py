@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from cattrs import Converter
+from cattrs import Converter, ForbiddenExtraKeysError
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 from cattrs.preconf.json import make_converter
 from cattrs.strategies import configure_tagged_union
@@ -16,12 +16,21 @@ import game_core
 from game_core import Game
 from skill import Cue, offline_wordings
 from skill.dialogue.overlays import Overlay
+from skill.dialogue.sitting import Setup, Sitting
 from skill.dialogue.state import State
 from skill.saves import migrations
 
 FORMAT = 3
 # Reading data of the wrong shape can raise any of these.
-MALFORMED = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
+MALFORMED = (
+    LookupError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    OverflowError,
+    RecursionError,
+    ForbiddenExtraKeysError,
+)
 _SITTING_KEY = "talk"  # The sitting has always been saved under this name.
 
 
@@ -44,6 +53,11 @@ def _make_converter() -> Converter:
 
     converter.register_structure_hook(Cue, structure_known_cue)
     configure_tagged_union(Overlay, converter)
+
+    # Another release's sitting must be dropped whole. Half of one would misread the next answer.
+    for record in (Setup, Sitting):
+        strictly = make_dict_structure_fn(record, converter, _cattrs_forbid_extra_keys=True)
+        converter.register_structure_hook(record, strictly)
 
     renamed = override(rename=_SITTING_KEY)
     converter.register_structure_hook(
@@ -123,4 +137,4 @@ def _structure(data: Any) -> Saved:
         return _converter.structure(data, Saved)
     state = data["state"]
     lasting = {key: value for key, value in state.items() if key not in ("setup", _SITTING_KEY)}
-    return _converter.structure({"state": lasting}, Saved)
+    return _converter.structure({"state": lasting, "at": data.get("at", 0)}, Saved)

@@ -7,9 +7,10 @@ a save, so it writes only if the save is still as it was read, and otherwise sta
 import contextlib
 import hashlib
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from skill import Command, Intent, Options, Reply, questions
+from skill import Command, Intent, LaunchChoices, Options, Reply, questions
 from skill.dialogue.news import News
 from skill.dialogue.overlays import Check, Resting
 from skill.dialogue.respond import respond
@@ -207,6 +208,8 @@ class Transaction:
             return saved
         if same_sitting and self._is_a_stale_tap():
             return saved
+        if same_sitting and not saved.state.sitting.opened:
+            self._greet_instead()  # An upgrade has dropped the question that this would answer.
         if session is None:
             return self._resume_sitting(saved) if same_sitting else self._new_sitting(saved.state)
         if session.revision is None:
@@ -231,10 +234,16 @@ class Transaction:
             return replace(session.saved, state=replace(state, shelved=_passed_over(saved.state)))
         if state.family.players:
             saved.state.family = state.family
-        if self._command.intent not in (Intent.STOP, Intent.LONG_SILENCE):
-            self._command = Command(Intent.LAUNCH, launch=state.sitting.unused_launch)
-            self._news = [News.FOUND]
+        self._greet_instead(state.sitting.unused_launch, news=[News.FOUND])
         return self._new_sitting(saved.state)
+
+    def _greet_instead(
+        self, launch: LaunchChoices | None = None, news: Sequence[News] = ()
+    ) -> None:
+        """Replaces the command with the launch of a new sitting, unless it is a goodbye."""
+        if self._command.intent not in (Intent.STOP, Intent.LONG_SILENCE):
+            self._command = Command(Intent.LAUNCH, launch=launch)
+            self._news = list(news)
 
     def _new_sitting(self, state: State) -> Saved:
         return Saved(state.next_sitting(self._options.seed))

@@ -109,7 +109,7 @@ def test_all_that_a_question_listens_for_or_offers_gets_a_reply(question):
 def test_the_built_in_speech_model_knows_every_word(model):
     words = {word for _, phrase in PHRASES for word in phrase.split()}
     unknown = [word for word in sorted(words) if model.vosk_model_find_word(word) < 0]
-    assert unknown == []
+    assert unknown == [], "see docs/model.md#new-words"
 
 
 def png_size(file):

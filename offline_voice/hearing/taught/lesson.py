@@ -115,9 +115,10 @@ def _are_alike(pair_distances: list[float]) -> bool:
 
 
 def learn(word: str, child: str, tries: Sequence[Heard]) -> WordTemplate:
-    """Stores the tries as the child's own word for that one, or raises `UserError`.
+    """Stores the tries as the child's own way of saying `word`, or raises `UserError`.
 
-    If the same child has taught the same word before, the new one replaces it.
+    It replaces any taught word of that child's that sounds the same. A word that is taught from
+    recordings has no child, and replaces nothing.
     """
     _refuse_a_usual_word(word, tries)
     embeddings = _embeddings(tries)

@@ -51,7 +51,11 @@ def allow_riddles(chat: Chat) -> None:
 
 @request(Intent.EASIER)
 def stop_riddles(chat: Chat) -> None:
-    """Turns the riddles off. If the clues are off, only the menu's button restores them."""
+    """Turns the riddles off, which are the harder clues.
+
+    The menu's button says "Easy clues", so it turns clues on. A spoken "easier" must not, since no
+    clues at all is easier still.
+    """
     family = chat.state.family
     family.riddles = False
     if chat.command.via is Via.TAPPED:
@@ -69,9 +73,8 @@ def give_clues(chat: Chat) -> None:
 def stop_clues(chat: Chat) -> None:
     """Turns the clues off, and answers one that is open, unless its roll is in doubt."""
     state = chat.state
-    if state.family.clues:
-        state.sitting.undo_means = Intent.CLUES
     state.family.clues = False
+    state.sitting.undo_means = Intent.CLUES
     chat.say("no_clues")
     if state.own_question is questions.CLUE and state.sitting.doubt is None:
         turns.give_the_answer(chat)

@@ -13,7 +13,10 @@ from skill.dialogue.state import State
 
 
 def repair(chat: Chat, action: Action) -> None:
-    """Applies an action out of the usual order of play, and deals with what follows from it."""
+    """Applies an action out of the usual order of play, such as an undo or a child's leaving.
+
+    That may take away a lap of honour, change which ride is due, or end the game.
+    """
     state = chat.state
     was_over = state.game.over
     ride_before = _ride_identity(state)

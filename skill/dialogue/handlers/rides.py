@@ -81,13 +81,14 @@ def make_way_for_a_roll(chat: Chat) -> None:
 
 
 def _end_the_ride(chat: Chat) -> None:
-    """Praises the driver, and has any passenger put back. A lap of honour has none."""
+    """Praises the driver, and has any passenger put back on the start."""
     state = chat.state
     passenger = state.table.passenger
     state.clear_ride()
-    state.play.laps = state.play.laps[1:]
     chat.say("ride_over")
-    if passenger:
+    if passenger is None:  # It was a lap of honour, so that child is owed no more.
+        state.play.laps = state.play.laps[1:]
+    else:
         state.act(EndRide())
         positions.tell(chat, "tidy_up", passenger)
         hands.give_time(chat, passenger)

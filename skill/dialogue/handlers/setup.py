@@ -101,8 +101,9 @@ def pick_for_the_child(chat: Chat) -> None:
 
 
 def _accept_pick(chat: Chat, figure: Figure) -> None:
+    """Gives the figure to the choosing child, and goes on with the set-up."""
     _give_figure(chat, figure)
-    chat.state.setup.just_restarted = False
+    chat.state.setup.just_restarted = False  # "Undo" now takes back this pick, not the restart.
     advance(chat)
 
 

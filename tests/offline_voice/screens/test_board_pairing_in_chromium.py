@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.conftest import NO_NETWORK
+from tests.conftest import CHROMIUM_OFFLINE
 from tests.support.board import BoardPage
 
 pytestmark = pytest.mark.browser
@@ -27,7 +27,7 @@ def test_the_plain_address_works_after_the_game_and_the_browser_have_restarted(
 ):
     def launch_browser():
         return browser.browser_type.launch_persistent_context(
-            tmp_path / "profile", executable_path=shutil.which("chromium"), args=NO_NETWORK
+            tmp_path / "profile", executable_path=shutil.which("chromium"), args=CHROMIUM_OFFLINE
         )
 
     with launch_browser() as first_browser:

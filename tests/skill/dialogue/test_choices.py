@@ -113,7 +113,8 @@ def test_the_menu_makes_these_choices_in_a_pause_too(mia_and_tom):
     assert family.asking == "paused"
 
 
-def test_undo_does_not_bring_back_clues_that_were_already_off(offline):
+def test_undo_takes_back_no_move_after_a_choice_that_was_said_twice(offline):
     family = offline(players=1)
-    family.type("no more clues", "roll", "no more clues", "undo")
-    assert family.scene.clues == "none"
+    family.type("I rolled the pig", "no more clues", "no more clues", "undo")
+    assert family.scene.clues == "riddles"
+    assert family.positions["pig"] == 1

@@ -3,7 +3,7 @@
 import pytest
 
 from offline_voice.table.host import Afterwards
-from skill import Die, Intent, Rules
+from skill import Command, Die, Intent, Rules
 
 NEW_NAMES = ("Ann", "Bo")
 
@@ -67,3 +67,21 @@ def test_other_childrens_names_are_not_given_to_the_game_that_was_left(offline):
     offline(names=("Mia", "Tom")).type("Mia", "I rolled the pig")
     offline().type("no", "no", "Ann and Bo", "stop")
     assert offline().scene.names == ("Mia", "Tom")
+
+
+@pytest.mark.parametrize("goodbye", [Intent.STOP, Intent.LONG_SILENCE])
+def test_a_goodbye_at_the_offer_of_a_saved_game_leaves_them_unused(offline, goodbye):
+    offline(players=1).roll("pig")
+    family = offline(names=NEW_NAMES, rules=Rules.RACE)
+    family.send(Command(goodbye))
+    family.type("let's play", "no")
+    assert family.scene.rules is Rules.RACE
+    assert family.scene.names == NEW_NAMES
+
+
+def test_the_game_that_was_left_gets_the_new_names_even_if_a_child_has_joined_since(offline):
+    family = offline(names=("Mia", "Tom"))
+    family.type("Mia", "I rolled the pig", "start again", "yes", "three players")
+    family.tap(Intent.PLAYERS, number=3, names=(*NEW_NAMES, "Cy"))
+    family.type("stop", "let's play", "yes")
+    assert family.scene.children == NEW_NAMES

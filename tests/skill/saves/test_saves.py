@@ -255,6 +255,20 @@ def test_a_damaged_file_is_set_aside(saves, database_file, tmp_path):
     assert set_aside.read_bytes() == junk
 
 
+def put_sitting_in_the_save(sql, sitting):
+    """Rewrites the save as another release might have, and returns its session attributes."""
+    [(text,)] = sql("SELECT attributes FROM saves")
+    saved = json.loads(text)["saved"]
+    rest = json.loads(saved["rest"])
+    rest["state"]["talk"] = sitting  # The sitting is saved under this key.
+    rest["state"]["from_the_future"] = 1
+    saved["rest"] = json.dumps(rest)
+    checksum = form.checksum(json.dumps(saved, separators=(",", ":")))
+    rewritten = {"format": 3, "checksum": checksum, "saved": saved}
+    sql("UPDATE saves SET attributes = ?", json.dumps(rewritten))
+    return saved
+
+
 @pytest.mark.parametrize(
     "other_releases_sitting",
     [
@@ -268,18 +282,20 @@ def test_a_damaged_file_is_set_aside(saves, database_file, tmp_path):
     ],
 )
 def test_a_changed_dialogue_never_makes_a_save_look_damaged(family, sql, other_releases_sitting):
-    [(text,)] = sql("SELECT attributes FROM saves")
-    saved = json.loads(text)["saved"]
-    rest = json.loads(saved["rest"])
-    rest["state"]["talk"] = other_releases_sitting  # The sitting is saved under this key.
-    rest["state"]["from_the_future"] = 1
-    saved["rest"] = json.dumps(rest)
-    checksum = form.checksum(json.dumps(saved, separators=(",", ":")))
-    rewritten = {"format": 3, "checksum": checksum, "saved": saved}
-    sql("UPDATE saves SET attributes = ?", json.dumps(rewritten))
-
+    put_sitting_in_the_save(sql, other_releases_sitting)
     assert "couldn't read" not in family.launch()
     assert family.positions["pig"] == 2
+
+
+@pytest.mark.parametrize("answer", ["yes", "undo"])
+def test_an_answer_to_another_releases_question_gets_a_greeting_and_does_nothing(
+    family, sql, answer
+):
+    before = family.game
+    at_a_check = {"opened": True, "over": {"question": "check"}}
+    family.attributes |= put_sitting_in_the_save(sql, at_a_check)
+    assert family.say(answer).startswith("Welcome back!")
+    assert family.game == before
 
 
 def test_a_save_that_was_locked_at_launch_is_offered_once_it_is_free(
