@@ -22,7 +22,7 @@ class Options:
     wordings: Wordings = field(default_factory=offline_wordings)
     on_echo: bool = False  # A session there ends by itself, and is soon opened again.
     on_screen: bool = False  # A child who only taps must not be left in a ride.
-    has_microphone: bool = False
+    has_microphone: bool = False  # The game gets the sound itself, which an Echo never gives.
     only_a_lesson: bool = False  # The sitting is a lesson, and ends with it.
     asks_who_plays: bool = True  # Otherwise a new sitting seats the same children unasked.
     seed: int = field(default_factory=lambda: secrets.randbits(32))

@@ -179,7 +179,7 @@ class Floor:
         return heard
 
     def _says_the_figure_is_moved(self, heard: Heard) -> bool:
-        """Whether it is a "done" during a reply with a tune. That is never about a coming ride."""
+        """Whether it is a "done" during a reply with a tune, which means "I have moved it"."""
         means_done = self._reply.question[heard.command.intent].means is Intent.DONE
         if not (means_done and self._reply.has_a_tune):
             return False

@@ -33,7 +33,7 @@ def say_all(chat: Chat) -> None:
 def say_changes(chat: Chat) -> None:
     """Says how to move each real figure that is not where the game has it.
 
-    During a pause it says nothing, unless a grown-up is using the board's menu.
+    During a pause or a rest it says nothing, unless a grown-up is using the board's menu.
     """
     state = chat.state
     if state.question.holds and chat.command.via is not Via.TAPPED:

@@ -72,7 +72,7 @@ def make_way_for_a_roll(chat: Chat) -> None:
     state = chat.state
     if state.play.driving or state.sitting.ride.roll_turned_aside:
         _end_the_ride(chat)
-        if state.own_question is questions.ROLL:  # The roll follows at once, with no call to it.
+        if state.own_question is questions.ROLL:  # The caller rolls next, and names no child.
             chat.say("whose_turn", child=state.table.turn)
         return
     state.sitting.ride = replace(state.sitting.ride, roll_turned_aside=True)

@@ -209,7 +209,7 @@ def give_the_answer(chat: Chat) -> None:
 def _roll_and_move(chat: Chat, face: Figure) -> None:
     """Plays a whole turn with the wooden die. In the race, its face may move nothing."""
     _apply_roll(chat, face)
-    if chat.state.table.die:
+    if not chat.draft.missed:
         _move(chat, opening_key="face")
 
 
