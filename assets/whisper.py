@@ -12,8 +12,8 @@ import transformers
 
 from offline_voice.sound.audio import HEARING_RATE, SPEAKING_RATE, Audio, silence
 from training import kokoro
+from training.hugging_face import WHISPER
 
-MODEL = "openai/whisper-small"
 PASSAGE_SECONDS = 24  # Lines are joined, since Whisper takes as long for a word as for 30 seconds.
 GAP = silence(0.6, SPEAKING_RATE)  # It comes before each line of a passage.
 NUMBER_WORDS = {"1": "one", "2": "two", "3": "three", "4": "four", "5": "five", "6": "six"}
@@ -60,7 +60,9 @@ def _shuffled_passages(audio: Sequence[Audio], seed: int) -> Iterator[list[int]]
 @cache
 def _pipeline() -> Any:
     transformers.logging.set_verbosity_error()
-    return transformers.pipeline("automatic-speech-recognition", MODEL)
+    return transformers.pipeline(
+        "automatic-speech-recognition", WHISPER.repository, revision=WHISPER.revision
+    )
 
 
 def _transcribe(lines: list[Audio]) -> str:

@@ -1,6 +1,7 @@
 """This package is the recipe that rebuilds the built-in speech model. See docs/model.md.
 
-`__main__` runs the stages in order, and is the place to start reading.
+`__main__` runs the stages in order, and is the place to start reading. The real recordings come
+from the package `corpora`.
 
 - Speech: `corpus` lists the real recordings, and `synthesise` speaks what `script` writes.
   `align` then finds each phone in them.

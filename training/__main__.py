@@ -1,4 +1,4 @@
-"""`python -m training SHARED` rebuilds the built-in speech model and the voice detector."""
+"""`python -m training DATA` rebuilds the built-in speech model and the voice detector."""
 
 import argparse
 import subprocess
@@ -26,7 +26,7 @@ DETECTOR_STEPS = 1500
 NETWORK_STEPS = 20_000
 
 
-def rebuild(shared: Path, work: Path, model: Path, fraction: float) -> None:
+def rebuild(data: Path, work: Path, model: Path, fraction: float) -> None:
     """Runs every stage of the recipe, with that fraction of the usual training steps."""
     began = time.monotonic()
 
@@ -35,17 +35,17 @@ def rebuild(shared: Path, work: Path, model: Path, fraction: float) -> None:
         print(f"{minutes:.0f} min: {stage}", flush=True)
 
     report("synthesising")
-    recordings = real_speech(shared) + synthesise(training_jobs(), work)
+    recordings = real_speech(data) + synthesise(training_jobs(), work)
 
     report("aligning")
     alignments = align(recordings, work)
     held_out = [alignment for alignment in alignments if alignment.recording.held_out]
     for_training = [alignment for alignment in alignments if not alignment.recording.held_out]
-    write_heldout(held_out, HomeRecordings.load(shared, held_out=True), work)
+    write_heldout(held_out, HomeRecordings.load(data, held_out=True), work)
 
     report("changing voices")
     pools = cut_into_pools(for_training)
-    surroundings = Surroundings(HomeRecordings.load(shared, held_out=False), pools)
+    surroundings = Surroundings(HomeRecordings.load(data, held_out=False), pools)
     examples = ExampleGenerator(pools, surroundings)
 
     report("training the voice detector")
@@ -66,14 +66,14 @@ def rebuild(shared: Path, work: Path, model: Path, fraction: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="the folder that holds speech/train")
+    parser.add_argument("data", type=Path, help="the folder that `python -m corpora` builds")
     parser.add_argument("--work", type=Path, default="build/training", help="cache and scratch")
     parser.add_argument("--model", type=Path, default=BUILT_IN, help="the result")
     parser.add_argument("--fraction", type=float, default=1, help="of the steps, for a trial run")
     options = parser.parse_args()
     torch.set_num_threads(1)  # Processes share the cores better, and threads don't survive a fork.
     torch.manual_seed(0)
-    rebuild(options.shared, options.work, options.model, options.fraction)
+    rebuild(options.data, options.work, options.model, options.fraction)
 
 
 if __name__ == "__main__":

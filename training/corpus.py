@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
+from corpora.speech import OLDEST_CHILD_YEARS
 from offline_voice.sound.audio import Audio
 from training import lexicon
 from training.signals import RATE, at_unit_level, read
 
-OLDEST_CHILD_YEARS = 12
 HOLD_OUT_ONE_PERSON_IN = 8
 HOLD_OUT_ONE_ROOM_IN = 4
 VOCAL_KINDS = ("baby cry", "child", "crowd", "female", "male", "person sneeze")
@@ -75,19 +75,19 @@ class HomeRecordings:
     rooms: list[Audio]  # These are room impulse responses.
 
     @classmethod
-    def load(cls, shared: Path, *, held_out: bool) -> "HomeRecordings":
+    def load(cls, data: Path, *, held_out: bool) -> "HomeRecordings":
         """Reads the held-out sounds and rooms, or else the rest. Both get the same background."""
-        folder = shared / "speech" / "train"
+        folder = data / "speech" / "train"
         return cls(
-            background=_background_noise(folder / "noise" / "background.opus"),
+            background=_background_noise(folder / "noise"),
             sounds=_household_sounds(folder / "household", held_out),
             rooms=_impulse_responses(folder / "rooms", held_out),
         )
 
 
-def real_speech(shared: Path) -> list[Recording]:
+def real_speech(data: Path) -> list[Recording]:
     """Lists every recording of a real person, held out or not."""
-    folder = shared / "speech" / "train"
+    folder = data / "speech" / "train"
     return [
         Recording(
             path=folder / row["file"],
@@ -129,9 +129,9 @@ def _read_manifest(folder: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(manifest, delimiter="\t"))
 
 
-def _background_noise(path: Path) -> Audio:
-    """Brings each second to unit level. The file is one-second clips of very different levels."""
-    audio = read(path)
+def _background_noise(folder: Path) -> Audio:
+    """Brings each second to unit level. The noise is one-second clips of very different levels."""
+    audio = np.concatenate([read(path) for path in sorted(folder.iterdir())])
     whole_seconds = len(audio) // RATE
     clips = audio[: whole_seconds * RATE].reshape(-1, RATE)
     return np.concatenate([at_unit_level(clip) for clip in clips if clip.std() > SILENT_LEVEL])

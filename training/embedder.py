@@ -1,4 +1,4 @@
-"""`python -m training.embedder SHARED FILE` trains the word embedder, which tells words apart.
+"""`python -m training.embedder DATA FILE` trains the word embedder, which tells words apart.
 
 It is transfer learning from the acoustic model's first layers. The shipped embedder must never be
 overwritten, because families' taught words are kept as its output.
@@ -130,12 +130,12 @@ def train_phase(network: EmbedderNetwork, pairs: WordPairGenerator, phase: Train
             print(f"step {step}: loss {np.mean(losses[-STEPS_PER_REPORT:]):.3f}", flush=True)
 
 
-def prepare_word_pairs(shared: Path, work: Path) -> WordPairGenerator:
+def prepare_word_pairs(data: Path, work: Path) -> WordPairGenerator:
     """Aligns and cuts up the real speech, without the speakers who repeat words or are held out.
 
     The weights for taught words are fitted and measured on those speakers.
     """
-    recordings = real_speech(shared)
+    recordings = real_speech(data)
     repeaters = repeated_words(recordings)
     for_training = [
         alignment
@@ -143,7 +143,7 @@ def prepare_word_pairs(shared: Path, work: Path) -> WordPairGenerator:
         if not alignment.recording.held_out and alignment.recording.speaker not in repeaters
     ]
     pools = cut_into_pools(for_training)
-    home = HomeRecordings.load(shared, held_out=False)
+    home = HomeRecordings.load(data, held_out=False)
     non_words = _non_words(home.sounds)
     return WordPairGenerator(pools, Surroundings(home, pools), non_words)
 
@@ -165,14 +165,14 @@ def _non_words(sounds: list[HouseholdSound]) -> list[Piece]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="the folder that holds speech/train")
+    parser.add_argument("data", type=Path, help="the folder that `python -m corpora` builds")
     parser.add_argument("file", type=Path, help="the result, such as build/embedder.npz")
     parser.add_argument("--work", type=Path, default="build/training", help="cache and scratch")
     options = parser.parse_args()
     torch.set_num_threads(1)
     torch.manual_seed(0)
     network = EmbedderNetwork()
-    pairs = prepare_word_pairs(options.shared, options.work)
+    pairs = prepare_word_pairs(options.data, options.work)
     for phase in PHASES:
         train_phase(network, pairs, phase)
     network.save(options.file)

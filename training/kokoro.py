@@ -1,6 +1,6 @@
 """The synthesiser Kokoro-82M speaks both the game's lines and much of the training speech.
 
-This is the only module of the recipe that `assets` imports. It must not load the corpus or PyTorch.
+`assets` imports this module, so it must not load the corpus or PyTorch.
 """
 
 import subprocess
@@ -11,9 +11,8 @@ import numpy as np
 from piper.phonemize_espeak import EspeakPhonemizer
 
 from offline_voice.sound.audio import Audio
-from training.hugging_face import load_json, load_onnx
+from training.hugging_face import KOKORO, load_json, load_onnx
 
-REPOSITORY = "onnx-community/Kokoro-82M-v1.0-ONNX"
 RATE = 24_000
 STYLE_WIDTH = 256
 PADDING_TOKEN = 0
@@ -45,7 +44,7 @@ def speak(ipa: str, voice: str, voices_folder: Path, speed: float = 1) -> Audio:
 
     Below a speed of 0.9, short phrases gain a vowel.
     """
-    vocabulary = load_json(REPOSITORY, "tokenizer.json")["model"]["vocab"]
+    vocabulary = load_json(KOKORO, "tokenizer.json")["model"]["vocab"]
     tokens = [vocabulary[symbol] for symbol in ipa if symbol in vocabulary]
     styles = [_style(voices_folder / f"{name}.bin", len(tokens)) for name in voice.split("+")]
     inputs = {
@@ -53,7 +52,7 @@ def speak(ipa: str, voice: str, voices_folder: Path, speed: float = 1) -> Audio:
         "style": np.mean(styles, axis=0),
         "speed": np.array([speed], np.float32),
     }
-    outputs = load_onnx(REPOSITORY, "onnx/model.onnx").run(None, inputs)
+    outputs = load_onnx(KOKORO, "onnx/model.onnx").run(None, inputs)
     return outputs[0].ravel()
 
 

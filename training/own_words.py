@@ -1,4 +1,4 @@
-"""`python -m training.own_words SHARED` fits the weights by which a taught word is recognised.
+"""`python -m training.own_words DATA` fits the weights by which a taught word is recognised.
 
 It teaches a few of a speaker's words, and matches later takes, other words and noises against them.
 Then it fits a logistic regression to the features of those matches.
@@ -229,13 +229,13 @@ def _wrong_matches(matches: list[JudgedMatch], *, toddler: bool) -> Floats:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="the folder that holds speech/train")
+    parser.add_argument("data", type=Path, help="the folder that `python -m corpora` builds")
     parser.add_argument("--work", type=Path, default="build/training", help="has the held-out sets")
     options = parser.parse_args()
     home = SimulatedHome.load(options.work / KITCHEN_FILE, options.work / ROOMS_FOLDER)
     judge = partial(judge_speaker, home=home, distractors=embed_distractors(home, options.work))
     with ProcessPoolExecutor() as workers:
-        by_speaker = workers.map(judge, speakers(options.shared, held_out=False))
+        by_speaker = workers.map(judge, speakers(options.data, held_out=False))
     weights = fit_weights([match for matches in by_speaker for match in matches])
     write_weights(weights._asdict(), WEIGHTS_FILE, written_by="training/own_words.py")
 

@@ -103,10 +103,10 @@ class SimulatedHome:
         return np.asarray(MICROPHONE_LEVEL * (padded + kitchen), np.float32)
 
 
-def speakers(shared: Path, *, held_out: bool) -> list[TakesByWord]:
+def speakers(data: Path, *, held_out: bool) -> list[TakesByWord]:
     """Returns the takes of each speaker who repeats words, among the held-out ones or the rest.
 
     The word embedder has learnt from none of them. The speech model has, unless they are held out.
     """
-    recordings = [recording for recording in real_speech(shared) if recording.held_out == held_out]
+    recordings = [recording for recording in real_speech(data) if recording.held_out == held_out]
     return list(repeated_words(recordings).values())

@@ -18,7 +18,7 @@ from piper import PiperConfig, PiperVoice, SynthesisConfig
 from offline_voice.sound.audio import Audio
 from training import kokoro, lexicon, script
 from training.corpus import Recording, SpeechGroup
-from training.hugging_face import load_json, load_onnx
+from training.hugging_face import PIPER, load_json, load_onnx
 from training.signals import RATE
 
 # These are Kokoro's voices. None of them, nor any part of a blend, is a voice of the test set.
@@ -40,7 +40,6 @@ OTHER_ENGINES_VOICES = {
 PASSAGES = {"piper": 1100, "flite": 500, "espeak": 300, "kokoro": 1100}
 PHONEME_ENGINES = ("kokoro", "piper")  # Only these can be told to mispronounce like a toddler.
 TODDLER_SHARE = 0.13
-PIPER_REPOSITORY = "rhasspy/piper-voices"
 ESPEAK_WORDS_PER_MINUTE = 150
 
 ARPABET_TO_IPA = {
@@ -132,8 +131,8 @@ def _speak(job: Job, voices_folder: Path) -> tuple[Audio, int]:
 
 def _speak_with_piper(job: Job) -> tuple[Audio, int]:
     path = f"en/en_US/{job.voice}/medium/en_US-{job.voice}-medium.onnx"
-    config = PiperConfig.from_dict(load_json(PIPER_REPOSITORY, f"{path}.json"))
-    voice = PiperVoice(load_onnx(PIPER_REPOSITORY, path), config)
+    config = PiperConfig.from_dict(load_json(PIPER, f"{path}.json"))
+    voice = PiperVoice(load_onnx(PIPER, path), config)
     stretch = random.Random(job.name).uniform(0.95, 1.4)
     tokens = voice.phonemes_to_ids(list(_phonemes(job)))
     audio = voice.phoneme_ids_to_audio(tokens, SynthesisConfig(length_scale=stretch))

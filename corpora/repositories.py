@@ -1,0 +1,56 @@
+"""This module names the public repositories, and fetches the files that we need from them."""
+
+import subprocess
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from skill import UserError
+
+
+@dataclass(frozen=True)
+class Repository:
+    """A repository on GitHub is always read at one commit, so that the data never changes."""
+
+    name: str
+    commit: str
+
+    @property
+    def url(self) -> str:
+        return f"https://github.com/{self.name}"
+
+    def check_out(self, paths: Iterable[str], downloads: Path) -> Path:
+        """Returns a folder with those files and folders. It fetches only the ones that it lacks."""
+        folder = downloads / self.name
+        folder.mkdir(parents=True, exist_ok=True)
+        patterns = "".join(f"/{path}\n" for path in paths)
+
+        self._git(folder, "init", "--quiet")
+        self._git(folder, "config", "remote.origin.url", self.url)
+        self._git(folder, "sparse-checkout", "set", "--no-cone", "--stdin", given=patterns)
+        self._git(folder, "fetch", "--depth=1", "--filter=blob:none", "origin", self.commit)
+        self._git(folder, "checkout", "--quiet", "--force", self.commit)
+        return folder
+
+    def _git(self, folder: Path, *arguments: str, given: str = "") -> None:
+        """Runs git, which shows its own progress and errors."""
+        try:
+            subprocess.run(["git", *arguments], cwd=folder, input=given.encode(), check=True)
+        except FileNotFoundError:
+            raise UserError("Git is not installed. Install it, and try again.") from None
+        except subprocess.CalledProcessError:
+            raise UserError(
+                f"Git could not fetch {self.url}, for the reason above. Check the network and "
+                f"the free disk space, and try again. If it still fails, delete {folder}."
+            ) from None
+
+
+SPEECHOCEAN = Repository("jimbozhang/speechocean762", "613968e3b0b789fc33936fb5eba1973176ba7d11")
+# This project holds a copy of Speech Commands' test set.
+SPEECH_COMMANDS = Repository(
+    "thegtagamer/PICO-tinyML-benchmark", "c66f6b0d78fe9218f6de9d07189691cfae077bee"
+)
+SPEECH_COMMANDS_FOLDER = "MLTK_keyworkSpotting/dataset"
+WILHELM_SFX = Repository("Wh1teDuke/WilhelmSFX", "ec4875a35d265b5431e3ba81fef6cc0ca0281bfc")
+ESC_10 = Repository("karolpiczak/ESC-10", "553c8f1743b9dba6b282e1323c3ca8fa76923448")
+IR_LIBRARY = Repository("itsmusician/IR-Library", "07cbb6f8779a4a448d02355c355f0cef8916b78d")
