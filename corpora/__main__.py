@@ -1,8 +1,11 @@
 """`python -m corpora` builds the speech model's training data in `build/data`."""
 
 import argparse
+import os
 import sys
 from pathlib import Path
+
+import soundfile
 
 from corpora import home, speech
 from corpora.repositories import (
@@ -13,14 +16,14 @@ from corpora.repositories import (
     SPEECHOCEAN,
     WILHELM_SFX,
 )
-from offline_voice.home.files import cause_of
 from skill import UserError
+from skill.saves import drafts
 
 DATA = Path("build/data")
 DOWNLOADS = Path("build/downloads")
 
 
-def build(folder: Path, downloads: Path) -> None:
+def write_training_data(folder: Path, downloads: Path) -> None:
     """Fetches the repositories' files, and writes the training data into the folder."""
     speechocean = SPEECHOCEAN.check_out(["train", "test", "WAVE"], downloads)
     commands_project = SPEECH_COMMANDS.check_out([SPEECH_COMMANDS_FOLDER], downloads)
@@ -33,9 +36,6 @@ def build(folder: Path, downloads: Path) -> None:
         paths = [sound.path for sound in sounds if sound.repository == repository.name]
         sound_sources[repository.name] = repository.check_out(paths, downloads)
 
-    # Training needs the speech's manifest. It goes first and comes back last, so that a build
-    # that was cut short is never trained on.
-    (folder / "manifest.tsv").unlink(missing_ok=True)
     home.write_rooms(room_library, folder / "rooms")
     home.write_background_noise(commands, folder / "noise")
     home.write_sounds(sounds, sound_sources, folder / "household")
@@ -43,14 +43,27 @@ def build(folder: Path, downloads: Path) -> None:
     speech.write(utterances, folder)
 
 
+def build(data: Path, downloads: Path) -> None:
+    """Makes the data folder whole or not at all, and never replaces one."""
+    if os.path.lexists(data):
+        raise UserError(f"{data} already exists. To build it again, move or delete it first.")
+    downloads.mkdir(parents=True, exist_ok=True)
+    with drafts.folder_in(data.parent) as draft_folder:
+        draft = draft_folder / data.name
+        write_training_data(draft / "speech" / "train", downloads)
+        draft.rename(data)
+
+
 def main() -> None:
     argparse.ArgumentParser(prog="python -m corpora", description=__doc__).parse_args()
     try:
-        build(DATA / "speech" / "train", DOWNLOADS)
+        build(DATA, DOWNLOADS)
     except UserError as error:
         sys.exit(str(error))
-    except OSError as error:
-        sys.exit(f"The data could not be built: {cause_of(error)}. Check build/, and try again.")
+    except (OSError, soundfile.SoundFileError) as error:
+        sys.exit(f"The data could not be built: {error}\nMend that, and run this again.")
+    except KeyboardInterrupt:
+        sys.exit("Stopped. Run this again to finish. It keeps each repository that it has fetched.")
     print(f"The training data is in {DATA}.")
 
 

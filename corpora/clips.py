@@ -9,7 +9,6 @@ import numpy as np
 import soundfile
 import soxr
 
-from offline_voice.home import files
 from offline_voice.sound.audio import HEARING_RATE, Audio
 
 ManifestRow = dict[str, str]
@@ -38,8 +37,7 @@ def write(path: Path, audio: Audio, subtype: str = "PCM_16") -> None:
 
 
 def write_manifest(folder: Path, rows: Sequence[ManifestRow]) -> None:
-    table = io.StringIO()
-    writer = csv.DictWriter(table, list(rows[0]), delimiter="\t", lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    files.replace(folder / "manifest.tsv", table.getvalue().encode())
+    with open(folder / "manifest.tsv", "w", encoding="utf-8") as table:
+        writer = csv.DictWriter(table, list(rows[0]), delimiter="\t", lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)

@@ -15,7 +15,7 @@ HOUSEHOLD_LIST = Path(__file__).with_name("household.tsv")
 LONGEST_SOUND_SAMPLES = 8 * HEARING_RATE
 SOUND_PEAK = 0.5
 
-# These are folders of the impulse response library.
+# These are folders of the impulse response library. Never add a house that a benchmark uses.
 HOUSES = (
     "Rooms/Residential/13th Century Venetian Home",
     "Rooms/Residential/College House",

@@ -1,5 +1,6 @@
 """This module names the public repositories, and fetches the files that we need from them."""
 
+import os
 import subprocess
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -35,7 +36,13 @@ class Repository:
     def _git(self, folder: Path, *arguments: str, given: str = "") -> None:
         """Runs git, which shows its own progress and errors."""
         try:
-            subprocess.run(["git", *arguments], cwd=folder, input=given.encode(), check=True)
+            subprocess.run(
+                ["git", *arguments],
+                cwd=folder,
+                env=_environment_outside_any_repository(),
+                input=given.encode(),
+                check=True,
+            )
         except FileNotFoundError:
             raise UserError("Git is not installed. Install it, and try again.") from None
         except subprocess.CalledProcessError:
@@ -43,6 +50,12 @@ class Repository:
                 f"Git could not fetch {self.url}, for the reason above. Check the network and "
                 f"the free disk space, and try again. If it still fails, delete {folder}."
             ) from None
+
+
+def _environment_outside_any_repository() -> dict[str, str]:
+    """Drops variables such as a hook's `GIT_DIR`, which would turn git on the user's own clone."""
+    local = subprocess.check_output(["git", "rev-parse", "--local-env-vars"], text=True).split()
+    return {name: value for name, value in os.environ.items() if name not in local}
 
 
 SPEECHOCEAN = Repository("jimbozhang/speechocean762", "613968e3b0b789fc33936fb5eba1973176ba7d11")

@@ -11,7 +11,7 @@ from corpora import clips
 
 OLDEST_CHILD_YEARS = 12
 COMMAND_WORDS = ("down", "go", "left", "no", "off", "on", "right", "stop", "up", "yes")
-TEST_ONE_COMMAND_SPEAKER_IN = 3
+SPEAKERS_PER_BENCHMARK_SPEAKER = 3  # This holds for Speech Commands.
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def write(utterances: Sequence[Utterance], folder: Path) -> None:
 
 def _is_kept_for_benchmarks(speaker: str) -> bool:
     """Decides by a checksum of the speaker's id, so that every run keeps the same people."""
-    return zlib.crc32(speaker.encode()) % TEST_ONE_COMMAND_SPEAKER_IN == 0
+    return zlib.crc32(speaker.encode()) % SPEAKERS_PER_BENCHMARK_SPEAKER == 0
 
 
 def _speechocean_half(corpus: Path, half: str) -> Iterator[Utterance]:

@@ -88,6 +88,8 @@ class HomeRecordings:
 def real_speech(data: Path) -> list[Recording]:
     """Lists every recording of a real person, held out or not."""
     folder = data / "speech" / "train"
+    if not (folder / "manifest.tsv").exists():
+        raise SystemExit(f"{data} holds no training data. `python -m corpora` builds it.")
     return [
         Recording(
             path=folder / row["file"],

@@ -1,15 +1,18 @@
 """The data command is run here on small repositories, which stand in for the public ones."""
 
 import csv
+import errno
+import os
 import subprocess
 import sys
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 import soundfile
 
 from corpora import __main__ as command
-from corpora import home
+from corpora import home, speech
 from corpora.repositories import ESC_10, SPEECH_COMMANDS_FOLDER, WILHELM_SFX, Repository
 from skill import UserError
 
@@ -52,6 +55,9 @@ def github(tmp_path, monkeypatch):
         "[uploadpack]\nallowFilter = true\nallowAnySHA1InWant = true\n"
         "[user]\nname = Test\nemail = test@example.com\n"
     )
+    for name in list(os.environ):
+        if name.startswith("GIT_"):
+            monkeypatch.delenv(name)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(config))
     monkeypatch.setenv("GIT_ALLOW_PROTOCOL", "file")
     return GitHub(folder)
@@ -160,20 +166,47 @@ def test_a_room_starts_at_its_direct_sound_and_the_benchmarks_houses_are_left_ou
     assert np.abs(response[100:]).max() < 0.01
 
 
-def test_a_build_that_is_cut_short_has_no_manifest_until_it_is_run_again(sources):
-    command.main()
-    whole = manifest(TRAIN)
-    last_clip = TRAIN / whole[-1]["file"]
-    last_clip.unlink()
-    last_clip.symlink_to("/dev/full")
-
-    with pytest.raises(SystemExit, match="No space left on device"):
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [(OSError(errno.ENOSPC, "No space left"), "No space left"), (KeyboardInterrupt(), "Stopped")],
+)
+def test_a_build_that_is_cut_short_leaves_no_data_until_it_is_run_again(sources, error, message):
+    with patch.object(speech, "write", side_effect=error), pytest.raises(SystemExit, match=message):
         command.main()
-    assert not (TRAIN / "manifest.tsv").exists()
+    assert list(command.DATA.parent.iterdir()) == [command.DOWNLOADS]
 
-    last_clip.unlink()
     command.main()
-    assert manifest(TRAIN) == whole
+    assert len(manifest(TRAIN)) == 5
+
+
+def test_a_listed_sound_that_the_repository_lacks_is_named(sources):
+    listed = home.HOUSEHOLD_LIST.read_text()
+    home.HOUSEHOLD_LIST.write_text(listed.replace("door.wav", "mistyped.wav"))
+
+    with pytest.raises(SystemExit, match=r"mistyped\.wav"):
+        command.main()
+
+
+def test_data_that_is_already_there_is_never_replaced(sources):
+    TRAIN.mkdir(parents=True)
+    (TRAIN / "manifest.tsv").write_text("mine")
+
+    with pytest.raises(SystemExit, match="already exists"):
+        command.main()
+    assert (TRAIN / "manifest.tsv").read_text() == "mine"
+
+
+def test_the_clone_that_a_git_hook_names_is_left_alone(github, tmp_path, monkeypatch):
+    corpus = github.publish("owner/corpus", {"wanted.txt": "wanted"})
+    github.publish("own/clone", {"mine.txt": "mine"})
+    clone = github.folder / "own" / "clone" / ".git"
+    before = [(clone / name).read_text() for name in ("HEAD", "config")]
+    monkeypatch.setenv("GIT_DIR", str(clone))
+
+    folder = corpus.check_out(["wanted.txt"], tmp_path / "downloads")
+
+    assert (folder / "wanted.txt").read_text() == "wanted"
+    assert [(clone / name).read_text() for name in ("HEAD", "config")] == before
 
 
 def test_only_the_named_files_are_fetched_as_they_were_at_the_pinned_commit(github, tmp_path):
