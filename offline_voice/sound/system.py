@@ -14,9 +14,7 @@ from offline_voice.sound.high_pass import HighPass
 MOST_KEPT_BLOCKS = 200  # No more of the speaker's blocks wait for a microphone to collect them.
 MOST_BLOCKS_PER_FRAME = 30  # If the speaker took more between two frames, the microphone was away.
 METER_DECAY = 0.85  # The level keeps this share in each frame, so that a meter shows a short word.
-UNKNOWN_DELAY_SECONDS = (
-    1.6  # This many seconds are allowed until the speaker's delay has been measured.
-)
+UNKNOWN_DELAY_SECONDS = 1.6  # This is allowed until the speaker's delay has been measured.
 
 
 class SoundSystem:

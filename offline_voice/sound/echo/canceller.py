@@ -39,6 +39,10 @@ GOOD_FRAMES_TO_WORK = 15
 GOOD_FRAMES_TO_CONVERGE = 150  # From then on, learning from every other frame is enough.
 LEAST_REFERENCE_LEVEL = 1e-2  # A near-silent reference must not suggest a huge echo gain.
 
+# The filter has diverged if subtracting its estimate makes so many frames in a row so much louder.
+DIVERGED_FRAMES = 2
+DIVERGED_ENERGY_RATIO = 1.5
+
 NOISE_FLOOR_RISE = 1.01  # The noise floor may rise by this factor in each frame.
 NEGLIGIBLE_ECHO_RATIO = 100  # An echo this many times below the noise floor proves nothing.
 
@@ -57,6 +61,7 @@ class Canceller:
         self._suppressor = ResidualEchoSuppressor()
         self._coherence = CoherenceTest()
         self._good_frames = 0  # This many frames in a row were well cancelled.
+        self._worsened_frames = 0  # This many in a row were made louder by cancelling.
         self._noise_floor_energy = 1.0  # This is the energy of the quietest frame lately.
 
         self._recent_frames: deque[Audio] = deque(maxlen=SEARCHED_FRAMES)
@@ -127,18 +132,27 @@ class Canceller:
             self._tracker.adapt(spectra, self._filter.noise_power)
         cleaned = self._suppressor.suppress(error, spectra, self._filter.late_reverb_power)
         self._coherence.add(spectra)
+        is_worse = error @ error > DIVERGED_ENERGY_RATIO * (audio @ audio)
+        self._worsened_frames = self._worsened_frames + 1 if is_worse else 0
         self._assess_cancelling(echo)
         return cleaned
 
     def _assess_cancelling(self, echo: Audio) -> None:
         """Counts the well-cancelled frames, and starts again if the echo path has changed."""
-        if self._suppressor.error_is_unexplained and self._coherence.shows_a_changed_path():
+        if self._suppressor.error_is_unexplained and self._path_has_changed():
             self._search_confirmed_delay = False
             self._learn_the_path_again()
+            # The next search is put off, since the recent frames still hold the old path's echo.
+            self._frames_since_search = -SEARCHED_FRAMES // 2
         elif self._suppressor.leakage(self._noise_floor_energy) > LEAKAGE_THRESHOLD:
             self._good_frames = 0
         elif echo @ echo > self._noise_floor_energy / NEGLIGIBLE_ECHO_RATIO:
             self._good_frames += 1
+
+    def _path_has_changed(self) -> bool:
+        """Coherence shows any change. Divergence shows a dropout sooner, as a last word needs."""
+        has_diverged = self.works and self._worsened_frames >= DIVERGED_FRAMES
+        return has_diverged or self._coherence.shows_a_changed_path()
 
     def _learn_the_path_again(self) -> None:
         reference = self.played.resampled(self._tracker.position, SEARCHED_FRAMES * FRAME)

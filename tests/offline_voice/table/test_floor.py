@@ -292,6 +292,24 @@ def test_the_game_recovers_from_a_mishap_without_answering_itself(launch, acoust
     assert not voice_game.canceller.no_echo
 
 
+@pytest.mark.parametrize("dropout_seconds", [0.04, 0.15, 0.4])
+@pytest.mark.parametrize("seconds_left", [0.32, 0.22, 0.16])
+def test_a_dropout_in_the_last_word_does_not_make_the_game_answer_itself(
+    launch, seconds_left, dropout_seconds
+):
+    rehearsal = launch(GOOD_SPEAKER, "roll", fresh=True)
+    began = rehearsal.now
+    rehearsal.run_until_silent()
+    reply_seconds = rehearsal.now - began
+    rehearsal.type("forget our game", "yes")
+
+    voice_game = launch(GOOD_SPEAKER, "roll", fresh=True)
+    assert voice_game.family.text.endswith("Who says baa?")
+    voice_game.run(reply_seconds - seconds_left)
+    voice_game.room.drop_out(dropout_seconds)
+    assert voice_game.run(3) is None
+
+
 def seconds_to_the_next_reply(voice_game):
     """Runs until the game has spoken and then replies again. Returns how long it was silent."""
     voice_game.run_until_silent()
