@@ -1,9 +1,11 @@
-"""This package builds the training data from public repositories. See docs/model.md.
+"""This package builds the data for training and benchmarks from public repositories.
 
-`__main__` runs the steps in order. `repositories` fetches the files at pinned commits, `speech`
-picks the people to train on, and `home` the noise, sounds and rooms. `clips` converts them all to
-one format.
-
-All other speakers, sounds and rooms in those repositories are left out, because the benchmarks
-are measured on some of them.
+`__main__` runs the steps in order, and `repositories` fetches the files at pinned commits. `speech`
+and `narration` pick the people to train on, and `home` the noise, sounds and rooms.
+`benchmark_sets` takes other people, sounds and rooms to measure with. `clips` converts them all to
+one format. docs/model.md describes the result.
 """
+
+from pathlib import Path
+
+DATA = Path("build/data")

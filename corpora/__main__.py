@@ -1,4 +1,4 @@
-"""`python -m corpora` builds the speech model's training data in `build/data`."""
+"""`python -m corpora` builds the data for training and for the benchmarks in `build/data`."""
 
 import argparse
 import os
@@ -7,10 +7,14 @@ from pathlib import Path
 
 import soundfile
 
-from corpora import home, speech
+from corpora import DATA, benchmark_sets, clips, home, narration, speech
 from corpora.repositories import (
     ESC_10,
     IR_LIBRARY,
+    KATHLEEN,
+    NEVER_TRAINED_ON,
+    PICOVOICE,
+    ROBOTUTOR,
     SPEECH_COMMANDS,
     SPEECH_COMMANDS_FOLDER,
     SPEECHOCEAN,
@@ -19,7 +23,6 @@ from corpora.repositories import (
 from skill import UserError
 from skill.saves import drafts
 
-DATA = Path("build/data")
 DOWNLOADS = Path("build/downloads")
 
 
@@ -28,6 +31,8 @@ def write_training_data(folder: Path, downloads: Path) -> None:
     speechocean = SPEECHOCEAN.check_out(["train", "test", "WAVE"], downloads)
     commands_project = SPEECH_COMMANDS.check_out([SPEECH_COMMANDS_FOLDER], downloads)
     commands = commands_project / SPEECH_COMMANDS_FOLDER
+    robotutor = ROBOTUTOR.check_out([narration.ROBOTUTOR_FILES], downloads)
+    kathleen = KATHLEEN.check_out([narration.KATHLEEN_FOLDER], downloads)
     room_library = IR_LIBRARY.check_out(home.HOUSES, downloads)
 
     sounds = home.listed_sounds()
@@ -36,11 +41,32 @@ def write_training_data(folder: Path, downloads: Path) -> None:
         paths = [sound.path for sound in sounds if sound.repository == repository.name]
         sound_sources[repository.name] = repository.check_out(paths, downloads)
 
-    home.write_rooms(room_library, folder / "rooms")
+    home.write_rooms(home.rooms_to_train_in(room_library), folder / "rooms")
     home.write_background_noise(commands, folder / "noise")
     home.write_sounds(sounds, sound_sources, folder / "household")
-    utterances = [*speech.from_speechocean(speechocean), *speech.from_speech_commands(commands)]
+    utterances = [
+        *speech.from_speechocean(speechocean),
+        *speech.from_speech_commands(commands),
+        *narration.from_robotutor(robotutor),
+        *narration.from_kathleen(kathleen),
+    ]
     speech.write(utterances, folder)
+
+
+def write_benchmark_data(folder: Path, downloads: Path) -> None:
+    """Fetches the listed clips, the kitchen and the rooms, and writes the sets into the folder."""
+    listed = benchmark_sets.listed_clips()
+    sources = {}
+    for repository in (SPEECHOCEAN, SPEECH_COMMANDS, WILHELM_SFX, *NEVER_TRAINED_ON):
+        paths = [clip.path for clip in listed if clip.source == repository.name]
+        sources[repository.name] = repository.check_out(paths, downloads)
+    benchmark_sets.write(listed, sources, downloads, folder)
+
+    kitchen = PICOVOICE.check_out([benchmark_sets.KITCHEN], downloads) / benchmark_sets.KITCHEN
+    clips.write(folder / "test" / "kitchen.flac", clips.read_mono(kitchen))
+    room_library = IR_LIBRARY.check_out(benchmark_sets.ROOMS, downloads)
+    rooms = [room_library / room for room in benchmark_sets.ROOMS]
+    home.write_rooms(rooms, folder / "wild" / "rooms")
 
 
 def build(data: Path, downloads: Path) -> None:
@@ -51,6 +77,7 @@ def build(data: Path, downloads: Path) -> None:
     with drafts.folder_in(data.parent) as draft_folder:
         draft = draft_folder / data.name
         write_training_data(draft / "speech" / "train", downloads)
+        write_benchmark_data(draft / "speech", downloads)
         draft.rename(data)
 
 
@@ -60,11 +87,13 @@ def main() -> None:
         build(DATA, DOWNLOADS)
     except UserError as error:
         sys.exit(str(error))
+    except ImportError as error:
+        sys.exit(f"{error}. Install the packages in training/requirements.txt, and run this again.")
     except (OSError, soundfile.SoundFileError) as error:
         sys.exit(f"The data could not be built: {error}\nMend that, and run this again.")
     except KeyboardInterrupt:
         sys.exit("Stopped. Run this again to finish. It keeps each repository that it has fetched.")
-    print(f"The training data is in {DATA}.")
+    print(f"The data is in {DATA}.")
 
 
 if __name__ == "__main__":

@@ -14,10 +14,15 @@ from offline_voice.sound.audio import HEARING_RATE, Audio
 ManifestRow = dict[str, str]
 
 
+def resampled(samples: Audio, rate: float) -> Audio:
+    """Converts samples from that rate to the listener's."""
+    return np.asarray(soxr.resample(samples, rate, HEARING_RATE))
+
+
 def read_channels(path: Path) -> Audio:
     """Returns a recording at the listener's rate, with a row for each channel."""
     samples, rate = soundfile.read(path, dtype="float32", always_2d=True)
-    return np.asarray(soxr.resample(samples, rate, HEARING_RATE)).T
+    return resampled(samples, rate).T
 
 
 def read_mono(path: Path) -> Audio:

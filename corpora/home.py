@@ -63,15 +63,18 @@ def write_background_noise(speech_commands: Path, folder: Path) -> None:
     clips.write(folder / "background.flac", noise)
 
 
-def write_rooms(library: Path, folder: Path) -> None:
-    """Copies the houses' impulse responses, each from its direct sound onwards."""
-    for house in HOUSES:
-        for source in (library / house).glob("*.wav"):
-            # A mix of several microphones would blur the reflections.
-            first_microphone = clips.read_channels(source)[0]
-            response = clips.with_peak(first_microphone, RESPONSE_PEAK)
-            onset = np.argmax(np.abs(response) > ONSET_SHARE_OF_PEAK * RESPONSE_PEAK)
-            response = response[onset : onset + LONGEST_RESPONSE_SAMPLES]
+def rooms_to_train_in(library: Path) -> list[Path]:
+    return [source for house in HOUSES for source in (library / house).glob("*.wav")]
 
-            name = re.sub(r"\W+", "_", source.stem)
-            clips.write(folder / f"{name}.flac", response, "PCM_24")  # Its tail is very faint.
+
+def write_rooms(sources: Sequence[Path], folder: Path) -> None:
+    """Copies impulse responses, each from its direct sound onwards."""
+    for source in sources:
+        # A mix of several microphones would blur the reflections.
+        first_microphone = clips.read_channels(source)[0]
+        response = clips.with_peak(first_microphone, RESPONSE_PEAK)
+        onset = np.argmax(np.abs(response) > ONSET_SHARE_OF_PEAK * RESPONSE_PEAK)
+        response = response[onset : onset + LONGEST_RESPONSE_SAMPLES]
+
+        name = re.sub(r"\W+", "_", source.stem)
+        clips.write(folder / f"{name}.flac", response, "PCM_24")  # Its tail is very faint.

@@ -67,3 +67,22 @@ SPEECH_COMMANDS_FOLDER = "MLTK_keyworkSpotting/dataset"
 WILHELM_SFX = Repository("Wh1teDuke/WilhelmSFX", "ec4875a35d265b5431e3ba81fef6cc0ca0281bfc")
 ESC_10 = Repository("karolpiczak/ESC-10", "553c8f1743b9dba6b282e1323c3ca8fa76923448")
 IR_LIBRARY = Repository("itsmusician/IR-Library", "07cbb6f8779a4a448d02355c355f0cef8916b78d")
+ROBOTUTOR = Repository(
+    "XPRIZE/GLEXP-Team-RoboTutor-EnglishAssets", "8819c18266313b4f2cac309515825d8da615e7e0"
+)
+KATHLEEN = Repository("rhasspy/dataset-voice-kathleen", "c51cb971036a127359b43c621f26ca5081eab13e")
+
+# These are for the benchmarks alone, and are never trained on.
+PICOVOICE = Repository(
+    "Picovoice/speech-to-intent-benchmark", "47b1ca63afe4f08cb83e1f70fec16764879bd130"
+)
+NEVER_TRAINED_ON = (
+    PICOVOICE,
+    Repository("gcompris/GCompris-voices", "c0e8a743b7b4633af06b8dc15bc2b397e456dd6f"),
+    Repository("gveres/donateacry-corpus", "6baf5aca0460964ad072653585837f968a87c2af"),
+    Repository("pyannote/pyannote-audio", "b749285c5cdd4636b2edc7f766f1352c8dde9369"),
+    Repository("cmusphinx/an4", "b567d132f43304e70a2b2eca6077f22255311812"),
+    Repository("n8bot/tortoise-tts", "3c942ef440fe67f052efb71ace3ef8a5b4d6142f"),
+    Repository("ETdoFresh/kenney.nl", "45df48c4d45f8716216b1a9e22df0b69cd9f5932"),
+    Repository("OHF-Voice/speech-to-phrase", "edfce6e7f2a6c680c58f8a85420b86259d52abae"),
+)

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 
 from tqdm import tqdm
@@ -14,12 +15,22 @@ COMMAND_WORDS = ("down", "go", "left", "no", "off", "on", "right", "stop", "up",
 SPEAKERS_PER_BENCHMARK_SPEAKER = 3  # This holds for Speech Commands.
 
 
+class Corpus(StrEnum):
+    """These are the collections of real speech that the model learns from."""
+
+    SPEECHOCEAN = "speechocean"
+    SPEECH_COMMANDS = "commands"
+    ROBOTUTOR = "robotutor"
+    KATHLEEN = "kathleen"
+
+
 @dataclass(frozen=True)
 class Utterance:
     """An utterance is a corpus's recording of one sentence or word."""
 
     source: Path
     file: str  # This is where its copy goes, inside the training data.
+    corpus: Corpus
     speaker: str
     age: str  # It is empty if the corpus doesn't say.
     text: str
@@ -38,11 +49,12 @@ def from_speech_commands(corpus: Path) -> Iterator[Utterance]:
     for word in COMMAND_WORDS:
         for source in sorted((corpus / word).glob("*.wav")):
             speaker, _, take = source.stem.partition("_nohash_")
-            if _is_kept_for_benchmarks(speaker):
+            if is_kept_for_benchmarks(speaker):
                 continue
             yield Utterance(
                 source=source,
                 file=f"commands/{speaker}-{word}-{take}.flac",
+                corpus=Corpus.SPEECH_COMMANDS,
                 speaker=f"sc{speaker}",
                 age="",
                 text=word,
@@ -57,6 +69,7 @@ def write(utterances: Sequence[Utterance], folder: Path) -> None:
         rows.append(
             {
                 "file": utterance.file,
+                "corpus": utterance.corpus,
                 "speaker": utterance.speaker,
                 "age": utterance.age,
                 "text": utterance.text,
@@ -65,7 +78,7 @@ def write(utterances: Sequence[Utterance], folder: Path) -> None:
     clips.write_manifest(folder, rows)
 
 
-def _is_kept_for_benchmarks(speaker: str) -> bool:
+def is_kept_for_benchmarks(speaker: str) -> bool:
     """Decides by a checksum of the speaker's id, so that every run keeps the same people."""
     return zlib.crc32(speaker.encode()) % SPEAKERS_PER_BENCHMARK_SPEAKER == 0
 
@@ -79,6 +92,7 @@ def _speechocean_half(corpus: Path, half: str) -> Iterator[Utterance]:
         yield Utterance(
             source=corpus / sources[name],
             file=f"speechocean/{name}.flac",
+            corpus=Corpus.SPEECHOCEAN,
             speaker=f"so{speaker}",
             age=ages[speaker],
             text=text.lower(),

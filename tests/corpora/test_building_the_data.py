@@ -12,7 +12,7 @@ import pytest
 import soundfile
 
 from corpora import __main__ as command
-from corpora import home, speech
+from corpora import benchmark_sets, home, repositories, speech
 from corpora.repositories import ESC_10, SPEECH_COMMANDS_FOLDER, WILHELM_SFX, Repository
 from skill import UserError
 
@@ -21,6 +21,8 @@ pytestmark = pytest.mark.online  # These need git, though they stay on this comp
 TRAINING_SPEAKER = "03401e93"
 BENCHMARK_SPEAKER = "022cd682"
 SOURCE_RATE = 48_000
+STORIES = "Stories/assets/audio/en/cmu"
+SETS = command.DATA / "speech"
 TRAIN = command.DATA / "speech" / "train"
 
 
@@ -102,7 +104,18 @@ def sources(github, tmp_path, monkeypatch):
         "IR_LIBRARY": {
             "Rooms/Residential/Villa 10/Villa's Hall.wav": two_microphones(),
             "Rooms/Residential/Old Home/Old Home Fireplace.wav": two_microphones(),
+            **dict.fromkeys(benchmark_sets.ROOMS, two_microphones()),
         },
+        "ROBOTUTOR": {
+            f"{STORIES}/Wow.mp3": tone(level=0.1),
+            f"{STORIES}/again/wow.mp3": tone(level=0.1),
+            f"{STORIES}/that_wasn_t_hard.mp3": tone(level=0.2),
+            f"{STORIES}/8_eight_cats.mp3": tone(level=0.3),
+            f"{STORIES}/b.mp3": tone(level=0.4),
+            "Tutor/assets/audio/effect/chime.mp3": tone(level=0.5),
+        },
+        "KATHLEEN": {"data/a1.wav": tone(), "data/a1.txt": "Will we ever forget it.\n"},
+        "PICOVOICE": {benchmark_sets.KITCHEN: tone(seconds=2), "order.wav": tone(seconds=3)},
         "WILHELM_SFX": {"Samples/door.wav": tone(seconds=10), "Samples/unlisted.wav": tone()},
         "ESC_10": {"001 - Dog bark/1.wav": np.column_stack([tone(), tone()])},
     }
@@ -116,6 +129,15 @@ def sources(github, tmp_path, monkeypatch):
         "owner/ESC_10\t001 - Dog bark/1.wav\tdog bark\tsecond\tCC-BY\n"
     )
     monkeypatch.setattr(home, "HOUSEHOLD_LIST", household_list)
+    clip_list = tmp_path / "benchmark_clips.tsv"
+    header = benchmark_sets.CLIP_LIST.read_text("utf-8").splitlines()[0]
+    clip_list.write_text(
+        f"{header}\n"
+        "test\tchild\tplayers\tnumber:2\ttwo\tso03\towner/SPEECHOCEAN\tWAVE/03.WAV\t0.25\t0.75\t\t\n"
+        "adults\tcoaching\troll\tnothing\ta latte\tpv\towner/PICOVOICE\torder.wav\t\t\t\t\n"
+    )
+    monkeypatch.setattr(benchmark_sets, "CLIP_LIST", clip_list)
+    monkeypatch.setattr(command, "NEVER_TRAINED_ON", [command.PICOVOICE])
     monkeypatch.setattr(sys, "argv", ["corpora"])
     monkeypatch.chdir(tmp_path)
 
@@ -134,11 +156,43 @@ def test_the_speakers_of_the_benchmarks_are_left_out(sources):
         ("so04", "13", "it's too soon"),
         (f"sc{TRAINING_SPEAKER}", "", "no"),
         (f"sc{TRAINING_SPEAKER}", "", "yes"),
+        ("robotutor", "", "wow"),
+        ("robotutor", "", "that wasn't hard"),
+        ("kathleen", "", "will we ever forget it."),
     ]
-    assert len({row["file"] for row in manifest(TRAIN)}) == 5
+    assert len({row["file"] for row in manifest(TRAIN)}) == 8
     for row in manifest(TRAIN):
         audio, rate = soundfile.read(TRAIN / row["file"])
         assert (audio.shape, rate) == ((16_000,), 16_000)
+
+
+def test_the_benchmarks_get_their_listed_clips_with_a_kitchen_and_rooms(sources):
+    command.main()
+
+    [answer] = manifest(SETS / "test")
+    [remark] = manifest(SETS / "adults")
+    assert (answer["group"], answer["asking"], answer["means"]) == ("child", "players", "number:2")
+    assert soundfile.info(SETS / "test" / answer["file"]).duration == 0.5
+    assert soundfile.info(SETS / "adults" / remark["file"]).duration == 3
+    assert soundfile.info(SETS / "test" / "kitchen.flac").duration == 2
+    assert len(list((SETS / "wild" / "rooms").iterdir())) == 3
+
+
+def test_every_benchmark_clip_has_a_pinned_source_and_none_is_trained_on():
+    shared_with_training = [repositories.SPEECHOCEAN, repositories.SPEECH_COMMANDS, WILHELM_SFX]
+    pinned = [*shared_with_training, *repositories.NEVER_TRAINED_ON]
+    listed = benchmark_sets.listed_clips()
+
+    assert {clip.source for clip in listed} == {"kokoro", *(source.name for source in pinned)}
+    authors_trained_on = {sound.author for sound in home.listed_sounds()}
+    assert authors_trained_on.isdisjoint(clip.speaker for clip in listed)
+    for clip in listed:
+        corpus, _, person = clip.speaker.partition("-")
+        if corpus == "speechcommands":
+            assert speech.is_kept_for_benchmarks(person)
+        if corpus == "speechocean":
+            assert int(person.partition("-age")[2]) <= speech.OLDEST_CHILD_YEARS
+    assert not any(room.startswith(home.HOUSES) for room in benchmark_sets.ROOMS)
 
 
 def test_only_the_listed_sounds_are_copied_with_their_credits_and_at_one_level(sources):
@@ -176,7 +230,7 @@ def test_a_build_that_is_cut_short_leaves_no_data_until_it_is_run_again(sources,
     assert list(command.DATA.parent.iterdir()) == [command.DOWNLOADS]
 
     command.main()
-    assert len(manifest(TRAIN)) == 5
+    assert len(manifest(TRAIN)) == 8
 
 
 def test_a_listed_sound_that_the_repository_lacks_is_named(sources):
