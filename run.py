@@ -21,7 +21,9 @@ SET_UP_FAILED = """Setting up failed. The message above says why. If it mentions
   a connection or a time-out: check the internet, and try again
   no module pip, or no option --python: install pip 22.3 or newer
   no matching distribution, or a build: this needs a 64-bit system, and perhaps an older Python
-  space or permission: move the folder to where you can write, with 400 MB free"""
+  space or permission: move the folder to where you can write, with 700 MB free"""
+WITHOUT_MOONSHINE = """The game plays without Moonshine, but follows grown-ups less well.
+To try again, run: {command} models get moonshine"""
 
 
 def install(extras: str) -> None:
@@ -43,6 +45,14 @@ def install(extras: str) -> None:
     if status != 0:
         sys.exit(SET_UP_FAILED)
     stamp.write_bytes(wanted)
+    fetch_moonshine()
+
+
+def fetch_moonshine() -> None:
+    """Fetches the model for grown-ups' sentences. If that fails, the game plays without it."""
+    command = [str(PYTHON), "-m", "offline_voice", "models", "get", "moonshine"]
+    if subprocess.call(command, stdout=sys.stderr) != 0:
+        print(WITHOUT_MOONSHINE.format(command=command_as_typed()), file=sys.stderr)
 
 
 def with_a_command(arguments: list[str]) -> list[str]:
@@ -71,6 +81,7 @@ def hand_over_to(command: list[str]) -> None:
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Tractor Ride needs Python 3.11 or newer: https://www.python.org/downloads/")
+    os.environ["TRACTOR_COMMAND"] = command_as_typed()
     if arguments[:1] == ["test"]:
         install("[test]")
         os.chdir(PROJECT)
@@ -78,7 +89,6 @@ def main(arguments: list[str]) -> None:
     else:
         install("")
         command = [str(PYTHON), "-m", "offline_voice", *with_a_command(arguments)]
-    os.environ["TRACTOR_COMMAND"] = command_as_typed()
     hand_over_to(command)
 
 

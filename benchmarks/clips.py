@@ -1,5 +1,6 @@
 """A speech set is a folder of labelled clips, with a manifest and a recording of kitchen noise."""
 
+import argparse
 import csv
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from corpora import DATA
 from offline_voice.commands.hear import question_for
 from offline_voice.sound.audio import HEARING_RATE, Audio, decode
 from skill import Question
@@ -39,7 +41,19 @@ class SpeechSetClip:
         return self.text.startswith("Move")
 
 
-def read(folder: Path) -> list[SpeechSetClip]:
+def add_data_argument(parser: argparse.ArgumentParser) -> None:
+    help_text = "the folder that `python -m corpora` builds"
+    parser.add_argument("data", type=_data_folder, nargs="?", default=str(DATA), help=help_text)
+
+
+def _data_folder(text: str) -> Path:
+    if not Path(text, "speech", "test").is_dir():
+        raise argparse.ArgumentTypeError(f"{text} has no data. `python -m corpora` builds it.")
+    return Path(text)
+
+
+def read(folder: Path, group: str | None = None) -> list[SpeechSetClip]:
+    """Reads a set's clips, or only those of one group."""
     with open(folder / "manifest.tsv", encoding="utf-8") as manifest:
         return [
             SpeechSetClip(
@@ -50,6 +64,7 @@ def read(folder: Path) -> list[SpeechSetClip]:
                 audio=decode(folder / row["file"], HEARING_RATE),
             )
             for row in csv.DictReader(manifest, delimiter="\t")
+            if group in (None, row["group"])
         ]
 
 
@@ -60,10 +75,7 @@ def kitchen_noise(folder: Path) -> Audio:
 
 
 def with_noise(clips: list[SpeechSetClip], noise: Audio, snr_db: float) -> Iterator[Audio]:
-    """Yields each clip mixed with a random stretch of the noise, at that signal-to-noise ratio.
-
-    The padding and the random draws are those of the speech set's own scorer, `score.py`.
-    """
+    """Yields each clip mixed with a random stretch of the noise, at that signal-to-noise ratio."""
     rng = np.random.default_rng(0)
     padding = (int(NOISE_BEFORE_SECONDS * HEARING_RATE), int(NOISE_AFTER_SECONDS * HEARING_RATE))
     for clip in clips:

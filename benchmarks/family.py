@@ -1,6 +1,6 @@
 """This benchmark plays whole games by voice, at a table where everybody talks.
 
-Run it with `python -m benchmarks.family SHARED`. It needs training/requirements.txt.
+Run it with `python -m benchmarks.family`. It needs training/requirements.txt.
 """
 
 import argparse
@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.signal import fftconvolve
 
-from benchmarks import sentences
+from benchmarks import clips, sentences
 from benchmarks.family_voices import (
     CALL_OUT,
     EAGER_CHILD,
@@ -293,15 +293,15 @@ def play_games(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="holds speech/test and speech/wild/rooms")
+    clips.add_data_argument(parser)
     parser.add_argument("--rooms", type=Path, help="other impulse responses")
     parser.add_argument("--talk", type=Path, default=sentences.FRESH, help="the parent's sentences")
     parser.add_argument("--turns", type=int, default=200, help="for each die")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--work", type=Path, default="build/training", help="cache")
     options = parser.parse_args()
-    repertoire = family_repertoire(options.shared / "speech/test", options.talk, options.work)
-    rooms = options.rooms or options.shared / "speech/wild/rooms"
+    repertoire = family_repertoire(options.data / "speech/test", options.talk, options.work)
+    rooms = options.rooms or options.data / "speech/wild/rooms"
 
     with ProcessPoolExecutor() as pool:
         runs = [

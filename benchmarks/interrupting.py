@@ -1,7 +1,7 @@
 """This benchmark measures whether the game hears a child over its own voice, and never itself.
 
 It plays whole games through real rooms' echoes, with our echo canceller and with WebRTC's.
-Run it with `python -m benchmarks.interrupting SHARED`.
+Run it with `python -m benchmarks.interrupting`.
 """
 
 import argparse
@@ -183,13 +183,13 @@ def own_sound_heard(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="holds speech/test and speech/wild/rooms")
+    clips.add_data_argument(parser)
     parser.add_argument("--rooms", type=Path, help="other impulse responses")
     parser.add_argument("--answers", type=int, default=100)
     parser.add_argument("--minutes", type=float, default=60, help="WebRTC gets a sixth of them")
     options = parser.parse_args()
-    rooms = options.rooms or options.shared / "speech/wild/rooms"
-    speech_set = options.shared / "speech/test"
+    rooms = options.rooms or options.data / "speech/wild/rooms"
+    speech_set = options.data / "speech/test"
     webrtc_minutes = options.minutes / WEBRTC_SHORTER_BY
 
     with ProcessPoolExecutor() as pool:

@@ -1,6 +1,6 @@
 """This benchmark teaches words from three examples, and measures whether they are known later.
 
-Run it with `python -m benchmarks.own_words SHARED`. It needs training/requirements.txt.
+Run it with `python -m benchmarks.own_words`. It needs training/requirements.txt.
 """
 
 import argparse
@@ -17,11 +17,12 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import phantoms
+from benchmarks import clips, phantoms
 from benchmarks.markdown import print_header, print_row
 from offline_voice.commands.teach import learn_from
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener, answers
+from offline_voice.hearing.moonshine.loading import after_waiting
 from offline_voice.hearing.taught.word_templates import on_this_computer
 from offline_voice.sound.audio import HEARING_RATE, Audio, frames
 from offline_voice.sound.high_pass import HighPass
@@ -74,7 +75,10 @@ def _teach(meaning: str, takes: list[WordTake], model: Path) -> bool:
 
 def _figure_heard(take: WordTake, model: Path) -> Figure | None:
     """Returns the figure that the take is heard as, as strictly as for the wooden die."""
-    heard = next(answers(load_model(model), questions.FACE, [take.in_play], on_this_computer), None)
+    found = answers(
+        load_model(model), questions.FACE, [take.in_play], on_this_computer, after_waiting
+    )
+    heard = next(found, None)
     return heard.command.figure if heard else None
 
 
@@ -198,14 +202,14 @@ def report_phantoms(speech_set: Path, wild_set: Path, model: Path, hours: float)
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="holds speech/train, test and wild")
+    clips.add_data_argument(parser)
     parser.add_argument("--model", type=Path, default=models.BUILT_IN)
     parser.add_argument("--hours", type=float, default=1, help="with nobody playing, for each die")
     options = parser.parse_args()
-    speech_set = options.shared / "speech/test"
-    wild_set = options.shared / "speech/wild"
+    speech_set = options.data / "speech/test"
+    wild_set = options.data / "speech/wild"
     home = SimulatedHome.load(speech_set / "kitchen.flac", wild_set / "rooms")
-    held_out = speakers(options.shared, held_out=True)
+    held_out = speakers(options.data, held_out=True)
 
     report_accuracy(held_out, home, options.model)
     with _nothing_taught_yet():

@@ -1,6 +1,6 @@
 """This benchmark counts phantom commands: those that a game hears in a lively room by mistake.
 
-Run it with `python -m benchmarks.phantoms SHARED`.
+Run it with `python -m benchmarks.phantoms`.
 """
 
 import argparse
@@ -17,6 +17,7 @@ from benchmarks.games import impulse_responses, new_voice_game, seeds_and_respon
 from benchmarks.markdown import print_header, print_row
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener, answers
+from offline_voice.hearing.moonshine.loading import after_waiting
 from offline_voice.sound.audio import HEARING_RATE, Audio
 from offline_voice.understanding.meaning import understand
 from simulation.room import Acoustics, SimulatedRoom
@@ -127,7 +128,9 @@ def false_wakings(seeds: range, speech_set: Path, wild_set: Path, model_folder: 
     responses = itertools.cycle(impulse_responses(wild_set / "rooms"))
     scenes = (home.scene(next(responses), np.random.default_rng(seed)) for seed in seeds)
     blocks = ((RESTING_TALK_LEVEL * scene).astype(np.float32) for scene in scenes)
-    return [heard.text for heard in answers(models.load(model_folder), questions.RESTING, blocks)]
+    model = models.load(model_folder)
+    wakings = answers(model, questions.RESTING, blocks, moonshine=after_waiting)
+    return [heard.text for heard in wakings]
 
 
 def first_tries_taken(
@@ -155,7 +158,7 @@ def first_tries_taken(
         start = rng.integers(len(scene) - talk_samples)
         talk = scene[start : start + talk_samples] * clip.level
         pause = np.resize(answer[:NOISE_ONLY_SAMPLES], PAUSE_BEFORE_A_TRY_SECONDS * HEARING_RATE)
-        listener = Listener(model)
+        listener = Listener(model, moonshine=after_waiting)
         listener.expect(clip.asking)
         heard = list(listener.hear_all([np.concatenate([talk, pause, answer], dtype=np.float32)]))
         if heard and clip.asking.read(heard[-1].command).means == clip.means:
@@ -165,13 +168,13 @@ def first_tries_taken(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="holds speech/test and speech/wild")
+    clips.add_data_argument(parser)
     parser.add_argument("--sets", type=Path, nargs=2, help="others, in place of those two")
     parser.add_argument("--model", type=Path, default=models.BUILT_IN)
     parser.add_argument("--hours", type=float, default=1, help="for each die")
     parser.add_argument("--resting-hours", type=float, default=5)
     options = parser.parse_args()
-    usual_sets = (options.shared / "speech/test", options.shared / "speech/wild")
+    usual_sets = (options.data / "speech/test", options.data / "speech/wild")
     speech_set, wild_set = options.sets or usual_sets
     folders = (speech_set, wild_set, options.model)
     resting_seeds = range(round(options.resting_hours * 3600 / SCENE_SECONDS))

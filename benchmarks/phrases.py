@@ -1,6 +1,6 @@
 """This benchmark measures how much natural talk does what was meant, both typed and spoken.
 
-Run it with `python -m benchmarks.phrases SHARED`. It needs training/requirements.txt.
+Run it with `python -m benchmarks.phrases`. It needs training/requirements.txt.
 """
 
 import argparse
@@ -11,6 +11,7 @@ from benchmarks import sentences
 from benchmarks.sentences import ListedSentence
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener
+from offline_voice.hearing.moonshine.loading import after_waiting
 from offline_voice.understanding.meaning import understand
 from simulation.speech import in_a_quiet_room
 from skill import Command, Intent, Via, questions
@@ -65,7 +66,7 @@ def measure(listed: list[ListedSentence]) -> tuple[SentenceScore, SentenceScore]
         names = () if question is questions.PLAYERS else NAMES
         typed.add(sentence, understand(sentence.text, question, names, Via.TYPED))
 
-        listener = Listener(model)
+        listener = Listener(model, moonshine=after_waiting)
         listener.expect(question, names)
         heard = next(listener.hear_all([in_a_quiet_room(sentence.audio)]), None)
         if heard:
@@ -77,17 +78,11 @@ def measure(listed: list[ListedSentence]) -> tuple[SentenceScore, SentenceScore]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="holds natural-phrases.tsv and parent-talk.tsv")
-    parser.add_argument("--lists", type=Path, nargs="+", help="others, in place of the usual three")
+    parser.add_argument("--lists", type=Path, nargs="+", default=sentences.LISTS)
     parser.add_argument("--work", type=Path, default="build/training", help="cache")
     options = parser.parse_args()
-    usual_lists = [
-        options.shared / "natural-phrases.tsv",
-        options.shared / "parent-talk.tsv",
-        sentences.FRESH,
-    ]
-    for path in options.lists or usual_lists:
-        for score in measure(sentences.read(path, options.work)):
+    for path in options.lists:
+        for score in measure(sentences.read(path, options.work, sentences.PIPER_VOICES)):
             print(f"{path.name}, {score}")
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,21 +11,12 @@ from skill import Question, questions
 from training.synthesise import HELD_OUT_VOICES, Job, synthesise
 
 FRESH = Path(__file__).with_name("fresh_sentences.tsv")
+LISTS = [FRESH, FRESH.with_name("parent_talk.tsv"), FRESH.with_name("natural_phrases.tsv")]
 
-# Some lists have labels of their own. These two tables give the game's names for them.
-QUESTION_BY_LABEL = {"figure": questions.CLUE, "ride": questions.DRIVE, "yes_no": questions.AGAIN}
-MEANING_BY_LABEL = {
-    "not in this game": "other_animal",
-    "set position": "place",
-    "wait/skip child": "sit_out",
-    "volume": "louder quieter",
-    "wrong guess: second clue": "attempt",
-    "steps left": "steps_left",
-    "skip turn": "skip",
-    "set turn": "give_turn",
-    "result": "winning",
-    "rides left": "rides_left",
-}
+# Each is an engine and one of its voices. The speech model has heard none of these voices.
+Voices = Sequence[tuple[str, str]]
+KOKORO_VOICES = [("kokoro", voice) for voice in HELD_OUT_VOICES]
+PIPER_VOICES = [("piper", "cori")]
 
 
 @dataclass(frozen=True)
@@ -42,29 +34,20 @@ class ListedSentence:
         return self.meanings == ("nothing",)
 
 
-def spoken(texts: list[str], work: Path) -> list[Audio]:
-    """Returns the texts in the voices that weren't trained on, by turns. `work` is the cache."""
-    voices = itertools.cycle(HELD_OUT_VOICES)
-    jobs = [Job("kokoro", next(voices), text) for text in texts]
+def spoken(texts: list[str], work: Path, voices: Voices = KOKORO_VOICES) -> list[Audio]:
+    """Returns the texts in those voices, by turns. `work` is the cache."""
+    jobs = [Job(*voice, text) for text, voice in zip(texts, itertools.cycle(voices))]
     return [decode(recording.path, HEARING_RATE) for recording in synthesise(jobs, work)]
 
 
-def read(path: Path, work: Path) -> list[ListedSentence]:
-    """Reads a list whose columns are `text`, `moment` or `asking`, and `means` or `meant`."""
+def read(path: Path, work: Path, voices: Voices = KOKORO_VOICES) -> list[ListedSentence]:
+    """Reads a list whose columns are `moment`, which names a question, `means` and `text`."""
     with open(path, encoding="utf-8") as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
-    recordings = spoken([row["text"] for row in rows], work)
-    return [_sentence(row, audio) for row, audio in zip(rows, recordings, strict=True)]
-
-
-def _sentence(row: dict[str, str], audio: Audio) -> ListedSentence:
-    moment = row.get("moment") or row["asking"]
-    label = row.get("means") or row["meant"]
-
-    question = QUESTION_BY_LABEL.get(moment) or questions.BY_NAME[moment]
-    if question is questions.DRIVE and label == "done":
-        question = questions.DRIVING  # A list has one name for both of a ride's questions.
-
-    # In a `meant` column, "pause" stands for "hang on". In a `means` column, it is a real pause.
-    meanings = "wait" if row.get("meant") == "pause" else MEANING_BY_LABEL.get(label, label)
-    return ListedSentence(question, tuple(meanings.split()), row["text"], audio)
+    recordings = spoken([row["text"] for row in rows], work, voices)
+    return [
+        ListedSentence(
+            questions.BY_NAME[row["moment"]], tuple(row["means"].split()), row["text"], audio
+        )
+        for row, audio in zip(rows, recordings, strict=True)
+    ]

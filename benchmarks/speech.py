@@ -1,6 +1,6 @@
 """This benchmark measures how much of a speech set is understood, or wrongly acted on.
 
-Run it with `python -m benchmarks.speech SHARED`.
+Run it with `python -m benchmarks.speech`.
 """
 
 import argparse
@@ -18,6 +18,7 @@ from benchmarks.markdown import print_header, print_row
 from benchmarks.stock import StockRecogniser
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener
+from offline_voice.hearing.moonshine.loading import after_waiting
 from offline_voice.sound.audio import Audio
 from skill import Question
 
@@ -43,7 +44,7 @@ def stock_meanings(model: vosk.Model, question: Question, audio: Audio) -> Itera
 
 
 def our_meanings(model: vosk.Model, question: Question, audio: Audio) -> Iterator[str]:
-    listener = Listener(model)
+    listener = Listener(model, moonshine=after_waiting)
     listener.expect(question)
     for heard in listener.hear_all([audio]):
         yield question.read(heard.command).means
@@ -75,11 +76,11 @@ def measure(system: System, model_folder: Path, speech_set: Path, snr_db: int) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="holds speech/test")
+    clips.add_data_argument(parser)
     parser.add_argument("--set", type=Path, help="another speech set")
     parser.add_argument("--model", type=Path, default=models.BUILT_IN)
     options = parser.parse_args()
-    speech_set = options.set or options.shared / "speech/test"
+    speech_set = options.set or options.data / "speech/test"
 
     with ProcessPoolExecutor() as pool:
         runs = {

@@ -18,3 +18,5 @@ from the package `corpora`.
 A frame is 10 ms of audio, unless a module says otherwise. Audio at unit level has a standard
 deviation of 1. The recipe's own random draws are seeded, so their order is part of the result.
 """
+
+import offline_voice  # noqa: F401  It turns ONNX Runtime's telemetry off.

@@ -161,10 +161,10 @@ def _compute_features(folder: Path) -> None:
 
 
 def _train_gmm(folder: Path) -> None:
-    """Trains `gmm` on every third recording. At the flat start, all states last equally long."""
+    """Trains `gmm` on every fifth recording. At the flat start, all states last equally long."""
     kaldi.run(
         folder,
-        "awk 'NR % 3 == 0' all.scp > some.scp && awk 'NR % 3 == 0' text > some.text",
+        "awk 'NR % 5 == 0' all.scp > some.scp && awk 'NR % 5 == 0' text > some.text",
         "gmm-init-mono --shared-phones=sets --train-feats=scp:some.scp topo 39 gmm tree",
         "compile-train-graphs tree gmm L.fst ark:some.text ark:some.fsts",
         "align-equal-compiled ark:some.fsts scp:some.scp ark:some.ali",

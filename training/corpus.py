@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from corpora.speech import OLDEST_CHILD_YEARS
+from corpora.speech import OLDEST_CHILD_YEARS, Corpus
 from offline_voice.sound.audio import Audio
 from training import lexicon
 from training.signals import RATE, at_unit_level, read
 
-HOLD_OUT_ONE_PERSON_IN = 8
+HOLD_OUT_ONE_IN = 8  # This holds for speakers, authors of sounds, and narrated recordings.
 HOLD_OUT_ONE_ROOM_IN = 4
 VOCAL_KINDS = ("baby cry", "child", "crowd", "female", "male", "person sneeze")
 SILENT_LEVEL = 1e-4  # A second of background noise below this level is left out.
@@ -29,11 +29,14 @@ class SpeechGroup(StrEnum):
     CHILD = "child"  # A child reads a sentence in speechocean762.
     ADULT = "adult"  # An adult reads a sentence in speechocean762.
     COMMAND = "command"  # Somebody says one word in Speech Commands.
+    NARRATED_WORD = "narrated-word"  # A narrator of RoboTutor says one word.
+    NARRATION = "narration"  # A narrator of RoboTutor, or Kathleen, reads a sentence.
     KOKORO = "kokoro"
     PLAIN_SYNTHETIC = "plain-synthetic"  # Piper, Flite or eSpeak NG speaks.
 
 
-REAL_GROUPS = (SpeechGroup.CHILD, SpeechGroup.ADULT, SpeechGroup.COMMAND)
+MANY_SPEAKER_GROUPS = (SpeechGroup.CHILD, SpeechGroup.ADULT, SpeechGroup.COMMAND)
+NARRATED_GROUPS = (SpeechGroup.NARRATED_WORD, SpeechGroup.NARRATION)
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,9 @@ class Recording:
     @property
     def held_out(self) -> bool:
         """Whether it is kept out of training, to check the listener with."""
-        return self.group in REAL_GROUPS and _is_held_out(self.speaker)
+        if self.group in NARRATED_GROUPS:  # The narrators are too few to spare one.
+            return _is_held_out(self.path.name)
+        return self.group in MANY_SPEAKER_GROUPS and _is_held_out(self.speaker)
 
 
 TakesByWord = dict[str, list[Recording]]  # These are all by one speaker.
@@ -94,7 +99,7 @@ def real_speech(data: Path) -> list[Recording]:
         Recording(
             path=folder / row["file"],
             speaker=row["speaker"],
-            group=_group_for_age(row["age"]),
+            group=_group_of(row),
             words=lexicon.words_of(row["text"]),
         )
         for row in _read_manifest(folder)
@@ -115,15 +120,19 @@ def _repeats_enough(said: TakesByWord) -> bool:
     return len(repeated) >= FEWEST_REPEATED_WORDS
 
 
-def _is_held_out(person: str) -> bool:
-    """Decides by a checksum of the name, so that every run holds out the same people."""
-    return zlib.crc32(person.encode()) % HOLD_OUT_ONE_PERSON_IN == 0
+def _is_held_out(name: str) -> bool:
+    """Decides by a checksum of the name, so that every run holds out the same."""
+    return zlib.crc32(name.encode()) % HOLD_OUT_ONE_IN == 0
 
 
-def _group_for_age(age: str) -> SpeechGroup:
-    if not age:  # Only Speech Commands gives no ages.
-        return SpeechGroup.COMMAND
-    return SpeechGroup.CHILD if int(age) <= OLDEST_CHILD_YEARS else SpeechGroup.ADULT
+def _group_of(row: dict[str, str]) -> SpeechGroup:
+    match row["corpus"]:
+        case Corpus.SPEECHOCEAN:
+            is_a_child = int(row["age"]) <= OLDEST_CHILD_YEARS
+            return SpeechGroup.CHILD if is_a_child else SpeechGroup.ADULT
+        case Corpus.SPEECH_COMMANDS:
+            return SpeechGroup.COMMAND
+    return SpeechGroup.NARRATION if " " in row["text"] else SpeechGroup.NARRATED_WORD
 
 
 def _read_manifest(folder: Path) -> list[dict[str, str]]:

@@ -16,7 +16,13 @@ from torch import nn
 from offline_voice.hearing.models import BUILT_IN
 from offline_voice.hearing.taught.embedder import BLOCK_CONTEXT_STEPS
 from training.align import align
-from training.corpus import HomeRecordings, HouseholdSound, real_speech, repeated_words
+from training.corpus import (
+    MANY_SPEAKER_GROUPS,
+    HomeRecordings,
+    HouseholdSound,
+    real_speech,
+    repeated_words,
+)
 from training.embedder_loss import embedder_loss
 from training.kaldi import PHONES
 from training.network import (
@@ -135,7 +141,7 @@ def prepare_word_pairs(data: Path, work: Path) -> WordPairGenerator:
 
     The weights for taught words are fitted and measured on those speakers.
     """
-    recordings = real_speech(data)
+    recordings = [each for each in real_speech(data) if each.group in MANY_SPEAKER_GROUPS]
     repeaters = repeated_words(recordings)
     for_training = [
         alignment

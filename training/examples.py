@@ -27,19 +27,23 @@ EXAMPLE_FRAMES = 300
 WHOLE_RECORDINGS = False
 SINGLE_WORDS = True
 SOURCE_SHARES = {
-    (SpeechGroup.CHILD, WHOLE_RECORDINGS): 0.15,
-    (SpeechGroup.CHILD, SINGLE_WORDS): 0.10,
-    (SpeechGroup.ADULT, WHOLE_RECORDINGS): 0.16,
-    (SpeechGroup.ADULT, SINGLE_WORDS): 0.07,
-    (SpeechGroup.COMMAND, WHOLE_RECORDINGS): 0.08,
-    (SpeechGroup.KOKORO, WHOLE_RECORDINGS): 0.31,
-    (SpeechGroup.PLAIN_SYNTHETIC, WHOLE_RECORDINGS): 0.13,
+    (SpeechGroup.CHILD, WHOLE_RECORDINGS): 0.13,
+    (SpeechGroup.CHILD, SINGLE_WORDS): 0.09,
+    (SpeechGroup.ADULT, WHOLE_RECORDINGS): 0.09,
+    (SpeechGroup.ADULT, SINGLE_WORDS): 0.04,
+    (SpeechGroup.COMMAND, WHOLE_RECORDINGS): 0.07,
+    (SpeechGroup.NARRATED_WORD, WHOLE_RECORDINGS): 0.10,
+    (SpeechGroup.NARRATED_WORD, SINGLE_WORDS): 0.04,
+    (SpeechGroup.NARRATION, WHOLE_RECORDINGS): 0.08,
+    (SpeechGroup.NARRATION, SINGLE_WORDS): 0.03,
+    (SpeechGroup.KOKORO, WHOLE_RECORDINGS): 0.23,
+    (SpeechGroup.PLAIN_SYNTHETIC, WHOLE_RECORDINGS): 0.10,
 }
 MANNER_SHARES = {
-    Manner.PLAIN: 0.53,
-    Manner.RAISED: 0.24,
-    Manner.SHOUTED: 0.13,
-    Manner.WHISPERED: 0.10,
+    Manner.PLAIN: 0.51,
+    Manner.RAISED: 0.28,
+    Manner.SHOUTED: 0.12,
+    Manner.WHISPERED: 0.09,
 }
 
 # Vocal tract length perturbation (VTLP) may warp each group this far towards a small child.
@@ -48,13 +52,15 @@ HIGHEST_WARPS = {
     SpeechGroup.CHILD: 1.22,
     SpeechGroup.ADULT: 1.35,
     SpeechGroup.COMMAND: 1.3,
+    SpeechGroup.NARRATED_WORD: 1.35,
+    SpeechGroup.NARRATION: 1.35,
     SpeechGroup.KOKORO: 1.35,
     SpeechGroup.PLAIN_SYNTHETIC: 1.35,
 }
 HIGHEST_WARP_ONCE_RAISED = 1.1
 
 # The voice detector gets neither of these two, since it can't look ahead or tell who is playing.
-STUTTER_SHARE = 0.07
+STUTTER_SHARE = 0.1
 TELEVISION_SHARE = 0.2
 
 WITH_EVENTS_SHARE = 0.22  # In these examples, cries, coughs and clatter take turns with the speech.

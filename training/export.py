@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from offline_voice.hearing.recogniser import LATTICE_BEAM
 from training import kaldi
 from training.features import KALDI_OPTIONS, MEL_BANDS
 from training.graph import BIGRAM_FILE, write_graph
@@ -25,7 +24,7 @@ DECODER_OPTIONS = [
     "--min-active=200",
     "--max-active=3000",
     "--beam=14.0",
-    f"--lattice-beam={LATTICE_BEAM}",
+    "--lattice-beam=7",
     "--acoustic-scale=1.0",
     f"--frame-subsampling-factor={SUBSAMPLING}",
     "--frames-per-chunk=51",

@@ -65,6 +65,15 @@ REAL_ANSWERS = {
     "farmer": ("figure", "figure:farmer"),
     "pig": ("figure", "figure:pig"),
     "sheep": ("figure", "figure:sheep"),
+    "lamb": ("figure", "figure:sheep"),
+    "roll": ("roll", "roll"),
+    "ready": ("roll", "roll"),
+    "again": ("roll", "roll"),
+    "help": ("roll", "help"),
+    "wait": ("roll", "wait"),
+    "drive": ("ride", "drive"),
+    "done": ("ride", "done"),
+    "finished": ("ride", "done"),
 }
 CHATTER_QUESTIONS = ("roll", "figure", "ride")  # Table talk is heard at each of these in turn.
 
@@ -79,8 +88,6 @@ FUNCTION_WORD_COUNT = 300  # Nobody says these commonest words alone.
 SHORTEST_LONE_WORD_FRAMES = 33
 LONGEST_LONE_WORD_LETTERS = 6
 WORD_LEAD_IN_FRAMES = 3
-PADDING_SAMPLES = RATE // 10
-SLOW_STRETCH = 2.2
 
 
 class _PlannedClip(NamedTuple):
@@ -105,7 +112,10 @@ def write_heldout(alignments: list[Alignment], home: HomeRecordings, work: Path)
     for answer in _some_answers(first_versions + real):
         wild += _in_every_manner(answer, rng)
     distractors = {
-        "word": _lone_words(alignments, work),
+        "word-child": _real_words(alignments, SpeechGroup.CHILD),
+        "word-adult": _real_words(alignments, SpeechGroup.ADULT),
+        "word-narrator": _real_words(alignments, SpeechGroup.NARRATED_WORD),
+        "word-synthetic": _synthetic_words(work),
         "sound": [sound.audio for sound in home.sounds],
         "coaching": _coaching(work),
         "talk": _running_talk(real, rng),
@@ -162,16 +172,18 @@ def _real_clips(alignments: list[Alignment]) -> Iterator[HeldOutClip]:
         for span in alignment.word_spans():
             if span.word in REAL_ANSWERS:
                 asking, means = REAL_ANSWERS[span.word]
-                is_said_alone = recording.group == SpeechGroup.COMMAND
-                answer = audio if is_said_alone else _word_audio(audio, span)
-                yield HeldOutClip(answer, group, asking, means, span.word)
+                yield HeldOutClip(_word_audio(alignment, span), group, asking, means, span.word)
         is_only_an_answer = len(recording.words) == 1 and recording.words[0] in REAL_ANSWERS
         if not is_only_an_answer:
             text = " ".join(recording.words)
             yield HeldOutClip(audio, f"chatter-{group}", chatter_question, NOTHING, text)
 
 
-def _word_audio(audio: Audio, span: WordSpan) -> Audio:
+def _word_audio(alignment: Alignment, span: WordSpan) -> Audio:
+    """Cuts a word out of its sentence. One that was said alone is left whole."""
+    audio = read(alignment.recording.path)
+    if len(alignment.recording.words) == 1:
+        return audio
     start = max(span.start - WORD_LEAD_IN_FRAMES, 0)
     return audio[start * HOP : span.end * HOP]
 
@@ -194,34 +206,37 @@ def _some_answers(clips: list[HeldOutClip]) -> list[HeldOutClip]:
 
 
 def _in_every_manner(answer: HeldOutClip, rng: Generator) -> list[HeldOutClip]:
-    audio = np.pad(answer.audio, PADDING_SAMPLES)
-    versions = {
-        "plain": audio,
-        "toddler": manners.as_a_toddler(audio, rng),
-        "shout": manners.drawn_out(manners.shouted(audio, rng), manners.TODDLER_STRETCH),
-        "slow": manners.drawn_out(audio, SLOW_STRETCH),
-        "whisper": manners.whispered(audio, rng),
-    }
+    versions = manners.in_every_manner(answer.audio, rng)
     return [answer._replace(audio=version, group=group) for group, version in versions.items()]
 
 
-def _lone_words(alignments: list[Alignment], work: Path) -> list[Audio]:
-    """Returns words that are no part of the game: some cut from real speech, some synthesised."""
-    unused = set(lexicon.common_words()[FUNCTION_WORD_COUNT:]) - lexicon.game_words()
-    real = []
+def _real_words(alignments: list[Alignment], group: SpeechGroup) -> list[Audio]:
+    """Returns short words that are no part of the game, each from one speaker of that group."""
+    unused = set(_other_words(lexicon.common_words(lexicon.NEAR_MISS_CANDIDATES)))
+    unused -= set(lexicon.common_words(FUNCTION_WORD_COUNT))
+    recordings = []
     for alignment in alignments:
         for span in alignment.word_spans():
-            if span.word in unused and span.frames >= SHORTEST_LONE_WORD_FRAMES:
+            is_usable = span.word in unused and span.frames >= SHORTEST_LONE_WORD_FRAMES
+            if is_usable and alignment.recording.group == group:
                 unused.remove(span.word)
-                real.append(_word_audio(read(alignment.recording.path), span))
-    words = _some_short_words(sorted(unused)) + _some_short_words(lexicon.near_misses())
-    synthetic = in_held_out_voices([f"{word.capitalize()}." for word in words], work)
-    return real + synthetic
+                recordings.append(_word_audio(alignment, span))
+    return recordings
 
 
-def _some_short_words(words: list[str]) -> list[str]:
-    short = [word for word in words if len(word) <= LONGEST_LONE_WORD_LETTERS]
-    return random.Random(0).sample(short, LONE_WORDS_PER_KIND)
+def _synthetic_words(work: Path) -> list[Audio]:
+    """Synthesises what the corpora have too little of: near misses, and a toddler's first words."""
+    rng = random.Random(0)
+    words = []
+    for kind in (lexicon.near_misses(), lexicon.lone_words()):
+        words += rng.sample(_other_words(kind), LONE_WORDS_PER_KIND)
+    return in_held_out_voices([f"{word.capitalize()}." for word in words], work)
+
+
+def _other_words(words: list[str]) -> list[str]:
+    """Returns those that are as short as an answer, and that mean nothing to the game."""
+    short = {word for word in words if len(word) <= LONGEST_LONE_WORD_LETTERS}
+    return sorted(short - lexicon.game_words())
 
 
 def _coaching(work: Path) -> list[Audio]:

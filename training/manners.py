@@ -1,7 +1,7 @@
 """Voice conversion makes the same words sound as a small child might say, shout or whisper them.
 
 Each manner has two methods, so that the network can't learn one method's artefacts instead. All
-keep the timing, and so the alignment, except `drawn_out`.
+keep the timing, and so the alignment, except those that draw it out.
 """
 
 import warnings
@@ -22,6 +22,8 @@ CHILD_HZ = (260, 420)
 TODDLER_HZ = (340, 380)
 SHOUT_HZ = (420, 600)
 TODDLER_STRETCH = 1.3  # A toddler takes this many times as long over a word.
+SLOW_STRETCH = 2.2
+PADDING_SAMPLES = RATE // 10  # A conversion needs this much silence around a word that is cut out.
 
 PRAAT_SHARE = 0.55  # WORLD raises the other voices.
 PRAAT_PITCH_SEARCH_HZ = (75, 600)
@@ -84,6 +86,18 @@ def drawn_out(audio: Audio, stretch: float) -> Audio:
 def as_a_toddler(audio: Audio, rng: Generator) -> Audio:
     """Raises the voice to a toddler's pitch, and slows it to a toddler's pace."""
     return drawn_out(raised(audio, rng, TODDLER_HZ), TODDLER_STRETCH)
+
+
+def in_every_manner(audio: Audio, rng: Generator) -> dict[str, Audio]:
+    """Returns an answer in each way that the wild sets have it, by the name of their group."""
+    padded = np.pad(audio, PADDING_SAMPLES)
+    return {
+        "plain": padded,
+        "toddler": as_a_toddler(padded, rng),
+        "shout": drawn_out(shouted(padded, rng), TODDLER_STRETCH),
+        "slow": drawn_out(padded, SLOW_STRETCH),
+        "whisper": whispered(padded, rng),
+    }
 
 
 def _convert_with_praat(

@@ -24,7 +24,7 @@ CONVERSIONS = {
     Manner.WHISPERED: manners.whispered,
 }
 # Converting all of these would take too long, so each manner gets only a share of them.
-PLENTIFUL_GROUPS = (SpeechGroup.ADULT, SpeechGroup.PLAIN_SYNTHETIC)
+PLENTIFUL_GROUPS = (SpeechGroup.ADULT, SpeechGroup.NARRATION, SpeechGroup.PLAIN_SYNTHETIC)
 CONVERTED_SHARE = 0.35
 MARGIN_FRAMES = 12  # This much silence is kept on each side of the speech.
 LONGEST_SCRAP_FRAMES = 4  # A word that is cut out may keep this much of each neighbour.

@@ -16,7 +16,7 @@ from skill import Chance, Intent, Question, Via, questions
 from training import manners, microphones, rooms, script
 from training.draws import looped_excerpt, pick, pick_by_share, random_gain
 from training.features import HOP
-from training.heldout import PADDING_SAMPLES, in_held_out_voices
+from training.heldout import in_held_out_voices
 from training.signals import RATE, at_unit_active_level, at_unit_level, gain_from_db, read
 from training.speech_sets import (
     KITCHEN_FILE,
@@ -48,21 +48,24 @@ NAMES_IN_THE_SETS = {
 }
 # A distractor is a clip that answers nothing. Each key is how its group's name begins.
 DISTRACTOR_SHARES = {
-    "word": 0.5,
+    "word-child": 0.08,
+    "word-adult": 0.06,
+    "word-narrator": 0.2,
+    "word-synthetic": 0.2,
     "sound": 0.12,
-    "coaching": 0.16,
-    "chatter-near": 0.1,
-    "chatter": 0.12,
+    "coaching": 0.13,
+    "chatter-near": 0.07,
+    "chatter": 0.14,
 }
 
 CLIPS_PER_SCENE = 12
 SAMPLED_PHRASES = 140
 NOBODY_PLAYS_SHARE = 0.25  # These scenes have only distractors.
 ANSWER_SHARE = 0.6  # In the other scenes, this share of the clips are answers.
-UNUSUAL_WORDING_SHARE = 0.25  # This is a share of the answers.
+UNUSUAL_WORDING_SHARE = 0.35  # This is a share of the answers.
 FAINT_CLIP_SHARE = 0.08  # Now and then a child whispers, or has wandered off.
-UNCHANGED_WORD_SHARE = 0.3
-RAISED_WORD_SHARE = 0.4
+UNCHANGED_WORD_SHARE = 0.45
+RAISED_WORD_SHARE = 0.55
 REVERBERANT_SHARE = 0.45
 PROGRAMME_ANSWER_SHARE = 0.25  # These lines of a children's programme would answer the question.
 LONGEST_CHILDS_ANSWER_WORDS = 3
@@ -197,10 +200,10 @@ class SceneMixer:
     def _distractor(self, rng: Generator) -> HeldOutClip:
         group = pick_by_share(rng, DISTRACTOR_SHARES)
         clip = pick(rng, [clip for clip in self._clips if clip.group.startswith(group)])
-        if group != "word" or rng.random() < UNCHANGED_WORD_SHARE:
+        if not group.startswith("word") or rng.random() < UNCHANGED_WORD_SHARE:
             return clip
-        # Most words are cut from sentences. Alone, they would be as slow and high as any answer.
-        audio = np.pad(clip.audio, PADDING_SAMPLES)
+        # A child would say the word as slowly and as high as any answer.
+        audio = np.pad(clip.audio, manners.PADDING_SAMPLES)
         if rng.random() < RAISED_WORD_SHARE:
             audio = manners.raised(audio, rng)
         return clip._replace(audio=manners.drawn_out(audio, stretch=rng.uniform(1, 1.8)))

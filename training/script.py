@@ -27,6 +27,7 @@ USUAL_FIGURE_NAMES = ["pig", "sheep", "farmer", "farmer tim", "tim", "piggy"]
 # In these two, a choice that is listed twice is twice as likely.
 SENTENCE_COUNTS = [1, 1, 3, 4, 5, 6]
 END_MARKS = "!!..?"
+EXAMPLES_PER_PASSAGE = 4
 
 
 @cache
@@ -43,16 +44,32 @@ def command(rng: random.Random, intent: str) -> str:
 def passage(rng: random.Random, toddler: bool) -> str:
     """Returns one short sentence or several, since a synthesiser pads each call with silence."""
     count = rng.choice(SENTENCE_COUNTS)
-    shares = {_any_command: 0.48, _lone_word: 0.42, _talk: 0.1}
+    shares = {_any_command: 0.55, _lone_word: 0.42, _talk: 0.03}
     writers = rng.choices(list(shares), list(shares.values()), k=count)
     if toddler:
         sentences = [_toddler_command(rng) for _ in range(count)]
     else:
         sentences = [write(rng) for write in writers]
-    usable = [text for text in sentences if lexicon.can_pronounce(lexicon.words_of(text))]
-    if not usable:
-        usable = [_lone_word(rng)]
-    return " ".join(text.capitalize() + rng.choice(END_MARKS) for text in usable)
+    return _punctuated(rng, _pronounceable(sentences) or [_lone_word(rng)])
+
+
+def example_passages(rng: random.Random) -> list[str]:
+    """Returns passages that between them hold each of the intent classifier's examples once."""
+    templates = itertools.chain(*examples().values())
+    sentences = _pronounceable([_with_slots_filled(rng, template) for template in templates])
+    rng.shuffle(sentences)
+    return [
+        _punctuated(rng, sentences[first : first + EXAMPLES_PER_PASSAGE])
+        for first in range(0, len(sentences), EXAMPLES_PER_PASSAGE)
+    ]
+
+
+def _pronounceable(sentences: list[str]) -> list[str]:
+    return [text for text in sentences if lexicon.can_pronounce(lexicon.words_of(text))]
+
+
+def _punctuated(rng: random.Random, sentences: list[str]) -> str:
+    return " ".join(text.capitalize().rstrip(".?!") + rng.choice(END_MARKS) for text in sentences)
 
 
 def _pick_favouring_short(rng: random.Random, phrases: list[str]) -> str:
@@ -92,6 +109,4 @@ def _lone_word(rng: random.Random) -> str:
 
 
 def _talk(rng: random.Random) -> str:
-    """Returns a sentence of table talk, or one of the intent classifier's examples."""
-    sentences = list(itertools.chain(table_talk(), *examples().values()))
-    return _with_slots_filled(rng, rng.choice(sentences).rstrip(".?!"))
+    return rng.choice(table_talk())

@@ -21,8 +21,8 @@ FFT_SIZE = 65_536  # It holds 3.5 seconds of speech and the longest impulse resp
 # These say how much is made in advance. Each copy of a recording is at another speed.
 VOCAL_SOUND_COPIES = 24
 OTHER_SOUND_COPIES = 2
-RECORDED_ROOM_COPIES = 16
-SIMULATED_ROOMS = 120
+RECORDED_ROOM_COPIES = 32
+SIMULATED_ROOMS = 160
 KITCHENS = 900
 CROWDS = 300
 TELEVISIONS = 500
@@ -33,7 +33,7 @@ GAME_VOICE_UTTERANCES = 200
 
 # These are the shares of examples that get each treatment.
 RESIDUAL_ECHO_SHARE = 0.1
-REVERBERANT_SHARE = 0.5
+REVERBERANT_SHARE = 0.68
 CLIPPED_SHARE = 0.12
 NARROWBAND_SHARE = 0.13
 GATED_SHARE = 0.07
@@ -87,7 +87,7 @@ def _impulse_responses(recorded: list[Audio], rng: Generator) -> list[Audio]:
     resized = [_speed_perturbed(room, rng) for room in recorded * RECORDED_ROOM_COPIES]
     responses = [rooms.simulated(rng) for _ in range(SIMULATED_ROOMS)]
     for room in resized:
-        responses.append(rooms.at_a_distance(room, reverberation_db=rng.uniform(-8, 4)))
+        responses.append(rooms.at_a_distance(room, reverberation_db=rng.uniform(-6, 5)))
     return responses
 
 
@@ -111,6 +111,7 @@ class Surroundings:
     def __init__(self, home: HomeRecordings, pools: Pools) -> None:
         rng = np.random.default_rng(0)
         adults = _plain_utterances(pools, SpeechGroup.ADULT)
+        adults += _plain_utterances(pools, SpeechGroup.NARRATION)
         people = adults + _plain_utterances(pools, SpeechGroup.CHILD)
         synthetic = _plain_utterances(pools, SpeechGroup.KOKORO)
         length = TALK_SECONDS * RATE

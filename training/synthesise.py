@@ -37,7 +37,14 @@ OTHER_ENGINES_VOICES = {
     "flite": ["slt", "rms", "awb", "kal16"],
     "espeak": ["en-us", "en-us+f3", "en", "en+f4", "en-gb-scotland+f2"],
 }
-PASSAGES = {"piper": 1100, "flite": 500, "espeak": 300, "kokoro": 1100}
+PIPER_FILES = {
+    "ljspeech": "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx",
+    "john": "en/en_US/john/medium/en_US-john-medium.onnx",
+    "cori": "en/en_GB/cori/high/en_GB-cori-high.onnx",  # This one is for the benchmarks alone.
+}
+PASSAGES = {"piper": 1000, "flite": 400, "espeak": 250, "kokoro": 1000}
+# The examples are many, and Kokoro is by far the slowest engine.
+EXAMPLE_SHARES = {"piper": 0.5, "flite": 0.38, "kokoro": 0.12}
 PHONEME_ENGINES = ("kokoro", "piper")  # Only these can be told to mispronounce like a toddler.
 TODDLER_SHARE = 0.13
 ESPEAK_WORDS_PER_MINUTE = 150
@@ -82,6 +89,9 @@ def training_jobs() -> list[Job]:
             voice = _random_voice(rng, engine)
             toddler = engine in PHONEME_ENGINES and rng.random() < TODDLER_SHARE
             jobs.append(Job(engine, voice, script.passage(rng, toddler), toddler))
+    for passage in script.example_passages(rng):
+        [engine] = rng.choices(list(EXAMPLE_SHARES), list(EXAMPLE_SHARES.values()))
+        jobs.append(Job(engine, _random_voice(rng, engine), passage))
     without_repeats = dict.fromkeys(jobs)
     return list(without_repeats)
 
@@ -130,7 +140,7 @@ def _speak(job: Job, voices_folder: Path) -> tuple[Audio, int]:
 
 
 def _speak_with_piper(job: Job) -> tuple[Audio, int]:
-    path = f"en/en_US/{job.voice}/medium/en_US-{job.voice}-medium.onnx"
+    path = PIPER_FILES[job.voice]
     config = PiperConfig.from_dict(load_json(PIPER, f"{path}.json"))
     voice = PiperVoice(load_onnx(PIPER, path), config)
     stretch = random.Random(job.name).uniform(0.95, 1.4)

@@ -2,7 +2,7 @@
 
 Each utterance is decoded twice. Constrained decoding has the open question's grammar, so it finds
 even a toddler's answer, but it bends other speech into one. Open-vocabulary decoding knows every
-word, so it shows what else the sound may have been.
+word, so it shows what else the sound may have been. Moonshine then gives a second opinion.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,6 +13,8 @@ from interaction_model import samples
 from offline_voice.hearing.evidence import Evidence
 from offline_voice.hearing.heard import DropReason, Heard, nothing_heard
 from offline_voice.hearing.judge import Judge
+from offline_voice.hearing.moonshine.loading import MoonshineSource
+from offline_voice.hearing.moonshine.second_opinion import SecondOpinion
 from offline_voice.hearing.recogniser import Hypothesis, cached_recogniser
 from offline_voice.hearing.taught import embedder
 from offline_voice.hearing.taught.word_templates import TaughtMatch, WordTemplate, nearest
@@ -35,10 +37,12 @@ class UtteranceDecoder:
         names: tuple[str, ...],
         thresholds: Thresholds,
         templates: TemplateSource,
+        moonshine: MoonshineSource,
     ) -> None:
         self._question = question
         self._thresholds = thresholds
         self._templates = templates
+        self._moonshine = moonshine
         self._judge = Judge(question, names, thresholds)
         self._open_vocabulary = cached_recogniser(model, None, names)
         self._constrained = cached_recogniser(model, question, names)
@@ -62,10 +66,11 @@ class UtteranceDecoder:
             return nothing_heard(DropReason.TABLE_TALK)
 
         open_vocabulary = self._open_vocabulary.hypotheses(audio)
-        verdict = self._judge.verdict(constrained, open_vocabulary, evidence, taught)
+        opinion = self._second_opinion(audio, evidence, [open_vocabulary[0], constrained[0]])
+        verdict = self._judge.verdict(constrained, open_vocabulary, evidence, taught, opinion)
         fell_short = bool(verdict.means) and not verdict.is_understood
         if fell_short and not early and not verdict.taught_label:
-            return self._retry_if_drawn_out(verdict, audio, evidence, constrained[0])
+            return self._retry_if_drawn_out(verdict, audio, evidence, constrained[0], opinion)
         return verdict
 
     def is_talk(self, audio: Audio) -> bool:
@@ -73,6 +78,17 @@ class UtteranceDecoder:
         best = self._constrained.hypotheses(audio)[0]
         words = {word.text for word in best.words}
         return bool(words) and words.isdisjoint(samples()[Intent.ENGINE_NOISE])
+
+    def _second_opinion(
+        self, audio: Audio, evidence: Evidence, best: list[Hypothesis]
+    ) -> SecondOpinion | None:
+        """Returns Moonshine's opinion, if it is loaded and these hypotheses have any words."""
+        moonshine = self._moonshine()
+        spoken = [words for hypothesis in best if (words := evidence.spoken_words(hypothesis))]
+        if moonshine is None or not spoken:
+            return None
+        longest = max(spoken, key=lambda words: words[-1].end_seconds - words[0].start_seconds)
+        return SecondOpinion(moonshine, audio, longest)
 
     def _nearest_taught_word(self, audio: Audio, evidence: Evidence) -> TaughtMatch | None:
         """Returns the taught word most like the sound, if the question listens for its meaning.
@@ -102,7 +118,12 @@ class UtteranceDecoder:
         return self._judge.is_awaited_phrase(best, evidence)
 
     def _retry_if_drawn_out(
-        self, verdict: Heard, audio: Audio, evidence: Evidence, best: Hypothesis
+        self,
+        verdict: Heard,
+        audio: Audio,
+        evidence: Evidence,
+        best: Hypothesis,
+        opinion: SecondOpinion | None,
     ) -> Heard:
         """Decodes drawn-out speech again at a usual pace, after its meaning has fallen short.
 
@@ -114,7 +135,7 @@ class UtteranceDecoder:
         speed = min(slowness, 2 * self._thresholds.drawn_out_ratio)
         constrained = self._constrained.hypotheses(audio, speed)
         open_vocabulary = self._open_vocabulary.hypotheses(audio, speed)
-        retried = self._judge.verdict(constrained, open_vocabulary, evidence)
+        retried = self._judge.verdict(constrained, open_vocabulary, evidence, opinion=opinion)
         return retried if retried.is_understood and retried.means == verdict.means else verdict
 
 

@@ -1,21 +1,16 @@
 """The judge decides whether a decoded utterance was meant for the game, and as what."""
 
-import math
 from dataclasses import replace
 
-from offline_voice.hearing.evidence import Evidence, Features
-from offline_voice.hearing.grammar import UNKNOWN, USUAL_WORDINGS
+from offline_voice.hearing.evidence import Evidence
+from offline_voice.hearing.features import Guess, Guesser, disputed
 from offline_voice.hearing.heard import DropReason, Heard, nothing_heard
-from offline_voice.hearing.interpreter import COACHING, Candidate, Decodings, Interpreter, posterior
+from offline_voice.hearing.interpreter import COACHING, Decodings, Interpreter
+from offline_voice.hearing.moonshine.second_opinion import SecondOpinion
 from offline_voice.hearing.recogniser import Hypothesis, Word, text_of
 from offline_voice.hearing.taught.word_templates import TaughtMatch
 from offline_voice.hearing.thresholds import Thresholds
 from skill import Answer, Chance, Command, Cost, Intent, Question
-
-# These bounds keep any one feature from outweighing all the others.
-WIDEST_SCORE_MARGIN = 10
-POSTERIOR_FLOOR = 0.005  # It is added to a posterior before the log is taken.
-MOST_LETTERS = 20
 
 LONGEST_NAMING_WORDS = 2  # A child who tries to name a figure uses no more.
 
@@ -50,65 +45,86 @@ class Judge:
         open_vocabulary: list[Hypothesis],
         evidence: Evidence,
         taught: TaughtMatch | None = None,
+        opinion: SecondOpinion | None = None,
     ) -> Heard:
-        """Judges an utterance by its two N-best lists and the taught word that is nearest to it.
+        """Judges an utterance by Vosk's N-best lists, the nearest taught word, and Moonshine.
 
         The likeliest meaning is taken if it reaches its threshold and is not coaching. Otherwise
         the utterance is a try, a near miss, or dropped.
         """
         decodings = self._interpreter.pool(constrained, open_vocabulary, evidence)
-        likeliest = self._likeliest(decodings, evidence)
-        is_coaching = self._is_coaching(decodings, likeliest)
+        guesser = Guesser(self._question, self._interpreter, decodings, evidence)
+        by_vosk = guesser.by_vosk()
+        if by_vosk and self._is_harmless(by_vosk) and self._is_sure(by_vosk):
+            opinion = None  # A child need not wait for it.
+        guesses = self._guesses(by_vosk, guesser, opinion)
+        likeliest = self._likeliest(guesses, evidence)
+
         words = evidence.spoken_words(open_vocabulary[0]) or evidence.spoken_words(constrained[0])
+        if opinion and opinion.is_a_grown_ups_sentence:
+            text = opinion.text
+            is_coaching = self._interpreter.interpret(text).meaning == COACHING
+        else:
+            text = text_of(words)
+            is_coaching = self._is_coaching(decodings, likeliest)
         if taught and self._taught_word_wins(taught, likeliest):
             likeliest = self._as_taught_word(taught, evidence)
             words = words or [taught.word]
+            text = text or taught.word.text
             if taught.probability >= self._thresholds.move_probability:
                 is_coaching = False
 
-        if likeliest and likeliest.probability >= likeliest.threshold and not is_coaching:
+        verdict = self._decide(likeliest, text, words, evidence, is_coaching=is_coaching)
+        weighed = {guess.basis: guess for guess in (by_vosk, *guesses) if guess}
+        return replace(verdict, guesses=weighed)
+
+    def _guesses(
+        self, by_vosk: Guess | None, guesser: Guesser, opinion: SecondOpinion | None
+    ) -> list[Guess]:
+        """Returns the guesses to choose from. Where the recognisers agree, there is only one.
+
+        Moonshine never counts against an answer to a clue, which a toddler may mispronounce.
+        """
+        by_moonshine = guesser.by_moonshine(opinion) if opinion else None
+        if by_vosk and opinion and not self._is_harmless(by_vosk):
+            they_agree = by_moonshine is not None and by_moonshine.meaning == by_vosk.meaning
+            by_vosk = None if they_agree else disputed(by_vosk, opinion)
+        return [guess for guess in (by_vosk, by_moonshine) if guess]
+
+    def _is_harmless(self, guess: Guess) -> bool:
+        return self._is_as_harmless_as_a_try(self._question[guess.command.intent])
+
+    def _is_sure(self, guess: Guess) -> bool:
+        return guess.probability >= self._thresholds.move_probability
+
+    def _likeliest(self, guesses: list[Guess], evidence: Evidence) -> Heard | None:
+        """Returns the likeliest guess as a verdict, with its probability and its threshold."""
+        if not guesses:
+            return None
+        best = max(guesses, key=lambda guess: guess.probability)
+        heard = _heard_as(best.command, best.words, evidence)
+        heard = replace(heard, text=best.text, means=best.meaning)
+        return self._with_probability(heard, best.probability, evidence)
+
+    def _decide(
+        self,
+        likeliest: Heard | None,
+        text: str,
+        words: list[Word],
+        evidence: Evidence,
+        *,
+        is_coaching: bool,
+    ) -> Heard:
+        """Takes the likeliest meaning, or else says what becomes of the words that were heard."""
+        if likeliest and likeliest.is_understood and not is_coaching:
             return likeliest
         if not words:
             return nothing_heard(DropReason.NO_WORDS)
-        unclear = _as_unclear(likeliest, words, evidence)
+        unclear = replace(_as_unclear(likeliest, words, evidence), text=text)
         if is_coaching:
             unclear = replace(unclear, probability=0, threshold=0, unsure_command=None)
             return replace(unclear, dropped=DropReason.COACHING)
         return self._try_or_near_miss(unclear, words, evidence)
-
-    def _likeliest(self, decodings: Decodings, evidence: Evidence) -> Heard | None:
-        """Returns the likeliest meaning with its probability, or None if none is for the game."""
-        meaning = decodings.likeliest_meaning()
-        if meaning is None:
-            return None
-        best = max(decodings.candidates_for(meaning), key=lambda candidate: candidate.posterior)
-        features = self._features(meaning, best, decodings, evidence)
-        heard = _heard_as(best.command, best.words, evidence)
-        heard = replace(heard, means=meaning, features=features)
-        return self._with_probability(heard, features.probability, evidence)
-
-    def _features(
-        self, meaning: str, candidate: Candidate, decodings: Decodings, evidence: Evidence
-    ) -> Features:
-        """Measures the logistic regression's inputs for a meaning, as that candidate words it."""
-        text = text_of(candidate.words)
-        matches = self._interpreter.matches(text)
-        constrained_posterior = posterior(decodings.constrained, meaning)
-        open_posterior = posterior(decodings.open_vocabulary, meaning)
-        log_letters = math.log(min(len(text.replace(UNKNOWN, "")), MOST_LETTERS))
-        prior = self._question[candidate.command.intent].chance / Chance.EXPECTED
-        return Features(
-            constrained_rivals=math.log(POSTERIOR_FLOOR + 1 - constrained_posterior),
-            open_rivals=math.log(POSTERIOR_FLOOR + 1 - open_posterior),
-            open_posterior=math.log(POSTERIOR_FLOOR + open_posterior) * log_letters,
-            score_margin=_score_margin(meaning, decodings),
-            log_prior=math.log(prior),
-            is_usual_wording=float(text in USUAL_WORDINGS),
-            is_loose_match=float(not matches or matches[0].is_loose),
-            log_match_cost=math.log1p(matches[0].cost) if matches else 0,
-            log_letters=log_letters,
-            **evidence.acoustic_features(candidate.words)._asdict(),
-        )
 
     def _with_probability(self, heard: Heard, probability: float, evidence: Evidence) -> Heard:
         """Adds the probability, the threshold for this command, and whether it is doubtful.
@@ -169,7 +185,8 @@ class Judge:
         if self._question.takes(Intent.ATTEMPT):
             # An unsure "done" must not count as a try, which would start the ride.
             may_mean_otherwise = is_nearly_expected and not self._is_as_harmless_as_a_try(answer)
-            if not may_mean_otherwise and self._sounds_like_a_try(words, evidence):
+            is_a_try = self._sounds_like_a_try(words, evidence) and not may_mean_otherwise
+            if is_a_try and not self._is_grown_up_talk(unclear.text):
                 attempt = Command(Intent.ATTEMPT, doubtful=evidence.is_amid_much_talk)
                 return replace(unclear, command=attempt)
         elif is_nearly_expected:
@@ -188,13 +205,10 @@ class Judge:
         return answer.cost is Cost.NOTHING or answer.means is attempt.means
 
     def _sounds_like_a_try(self, words: list[Word], evidence: Evidence) -> bool:
-        """Whether the words are short, come from the table, and are not a grown-up's talk."""
+        """Whether the words are short, and come from the table."""
         duration_seconds = words[-1].end_seconds - words[0].start_seconds
-        return (
-            duration_seconds <= self._thresholds.longest_try_seconds
-            and self._is_at_the_table(words, evidence)
-            and not self._is_grown_up_talk(words)
-        )
+        is_short = duration_seconds <= self._thresholds.longest_try_seconds
+        return is_short and self._is_at_the_table(words, evidence)
 
     def _is_at_the_table(self, words: list[Word], evidence: Evidence) -> bool:
         """Whether the words are loud and, amid much talk, not far fainter than the players."""
@@ -204,26 +218,14 @@ class Judge:
         is_distant = level * self._thresholds.audible_ratio < evidence.quietest_player_level
         return is_loud and not (is_distant and evidence.is_amid_much_talk)
 
-    def _is_grown_up_talk(self, words: list[Word]) -> bool:
+    def _is_grown_up_talk(self, text: str) -> bool:
         """Whether the words are coaching, table talk, or a whole remark about a figure."""
-        text = text_of(words)
         if self._interpreter.is_babble(text):
             return False
         command = self._interpreter.interpret(text).command
         is_talk = self._question[command.intent].means in (Intent.TABLE_TALK, Intent.COACHING)
-        is_about_a_figure = command.figure is not None and len(words) > LONGEST_NAMING_WORDS
+        is_about_a_figure = command.figure is not None and len(text.split()) > LONGEST_NAMING_WORDS
         return is_talk or is_about_a_figure
-
-
-def _score_margin(meaning: str, decodings: Decodings) -> float:
-    """Returns a meaning's best score, less its best open-vocabulary rival's, within bounds."""
-    own_score = max(candidate.score for candidate in decodings.candidates_for(meaning))
-    rival_score = max(
-        rival.score
-        for rival_meaning, rival in decodings.open_vocabulary.items()
-        if rival_meaning != meaning
-    )
-    return max(-WIDEST_SCORE_MARGIN, min(own_score - rival_score, WIDEST_SCORE_MARGIN))
 
 
 def _heard_as(command: Command, words: list[Word], evidence: Evidence) -> Heard:
@@ -242,6 +244,4 @@ def _as_unclear(likeliest: Heard | None, words: list[Word], evidence: Evidence) 
     unclear = Command(Intent.UNCLEAR, doubtful=True)
     if likeliest is None:
         return _heard_as(unclear, words, evidence)
-    return replace(
-        likeliest, text=text_of(words), command=unclear, unsure_command=likeliest.command
-    )
+    return replace(likeliest, command=unclear, unsure_command=likeliest.command)

@@ -14,7 +14,7 @@ class Thresholds:
     harmless_probability: float = 0.25
     # A command needs this where a mistake costs a needless question or remark.
     check_probability: float = 0.5
-    # A command needs this where a mistake moves a figure.
+    # A command needs this where a mistake moves a figure, or changes a remembered choice.
     move_probability: float = 0.85
     # A command needs this to wake the game, or to move a figure amid much talk.
     beyond_doubt_probability: float = 0.95

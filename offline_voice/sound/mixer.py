@@ -27,10 +27,13 @@ class Mixer:
 
     def __call__(self, block: Samples) -> Samples:
         """Mixes the stream's next block, which has a column for each channel."""
-        block = np.nan_to_num(block, posinf=0, neginf=0).clip(-LARGEST_SAMPLE, LARGEST_SAMPLE)
-        channels = block.shape[1]
-        if channels == 1:
+        is_sane = np.abs(block).max() <= LARGEST_SAMPLE  # This is false for a NaN too.
+        if not is_sane:
+            block = np.nan_to_num(block, posinf=0, neginf=0).clip(-LARGEST_SAMPLE, LARGEST_SAMPLE)
+        is_mono = (block == block[:, :1]).all()  # Most microphones repeat their one channel.
+        if is_mono:
             return block[:, 0]
+        channels = block.shape[1]
         self._measure(block)
         usable_mask = self._channels_without_hiss()
         signs = self._polarities(relative_to=int(usable_mask.argmax()))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from skill import Intent, Role, questions
+from skill import Intent, Role, Via, questions
 from skill.dialogue.chat import Chat
 from skill.dialogue.handlers import turns
 from skill.dialogue.overlays import Pause
@@ -54,12 +54,22 @@ def resume(chat: Chat) -> None:
 
 @request(Intent.STOP)
 def stop(chat: Chat) -> None:
-    """Says goodbye. In mid-game, a "stop" that may have been said to a child needs a yes first."""
+    """Says goodbye. In mid-game, a "stop" that may not have been meant needs a yes first."""
     game_is_over = chat.state.has_game and chat.state.game.over
-    needs_a_yes = chat.command.maybe_for_a_child and not game_is_over
+    needs_a_yes = _may_be_unmeant(chat) and not game_is_over
     if needs_a_yes and not chat.confirm("check_stop"):
         return
     say_goodbye(chat)
+
+
+def _may_be_unmeant(chat: Chat) -> bool:
+    """Whether a "stop" may have been said to a child, or have come from a television.
+
+    Words such as "time for bed" and "we have to stop" may, however clearly they were heard.
+    """
+    command = chat.as_given
+    is_everyday_talk = command.intent is Intent.ENOUGH and command.via is Via.HEARD
+    return is_everyday_talk or command.maybe_for_a_child or command.doubtful
 
 
 @request(Intent.LONG_SILENCE)

@@ -3,7 +3,7 @@
 import pytest
 
 from simulation.alexa import intent
-from skill import Intent
+from skill import Command, Intent
 
 PIG_TO_THE_TRAILER = ["pig"] * 5
 
@@ -135,12 +135,25 @@ def test_a_stop_or_undo_that_may_be_for_a_child_needs_a_yes(child_alone, words):
         assert child_alone.positions["pig"] == 0
 
 
-@pytest.mark.parametrize("words", ["we need to stop", "stop the game", "end the game, please"])
+@pytest.mark.parametrize("words", ["stop the game", "end the game, please"])
 def test_a_typed_undo_or_a_longer_stop_needs_no_yes(child_alone, words):
     child_alone.type("undo")
     assert child_alone.positions["pig"] == 0
     child_alone.say(words)
     assert child_alone.asking is None
+
+
+@pytest.mark.parametrize("words", ["time for bed", "dinner is ready", "we need to stop"])
+def test_what_a_television_might_say_ends_a_game_only_after_a_yes(child_alone, words):
+    assert child_alone.say(words) == "Do you want to finish for now?"
+    child_alone.say("no")
+    assert child_alone.asking == "figure"
+    child_alone.type(words)
+    assert child_alone.asking is None
+
+
+def test_a_doubtful_stop_needs_a_yes_however_it_is_worded(child_alone):
+    assert child_alone.send(Command(Intent.STOP, doubtful=True)) == "Do you want to finish for now?"
 
 
 def test_a_check_lapses_when_play_goes_on(child_alone):
