@@ -23,7 +23,7 @@ from training.synthesise import synthesise, training_jobs
 from training.train import train_acoustic_model
 
 DETECTOR_STEPS = 1500
-NETWORK_STEPS = 20_000
+NETWORK_STEPS = 24_000
 
 
 def rebuild(data: Path, work: Path, model: Path, fraction: float) -> None:

@@ -22,9 +22,9 @@ from training.network import (
 SILENCE_BONUS = 0.3
 DECODER_OPTIONS = [
     "--min-active=200",
-    "--max-active=3000",
-    "--beam=14.0",
-    "--lattice-beam=7",
+    "--max-active=1500",
+    "--beam=12.0",
+    "--lattice-beam=6",
     "--acoustic-scale=1.0",
     f"--frame-subsampling-factor={SUBSAMPLING}",
     "--frames-per-chunk=51",

@@ -65,7 +65,10 @@ class UtteranceDecoder:
         if must_be_awaited and not self._seems_awaited(constrained[0], taught, evidence):
             return nothing_heard(DropReason.TABLE_TALK)
 
-        open_vocabulary = self._open_vocabulary.hypotheses(audio)
+        if self._is_left_to_moonshine(constrained[0], evidence):
+            open_vocabulary = [Hypothesis(words=[], posterior=1)]
+        else:
+            open_vocabulary = self._open_vocabulary.hypotheses(audio)
         opinion = self._second_opinion(audio, evidence, [open_vocabulary[0], constrained[0]])
         verdict = self._judge.verdict(constrained, open_vocabulary, evidence, taught, opinion)
         fell_short = bool(verdict.means) and not verdict.is_understood
@@ -78,6 +81,12 @@ class UtteranceDecoder:
         best = self._constrained.hypotheses(audio)[0]
         words = {word.text for word in best.words}
         return bool(words) and words.isdisjoint(samples()[Intent.ENGINE_NOISE])
+
+    def _is_left_to_moonshine(self, best: Hypothesis, evidence: Evidence) -> bool:
+        """Whether it is a sentence, for which open-vocabulary decoding is slow and adds little."""
+        is_long = evidence.duration_seconds > self._thresholds.sentence_seconds
+        is_a_sentence = is_long and not self._judge.is_a_listed_phrase(best, evidence)
+        return is_a_sentence and self._moonshine() is not None
 
     def _second_opinion(
         self, audio: Audio, evidence: Evidence, best: list[Hypothesis]

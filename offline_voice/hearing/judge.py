@@ -27,6 +27,9 @@ class Judge:
         """Whether these words have any meaning at this question."""
         return self._interpreter.listens_for(text)
 
+    def is_a_listed_phrase(self, hypothesis: Hypothesis, evidence: Evidence) -> bool:
+        return self._interpreter.is_a_listed_phrase(text_of(evidence.spoken_words(hypothesis)))
+
     def is_awaited_phrase(self, hypothesis: Hypothesis, evidence: Evidence) -> bool:
         """Whether the hypothesis is a listed phrase for one of the question's `quick` intents.
 

@@ -51,6 +51,8 @@ class Thresholds:
     talk_pause_seconds: float = 0.7
     # A child's try at an answer lasts no longer than this.
     longest_try_seconds: float = 1.3
+    # An utterance that lasts longer than this, with its pre-roll and pause, may be a sentence.
+    sentence_seconds: float = 2.2
     # An utterance that lasts longer than this is dropped without being decoded.
     longest_utterance_seconds: float = 6
     # Two near misses with the same meaning add up if they come within this time.
