@@ -23,7 +23,7 @@ SET_UP_FAILED = """Setting up failed. The message above says why. If it mentions
   no matching distribution, or a build: this needs a 64-bit system, and perhaps an older Python
   space or permission: move the folder to where you can write, with 700 MB free"""
 WITHOUT_MOONSHINE = """The game plays without Moonshine, but follows grown-ups less well.
-To try again, run: {command} models get moonshine"""
+Once that is mended, run: {command} models get moonshine"""
 
 
 def install(extras: str) -> None:
@@ -44,8 +44,8 @@ def install(extras: str) -> None:
     status = subprocess.call([*pip, "--editable", f".{extras}"], cwd=PROJECT, stdout=sys.stderr)
     if status != 0:
         sys.exit(SET_UP_FAILED)
-    stamp.write_bytes(wanted)
     fetch_moonshine()
+    stamp.write_bytes(wanted)
 
 
 def fetch_moonshine() -> None:
@@ -93,4 +93,7 @@ def main(arguments: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit("Setting up was stopped. Run this again to finish it.")

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -76,8 +77,8 @@ def build(data: Path, downloads: Path) -> None:
     downloads.mkdir(parents=True, exist_ok=True)
     with drafts.folder_in(data.parent) as draft_folder:
         draft = draft_folder / data.name
+        write_benchmark_data(draft / "speech", downloads)  # It needs more tools, so it goes first.
         write_training_data(draft / "speech" / "train", downloads)
-        write_benchmark_data(draft / "speech", downloads)
         draft.rename(data)
 
 
@@ -89,6 +90,8 @@ def main() -> None:
         sys.exit(str(error))
     except ImportError as error:
         sys.exit(f"{error}. Install the packages in training/requirements.txt, and run this again.")
+    except subprocess.CalledProcessError:
+        sys.exit("Kokoro's voices could not be fetched. Install npm, and run this again.")
     except (OSError, soundfile.SoundFileError) as error:
         sys.exit(f"The data could not be built: {error}\nMend that, and run this again.")
     except KeyboardInterrupt:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from offline_voice.hearing.recogniser import LATTICE_BEAM
 from training import kaldi
 from training.features import KALDI_OPTIONS, MEL_BANDS
 from training.graph import BIGRAM_FILE, write_graph
@@ -24,7 +25,7 @@ DECODER_OPTIONS = [
     "--min-active=200",
     "--max-active=1500",
     "--beam=12.0",
-    "--lattice-beam=6",
+    f"--lattice-beam={LATTICE_BEAM}",
     "--acoustic-scale=1.0",
     f"--frame-subsampling-factor={SUBSAMPLING}",
     "--frames-per-chunk=51",

@@ -58,7 +58,7 @@ def judge_scene(seed: int, work: Path, model: Path) -> list[JudgedGuess]:
         if heard is None:
             continue
         clip = _source_of(heard, scene, now_seconds=frame_count * FRAME_SECONDS)
-        for guess in heard.guesses.values():
+        for guess in heard.guesses:
             was_meant = clip is not None and guess.meaning == clip.means
             if was_meant or not _passes_for(guess.meaning, clip, scene):
                 judged.append(JudgedGuess(guess.basis, guess.features, was_meant))

@@ -1,8 +1,8 @@
 """The decoder runs the recognisers on an utterance, and has the judge give a verdict.
 
-Each utterance is decoded twice. Constrained decoding has the open question's grammar, so it finds
-even a toddler's answer, but it bends other speech into one. Open-vocabulary decoding knows every
-word, so it shows what else the sound may have been. Moonshine then gives a second opinion.
+Constrained decoding has the open question's grammar, so it finds even a toddler's answer, but it
+bends other speech into one. Open-vocabulary decoding knows every word, so it shows what else the
+sound may have been. Moonshine gives a second opinion, and for a sentence that is enough.
 """
 
 from collections.abc import Callable, Sequence
@@ -66,7 +66,8 @@ class UtteranceDecoder:
             return nothing_heard(DropReason.TABLE_TALK)
 
         if self._is_left_to_moonshine(constrained[0], evidence):
-            open_vocabulary = [Hypothesis(words=[], posterior=1)]
+            # With no words here, Vosk has a guess only where it found a listed phrase.
+            open_vocabulary = [Hypothesis(words=[], posterior=1, score=constrained[0].score)]
         else:
             open_vocabulary = self._open_vocabulary.hypotheses(audio)
         opinion = self._second_opinion(audio, evidence, [open_vocabulary[0], constrained[0]])

@@ -16,25 +16,23 @@ from offline_voice.hearing.evidence import Evidence
 from offline_voice.hearing.grammar import UNKNOWN, USUAL_WORDINGS
 from offline_voice.hearing.interpreter import Decodings, Interpreter, posterior
 from offline_voice.hearing.moonshine.second_opinion import SecondOpinion
-from offline_voice.hearing.recogniser import Word, text_of
+from offline_voice.hearing.recogniser import LATTICE_BEAM, Word, text_of
 from skill import Chance, Command, Question
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")  # training/weighing.py writes this file.
 
 # These bounds keep any one feature from outweighing all the others.
+WIDEST_SCORE_MARGIN = 10
 POSTERIOR_FLOOR = 0.005  # It is added to a posterior before the log is taken.
 MOST_LETTERS = 20
 MOST_DISAGREEMENT = 16
 LEAST_LOG_LIKELIHOOD = -12
-# Between these, a voice counts as more and more likely to be a small child's.
-GROWN_UP_PITCH_HZ = 220
-TODDLER_PITCH_HZ = 330
 
 
 class Basis(StrEnum):
     """A meaning rests on one recogniser or on both. Each basis has weights of its own."""
 
-    VOSK_ALONE = auto()  # Moonshine was not asked.
+    VOSK_ALONE = auto()  # Moonshine is missing, or has no say in this answer.
     DISPUTED = auto()  # Vosk heard this meaning, and Moonshine didn't.
     TRANSCRIBED = auto()  # Moonshine heard this meaning, whether or not Vosk did.
 
@@ -47,6 +45,8 @@ class Features(NamedTuple):
     # This is the log of its own open-vocabulary posterior, times `log_letters`. That decoding
     # should find a long phrase, so it counts for more if it doesn't.
     open_posterior: float
+    # This is its best score, less that of its best rival in the open-vocabulary decoding.
+    score_margin: float
     # This is the log of its weight at this question, relative to that of an expected answer.
     log_prior: float
     # This is 1 for one of the usual wordings of matching.toml, and otherwise 0.
@@ -57,7 +57,7 @@ class Features(NamedTuple):
     log_match_cost: float
     # This is the log of the number of characters in its words.
     log_letters: float
-    # This is the log of the number of words. A jumble has many, and short ones.
+    # This is the log of the number of words.
     log_words: float
     # The next four are described in `AcousticFeatures`.
     mean_voice_probability: float
@@ -127,14 +127,27 @@ class Guesser:
         features = self._features(meaning, best.command, text, best.words)
         return Guess(meaning, best.command, text, best.words, Basis.VOSK_ALONE, features)
 
-    def by_moonshine(self, opinion: SecondOpinion) -> Guess | None:
-        """Returns the meaning of Moonshine's transcript, or None if it has none for the game."""
+    def with_moonshine(self, by_vosk: Guess | None, opinion: SecondOpinion) -> list[Guess]:
+        """Returns a guess from each recogniser, or only one if they agree."""
+        transcribed = self._from_the_transcript(opinion)
+        if by_vosk is None:
+            return [transcribed] if transcribed else []
+        if transcribed is None:
+            return [_disputed(by_vosk, opinion)]
+        if transcribed.meaning != by_vosk.meaning:
+            return [_disputed(by_vosk, opinion), transcribed]
+        if by_vosk.features.is_loose_match:
+            return [transcribed]
+        # Vosk spells a phrase as it is listed, where Moonshine may write "2" or "Um, the pig".
+        return [_with_the_opinion(by_vosk, opinion, Basis.TRANSCRIBED)]
+
+    def _from_the_transcript(self, opinion: SecondOpinion) -> Guess | None:
         if not self._interpreter.is_for_the_game(opinion.text):
             return None
         command, meaning = self._interpreter.interpret(opinion.text)
         features = self._features(meaning, command, opinion.text, opinion.words)
-        features = _with_the_opinion(features, opinion)
-        return Guess(meaning, command, opinion.text, opinion.words, Basis.TRANSCRIBED, features)
+        guess = Guess(meaning, command, opinion.text, opinion.words, Basis.TRANSCRIBED, features)
+        return _with_the_opinion(guess, opinion, Basis.TRANSCRIBED)
 
     def _features(self, meaning: str, command: Command, text: str, words: list[Word]) -> Features:
         """Measures the features that need no Moonshine."""
@@ -146,6 +159,7 @@ class Guesser:
         return Features(
             constrained_rivals=math.log(POSTERIOR_FLOOR + 1 - constrained_posterior),
             open_posterior=math.log(POSTERIOR_FLOOR + open_posterior) * log_letters,
+            score_margin=_score_margin(meaning, self._decodings),
             log_prior=math.log(prior),
             is_usual_wording=float(text in USUAL_WORDINGS),
             is_loose_match=float(not matches or matches[0].is_loose),
@@ -156,21 +170,38 @@ class Guesser:
         )
 
 
-def disputed(guess: Guess, opinion: SecondOpinion) -> Guess:
+def _disputed(guess: Guess, opinion: SecondOpinion) -> Guess:
     """Returns Vosk's guess, with how strongly Moonshine prefers its own, different words."""
-    features = _with_the_opinion(guess.features, opinion)
-    preference = opinion.transcript.log_likelihood - opinion.log_likelihood_of(guess.text)
-    disagreement = min(max(preference, 0), MOST_DISAGREEMENT)
-    features = features._replace(
-        disagreement=disagreement,
-        high_voice_disagreement=features.high_voice * disagreement,
+    known_words = [word for word in guess.words if word.text != UNKNOWN]
+    log_likelihood = opinion.log_likelihood_of(text_of(known_words))
+    preference = opinion.transcript.log_likelihood - log_likelihood
+    disagreement = _bounded(preference, 0, MOST_DISAGREEMENT)
+    features = guess.features._replace(
+        disagreement=disagreement, high_voice_disagreement=opinion.high_voice * disagreement
     )
-    return guess._replace(basis=Basis.DISPUTED, features=features)
+    return _with_the_opinion(guess._replace(features=features), opinion, Basis.DISPUTED)
 
 
-def _with_the_opinion(features: Features, opinion: SecondOpinion) -> Features:
-    high_voice = np.interp(opinion.pitch_hz, (GROWN_UP_PITCH_HZ, TODDLER_PITCH_HZ), (0, 1))
-    return features._replace(
+def _with_the_opinion(guess: Guess, opinion: SecondOpinion, basis: Basis) -> Guess:
+    features = guess.features._replace(
         transcript_confidence=max(opinion.transcript.log_likelihood, LEAST_LOG_LIKELIHOOD),
-        high_voice=float(high_voice),
+        high_voice=opinion.high_voice,
     )
+    return guess._replace(basis=basis, features=features)
+
+
+def _score_margin(meaning: str, decodings: Decodings) -> float:
+    """Returns a meaning's best score, less its best open-vocabulary rival's, within bounds."""
+    own_scores = [candidate.score for candidate in decodings.candidates_for(meaning)]
+    if not own_scores:
+        return -LATTICE_BEAM
+    rival_score = max(
+        rival.score
+        for rival_meaning, rival in decodings.open_vocabulary.items()
+        if rival_meaning != meaning
+    )
+    return _bounded(max(own_scores) - rival_score, -WIDEST_SCORE_MARGIN, WIDEST_SCORE_MARGIN)
+
+
+def _bounded(value: float, lowest: float, highest: float) -> float:
+    return max(lowest, min(value, highest))

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from offline_voice.hearing.evidence import Evidence
-from offline_voice.hearing.recogniser import Hypothesis, Word, text_of
+from offline_voice.hearing.recogniser import Hypothesis, Word, best_unlisted_score, text_of
 from offline_voice.understanding.matcher import Match, matcher
 from offline_voice.understanding.meaning import understand
 from skill import Chance, Command, Intent, Question, Via
@@ -30,9 +30,10 @@ class Interpretation(NamedTuple):
 class Candidate:
     """A candidate pools the hypotheses of one N-best list that have the same meaning."""
 
-    # These two come from the likeliest of those hypotheses.
+    # These three come from the likeliest of those hypotheses.
     words: list[Word]
     command: Command
+    score: float
 
     posterior: float = 0  # This is the sum over all of them.
 
@@ -107,7 +108,7 @@ class Interpreter:
     def _candidates(
         self, n_best: list[Hypothesis], evidence: Evidence, confirmed: str | None = None
     ) -> Candidates:
-        """Pools one N-best list by meaning.
+        """Pools one N-best list by meaning. `NO_MEANING` is always there, as a rival to the rest.
 
         A constrained decoding makes a jumble of the game's words out of any speech. So for that,
         pass the open-vocabulary decoding's likeliest meaning as `confirmed`. A hypothesis with any
@@ -122,8 +123,11 @@ class Interpreter:
             if is_unconfirmed and not self.is_a_listed_phrase(text):
                 meaning = NO_MEANING
             if meaning not in candidates:
-                candidates[meaning] = Candidate(words, command)
+                candidates[meaning] = Candidate(words, command, hypothesis.score)
             candidates[meaning].posterior += hypothesis.posterior
+        if NO_MEANING not in candidates:
+            score = best_unlisted_score(n_best)
+            candidates[NO_MEANING] = Candidate([], Command(Intent.NOTHING), score)
         return candidates
 
     def _interpret(self, text: str) -> Interpretation:

@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from offline_voice.hearing.evidence import Evidence
-from offline_voice.hearing.features import Guess, Guesser, disputed
+from offline_voice.hearing.features import Guess, Guesser
 from offline_voice.hearing.heard import DropReason, Heard, nothing_heard
 from offline_voice.hearing.interpreter import COACHING, Decodings, Interpreter
 from offline_voice.hearing.moonshine.second_opinion import SecondOpinion
 from offline_voice.hearing.recogniser import Hypothesis, Word, text_of
 from offline_voice.hearing.taught.word_templates import TaughtMatch
 from offline_voice.hearing.thresholds import Thresholds
+from offline_voice.understanding.meaning import BRIEF_SPEECH_WORDS
 from skill import Answer, Chance, Command, Cost, Intent, Question
 
 LONGEST_NAMING_WORDS = 2  # A child who tries to name a figure uses no more.
@@ -58,47 +59,36 @@ class Judge:
         decodings = self._interpreter.pool(constrained, open_vocabulary, evidence)
         guesser = Guesser(self._question, self._interpreter, decodings, evidence)
         by_vosk = guesser.by_vosk()
-        if by_vosk and self._is_harmless(by_vosk) and self._is_sure(by_vosk):
-            opinion = None  # A child need not wait for it.
-        guesses = self._guesses(by_vosk, guesser, opinion)
+        guesses = [by_vosk] if by_vosk else []
         likeliest = self._likeliest(guesses, evidence)
-
         words = evidence.spoken_words(open_vocabulary[0]) or evidence.spoken_words(constrained[0])
-        if opinion and opinion.is_a_grown_ups_sentence:
-            text = opinion.text
-            is_coaching = self._interpreter.interpret(text).meaning == COACHING
-        else:
-            text = text_of(words)
-            is_coaching = self._is_coaching(decodings, likeliest)
+
+        sentence = None
+        if opinion and not self._is_a_harmless_answer(likeliest):
+            rivals = guesser.with_moonshine(by_vosk, opinion)
+            likeliest = self._likeliest(rivals, evidence)
+            guesses += rivals
+            sentence = opinion.text if opinion.is_a_grown_ups_sentence else None
+        is_coaching = self._is_coaching(sentence, decodings, likeliest)
+
         if taught and self._taught_word_wins(taught, likeliest):
             likeliest = self._as_taught_word(taught, evidence)
             words = words or [taught.word]
-            text = text or taught.word.text
             if taught.probability >= self._thresholds.move_probability:
                 is_coaching = False
 
+        text = sentence or text_of(words)
         verdict = self._decide(likeliest, text, words, evidence, is_coaching=is_coaching)
-        weighed = {guess.basis: guess for guess in (by_vosk, *guesses) if guess}
-        return replace(verdict, guesses=weighed)
+        return replace(verdict, guesses=tuple(guesses))
 
-    def _guesses(
-        self, by_vosk: Guess | None, guesser: Guesser, opinion: SecondOpinion | None
-    ) -> list[Guess]:
-        """Returns the guesses to choose from. Where the recognisers agree, there is only one.
+    def _is_a_harmless_answer(self, heard: Heard | None) -> bool:
+        """Whether it is understood as something like a clue's answer, where Moonshine has no say.
 
-        Moonshine never counts against an answer to a clue, which a toddler may mispronounce.
+        Moonshine would object to a toddler's "seep", and would keep the child waiting.
         """
-        by_moonshine = guesser.by_moonshine(opinion) if opinion else None
-        if by_vosk and opinion and not self._is_harmless(by_vosk):
-            they_agree = by_moonshine is not None and by_moonshine.meaning == by_vosk.meaning
-            by_vosk = None if they_agree else disputed(by_vosk, opinion)
-        return [guess for guess in (by_vosk, by_moonshine) if guess]
-
-    def _is_harmless(self, guess: Guess) -> bool:
-        return self._is_as_harmless_as_a_try(self._question[guess.command.intent])
-
-    def _is_sure(self, guess: Guess) -> bool:
-        return guess.probability >= self._thresholds.move_probability
+        if heard is None or not heard.is_understood:
+            return False
+        return self._is_as_harmless_as_a_try(self._question[heard.command.intent])
 
     def _likeliest(self, guesses: list[Guess], evidence: Evidence) -> Heard | None:
         """Returns the likeliest guess as a verdict, with its probability and its threshold."""
@@ -137,17 +127,28 @@ class Judge:
         """
         thresholds = self._thresholds
         answer = self._question[heard.command.intent]
+        needed_to_be_sure = thresholds.needed_to_be_sure(answer.cost, evidence.talk_seconds)
+        is_brief = len(heard.text.split()) <= BRIEF_SPEECH_WORDS
         if self._question.holds:
             threshold = thresholds.beyond_doubt_probability
+        elif answer.cost is Cost.CHOICE and is_brief:
+            threshold = needed_to_be_sure  # Babble or a tractor noise can pass for a word or two.
         else:
             threshold = thresholds.needed_to_accept(answer.cost, evidence.talk_seconds)
-        is_sure = probability >= thresholds.needed_to_be_sure(answer.cost, evidence.talk_seconds)
+        is_sure = probability >= needed_to_be_sure
         counts_as_a_try = self._is_as_harmless_as_a_try(answer) and not evidence.is_amid_much_talk
         command = replace(heard.command, doubtful=not (is_sure or counts_as_a_try))
         return replace(heard, command=command, probability=probability, threshold=threshold)
 
-    def _is_coaching(self, decodings: Decodings, likeliest: Heard | None) -> bool:
-        """Whether coaching passes its threshold, and is as likely as any meaning for the game."""
+    def _is_coaching(
+        self, sentence: str | None, decodings: Decodings, likeliest: Heard | None
+    ) -> bool:
+        """Whether it is said to a child. Moonshine's sentence settles that, if there is one.
+
+        Otherwise coaching must pass its threshold, and be as likely as any meaning for the game.
+        """
+        if sentence:
+            return self._interpreter.interpret(sentence).meaning == COACHING
         coaching = decodings.mean_posterior(COACHING)
         for_the_game = decodings.mean_posterior(likeliest.means) if likeliest else 0
         return coaching >= max(for_the_game, self._thresholds.coaching_posterior)

@@ -14,6 +14,7 @@ from offline_voice.sound.audio import HEARING_RATE, Audio, at_speed, frames
 from skill import Question
 
 N_BEST = 12
+LATTICE_BEAM = 6  # A hypothesis that scores this much less than the best is not listed.
 PCM_PEAK_LEVEL = 5000  # The model expects the loudest frame at this level, on the 16-bit scale.
 # Vosk's cache grows with all that it decodes. So it is replaced between questions after this much
 # speech, and in the middle of one only after twice as much.
@@ -35,6 +36,7 @@ class Hypothesis:
 
     words: list[Word]
     posterior: float  # The posteriors of an N-best list add up to 1.
+    score: float  # This log likelihood can be compared only with others for the same sound.
 
 
 class Recogniser:
@@ -70,8 +72,10 @@ class Recogniser:
         likelihoods = [math.exp(score - scores[0]) for score in scores]
         total = sum(likelihoods)
         return [
-            Hypothesis(_timed_words(alternative, offset_seconds, speed), likelihood / total)
-            for alternative, likelihood in zip(alternatives, likelihoods, strict=True)
+            Hypothesis(_timed_words(alternative, offset_seconds, speed), likelihood / total, score)
+            for alternative, likelihood, score in zip(
+                alternatives, likelihoods, scores, strict=True
+            )
         ]
 
     def _decode(self, audio: Audio) -> list[dict[str, Any]]:
@@ -97,6 +101,13 @@ def cached_recogniser(
     Three are kept: the open-vocabulary one, and those of the two questions of a turn.
     """
     return Recogniser(model, question, names)
+
+
+def best_unlisted_score(n_best: list[Hypothesis]) -> float:
+    """Returns the most that any hypothesis missing from an N-best list can have scored."""
+    if len(n_best) == N_BEST:
+        return n_best[-1].score
+    return n_best[0].score - LATTICE_BEAM
 
 
 def knows(model: vosk.Model, phrase: str) -> bool:

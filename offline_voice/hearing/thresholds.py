@@ -14,7 +14,7 @@ class Thresholds:
     harmless_probability: float = 0.25
     # A command needs this where a mistake costs a needless question or remark.
     check_probability: float = 0.5
-    # A command needs this where a mistake moves a figure, or changes a remembered choice.
+    # A command needs this where a mistake moves a figure. So does a word for a remembered choice.
     move_probability: float = 0.85
     # A command needs this to wake the game, or to move a figure amid much talk.
     beyond_doubt_probability: float = 0.95
@@ -68,9 +68,9 @@ class Thresholds:
         """Returns the probability that a command needs, given what a mistake would cost."""
         if cost is Cost.NOTHING:
             return self.harmless_probability
-        if cost is Cost.CHECK:
-            return self.check_probability
-        return self._needed_for_a_move(talk_seconds)
+        if cost is Cost.MOVE:
+            return self._needed_for_a_move(talk_seconds)
+        return self.check_probability
 
     def needed_to_be_sure(self, cost: Cost, talk_seconds: float) -> float:
         """Returns the probability at which a command also shows that somebody is playing.

@@ -83,6 +83,9 @@ def _let_undo_take_back_a_choice(chat: Chat) -> None:
     sitting = chat.state.sitting
     command = chat.command
     if command.intent is Intent.UNDO and sitting.undo_means and command.via is not Via.TAPPED:
+        if command.doubtful:  # A choice never changes on one doubtful word, so it is asked again.
+            chat.command = Command(Intent.UNCLEAR, command.via, doubtful=True)
+            return
         chat.command = Command(sitting.undo_means, command.via)
     if not chat.state.question[command.intent].aside:
         sitting.undo_means = None

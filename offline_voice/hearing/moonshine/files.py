@@ -1,6 +1,7 @@
 """Moonshine's files live in the user's cache, where they serve every data folder."""
 
 import contextlib
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,7 +46,8 @@ def folder() -> Path:
 
 
 def are_ready() -> bool:
-    return all((folder() / name).is_file() for name in (ENCODER.name, FAST_DECODER, TOKENIZER.name))
+    needed = (ENCODER.name, FAST_DECODER, TOKENIZER.name)
+    return all(os.path.isfile(folder() / name) for name in needed)
 
 
 def fetch() -> None:
@@ -66,8 +68,8 @@ def copy_from(source: Path) -> None:
 
 
 def _find(file: ModelFile, source: Path) -> Path:
-    for path in source.rglob(file.name):
-        with contextlib.suppress(OSError):
+    with contextlib.suppress(OSError):
+        for path in source.rglob(file.name):
             if files.sha256_of(path.resolve()) == file.sha256:
                 return path
     raise UserError(
@@ -77,7 +79,7 @@ def _find(file: ModelFile, source: Path) -> Path:
 
 
 def _write_the_fast_decoder() -> None:
-    from offline_voice.hearing.moonshine import speed_up  # Playing doesn't need its library.
+    from offline_voice.hearing.moonshine import speed_up  # It is slow to import.
 
     _write(FAST_DECODER, speed_up.with_an_integer_output_layer(folder() / DECODER.name))
 

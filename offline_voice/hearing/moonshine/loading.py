@@ -31,7 +31,7 @@ def check_the_packages() -> None:
     if missing:
         raise NotInstalledError(
             f"Moonshine needs packages that this Python lacks: {', '.join(missing)}. "
-            "Install them with pip, or set the game up again with Python 3.13."
+            "Set the game up again. If pip has none for this Python, use Python 3.13."
         )
 
 
@@ -47,7 +47,8 @@ def load() -> "Moonshine":
     except ImportError as error:
         raise UserError(f"Moonshine can't run on this computer: {error}") from error
     except Exception as error:  # Its libraries raise nothing more specific.
-        raise UserError(f"Moonshine is damaged. {_HOW_TO_GET_IT}") from error
+        problem = f"Moonshine is damaged, so delete {files.folder()}. {_HOW_TO_GET_IT}"
+        raise UserError(problem) from error
 
 
 def never() -> None:

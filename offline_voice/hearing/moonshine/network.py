@@ -57,7 +57,7 @@ class Moonshine:
         tokens = [START_TOKEN]
         cache = None
         log_likelihood = 0.0
-        up_to_the_last_word = -math.inf
+        words_log_likelihood = -math.inf
         for _ in range(math.ceil(MOST_TOKENS_PER_SECOND * seconds)):
             [log_probabilities], cache = self._step(encoded, tokens[-1:], cache)
             if len(tokens) == 1:  # Left to itself, it often gives no text for a short word.
@@ -68,8 +68,8 @@ class Moonshine:
             tokens.append(token)
             log_likelihood += float(log_probabilities[token])
             if any(map(str.isalnum, self._tokenizer.decode([token]))):
-                up_to_the_last_word = log_likelihood
-        return Transcript(self._tokenizer.decode(tokens), up_to_the_last_word)
+                words_log_likelihood = log_likelihood
+        return Transcript(self._tokenizer.decode(tokens), words_log_likelihood)
 
     def log_likelihood(self, encoded: Tensor, text: str) -> float:
         """Returns how likely the utterance is to begin with exactly this text."""
@@ -88,6 +88,7 @@ class Moonshine:
             "use_cache_branch": np.array([cache is not None]),
         }
         logits, *keys_and_values = self._decoder.run(None, inputs | (cache or self._empty_cache))
+        # The outputs come in the same order as the inputs that they become.
         new_cache = dict(zip(self._empty_cache, keys_and_values, strict=True))
         if cache:  # The encoder's keys and values are worked out at the first step alone.
             new_cache |= {name: tensor for name, tensor in cache.items() if "encoder" in name}

@@ -16,10 +16,14 @@ if TYPE_CHECKING:
 MARGIN_SECONDS = 0.25  # Vosk may have missed so much of the speech, before or after its words.
 PADDING_SECONDS = 0.25  # Moonshine hears a short word better with silence after it.
 
+# Between these, a voice counts as more and more likely to be a small child's.
+GROWN_UP_PITCH_HZ = 220
+TODDLER_PITCH_HZ = 330
+
 # These say when a transcript is trusted as a grown-up's sentence.
 FEWEST_SENTENCE_WORDS = 3
 LEAST_LOG_LIKELIHOOD_PER_WORD = -1
-HIGHEST_GROWN_UP_PITCH_HZ = 300
+HIGHEST_VOICE = 0.7
 
 
 class SecondOpinion:
@@ -47,8 +51,10 @@ class SecondOpinion:
         return self.transcript.text.lower().strip(" .,!?")
 
     @cached_property
-    def pitch_hz(self) -> float:
-        return pitch.median_pitch_hz(self._audio)
+    def high_voice(self) -> float:
+        """This rises with the pitch, from 0 for a grown-up to 1 for a toddler."""
+        pitch_hz = pitch.median_pitch_hz(self._audio)
+        return float(np.interp(pitch_hz, (GROWN_UP_PITCH_HZ, TODDLER_PITCH_HZ), (0, 1)))
 
     @property
     def is_a_grown_ups_sentence(self) -> bool:
@@ -57,11 +63,11 @@ class SecondOpinion:
         return (
             len(set(words)) >= FEWEST_SENTENCE_WORDS
             and self.transcript.log_likelihood >= LEAST_LOG_LIKELIHOOD_PER_WORD * len(words)
-            and self.pitch_hz <= HIGHEST_GROWN_UP_PITCH_HZ
+            and self.high_voice <= HIGHEST_VOICE
         )
 
     def log_likelihood_of(self, text: str) -> float:
-        """Returns how likely Moonshine finds other words, if they begin in the case of its own."""
+        """Returns how likely Moonshine finds other words. They get a capital if its own did."""
         as_it_would_write = text if self.transcript.text[:1].islower() else text.capitalize()
         return self._moonshine.log_likelihood(self._encoded, as_it_would_write)
 

@@ -27,6 +27,7 @@ from offline_voice.sound.echo.suppressor import NOISE_MARGIN, Cleaned, ResidualE
 # The search for the delay.
 SEARCHED_FRAMES = 24
 FRAMES_BETWEEN_SEARCHES = 8
+FRAMES_BEFORE_A_FRESH_SEARCH = 20  # Sooner after a change of path, it would find the old echo.
 SAME_POSITION_SAMPLES = 4
 FAILED_SEARCHES_FOR_NO_ECHO = 10
 SOUNDING_SECONDS = 2  # A failed search counts only if the speaker has been sounding for this long.
@@ -65,7 +66,7 @@ class Canceller:
         self._noise_floor_energy = 1.0  # This is the energy of the quietest frame lately.
 
         self._recent_frames: deque[Audio] = deque(maxlen=SEARCHED_FRAMES)
-        self._frames_since_search = 0
+        self._frames_until_search = FRAMES_BETWEEN_SEARCHES
         self._failed_searches = 0
         self._search_confirmed_delay = False
         # A new position is believed only when two searches in a row find it.
@@ -96,7 +97,7 @@ class Canceller:
         else:
             self.delay += (self._momentary_delay - self.delay) / DELAY_AVERAGED_FRAMES
             cleaned = self._cancel(frame.audio)
-        if self._frames_since_search >= FRAMES_BETWEEN_SEARCHES and self._is_worth_searching():
+        if self._frames_until_search <= 0 and self._is_worth_searching():
             self._search_for_delay()
         return cleaned
 
@@ -115,7 +116,7 @@ class Canceller:
         self._tracker.advance()
         if self._unconfirmed_position is not None:
             self._unconfirmed_position += FRAME * RATE_RATIO
-        self._frames_since_search += 1
+        self._frames_until_search -= 1
 
     def _cancel(self, audio: Audio) -> Cleaned:
         """Subtracts the estimated echo, learns from the error, and suppresses what is left."""
@@ -142,8 +143,7 @@ class Canceller:
         if self._suppressor.error_is_unexplained and self._path_has_changed():
             self._search_confirmed_delay = False
             self._learn_the_path_again()
-            # The next search is put off, since the recent frames still hold the old path's echo.
-            self._frames_since_search = -SEARCHED_FRAMES // 2
+            self._frames_until_search = FRAMES_BEFORE_A_FRESH_SEARCH
         elif self._suppressor.leakage(self._noise_floor_energy) > LEAKAGE_THRESHOLD:
             self._good_frames = 0
         elif echo @ echo > self._noise_floor_energy / NEGLIGIBLE_ECHO_RATIO:
@@ -177,7 +177,7 @@ class Canceller:
 
     def _search_for_delay(self) -> None:
         """Looks for the echo, and moves the filter there if the last search found it there too."""
-        self._frames_since_search = 0
+        self._frames_until_search = FRAMES_BETWEEN_SEARCHES
         found_before = self._unconfirmed_position
         self._unconfirmed_position = None
         found = find_echo(np.concatenate(self._recent_frames), self.played)

@@ -65,7 +65,7 @@ def stop(chat: Chat) -> None:
 def _may_be_unmeant(chat: Chat) -> bool:
     """Whether a "stop" may have been said to a child, or have come from a television.
 
-    Words such as "time for bed" and "we have to stop" may, however clearly they were heard.
+    Anybody might say "time for bed" or "we have to stop", so hearing them clearly is no proof.
     """
     command = chat.as_given
     is_everyday_talk = command.intent is Intent.ENOUGH and command.via is Via.HEARD

@@ -4,6 +4,8 @@ An N-best list is written as a dict of each text's posterior. Unless a test says
 question is what the wooden die shows, both decodings agree, and the voice is loud and clear.
 """
 
+import math
+
 import numpy as np
 import pytest
 
@@ -20,6 +22,7 @@ GAP_SECONDS = 0.16  # Each word ends this long before the next begins.
 NOISE_FLOOR = 1
 LOUD = 30
 PLAYER_MUCH_LOUDER = 10 * LOUD
+OPEN_VOCABULARY_BONUS = 4  # Where that decoding has other words, they fit the sound better.
 
 
 def timed_words(text, duration_seconds):
@@ -32,10 +35,12 @@ def timed_words(text, duration_seconds):
     ]
 
 
-def n_best(posteriors, duration_seconds):
+def n_best(posteriors, duration_seconds, score_bonus=0):
     likeliest_first = sorted(posteriors.items(), key=lambda item: -item[1])
     return [
-        Hypothesis(timed_words(text, duration_seconds), posterior)
+        Hypothesis(
+            timed_words(text, duration_seconds), posterior, math.log(posterior) + score_bonus
+        )
         for text, posterior in likeliest_first
     ]
 
@@ -68,7 +73,7 @@ def verdict_on(
     constrained_n_best = n_best(constrained, duration_seconds)
     open_n_best = constrained_n_best
     if open_vocabulary:
-        open_n_best = n_best(open_vocabulary, duration_seconds)
+        open_n_best = n_best(open_vocabulary, duration_seconds, OPEN_VOCABULARY_BONUS)
     return Judge(question, (), thresholds).verdict(constrained_n_best, open_n_best, evidence)
 
 
@@ -180,7 +185,7 @@ def test_a_word_made_out_of_the_beginning_of_a_cry_is_less_likely():
         no_echo = np.zeros(len(levels))
         all_voiced = np.ones(len(levels))
         evidence = Evidence(np.array(levels, float), no_echo, all_voiced, THRESHOLDS)
-        roll = [Hypothesis([Word("roll", 0, 0.4)], posterior=1)]
+        roll = [Hypothesis([Word("roll", 0, 0.4)], posterior=1, score=0)]
         return Judge(questions.ROLL, (), THRESHOLDS).verdict(roll, roll, evidence).probability
 
     long_cry = [LOUD] * 60

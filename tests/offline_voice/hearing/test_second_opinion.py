@@ -51,14 +51,14 @@ def test_a_transcript_of_noise_comes_to_an_end(moonshine):
 @pytest.mark.parametrize(
     ("text", "meaning"),
     [
-        ("Could you tell us whose turn it is now?", "whose_turn"),
+        ("Could you speak up a little bit for us?", "louder"),
         ("Can you tell me who is in the lead at the moment?", "winning"),
         ("I think the children need a bit more time.", "more_time"),
     ],
 )
 def test_a_grown_ups_own_sentence_means_what_it_does_when_typed(hear, speech, text, meaning):
     [heard] = hear(questions.ROLL, speech(text, GROWN_UP_VOICE))
-    assert Basis.TRANSCRIBED in heard.guesses
+    assert heard.guesses[-1].basis is Basis.TRANSCRIBED
     assert heard.means == meaning == understand(text, questions.ROLL, (), Via.TYPED).means
 
 
@@ -73,7 +73,7 @@ def test_a_grown_ups_remark_rolls_no_die(hear, speech, text):
 def test_it_is_never_held_against_an_answer_to_a_clue(hear, speech, text):
     [heard] = hear(questions.CLUE, speech(text))
     assert heard.command.figure is not None
-    assert Basis.DISPUTED not in heard.guesses
+    assert [guess.basis for guess in heard.guesses] == [Basis.VOSK_ALONE]
 
 
 @pytest.mark.parametrize("path", ANSWERS, ids=folder_and_words)

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from skill import Intent
+from skill import Command, Intent
 
 
 def play_turns(family, turns):
@@ -111,6 +111,17 @@ def test_the_menu_makes_these_choices_in_a_pause_too(mia_and_tom):
     assert family.scene.clues == "none"
     assert "last_ride" in family.scene.standing_requests
     assert family.asking == "paused"
+
+
+def test_a_doubtful_undo_takes_back_no_choice_until_it_is_heard_clearly(offline):
+    family = offline(players=1)
+    family.type("I rolled the pig", "no more clues")
+    without_clues = family.scene.clues
+    assert "again" in family.send(Command(Intent.UNDO, doubtful=True))
+    assert family.scene.clues == without_clues
+    family.say("undo")
+    assert family.scene.clues == "riddles"
+    assert family.positions["pig"] == 1
 
 
 def test_undo_takes_back_no_move_after_a_choice_that_was_said_twice(offline):

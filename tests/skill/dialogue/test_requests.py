@@ -147,7 +147,7 @@ def test_a_typed_undo_or_a_longer_stop_needs_no_yes(child_alone, words):
 def test_what_a_television_might_say_ends_a_game_only_after_a_yes(child_alone, words):
     assert child_alone.say(words) == "Do you want to finish for now?"
     child_alone.say("no")
-    assert child_alone.asking == "figure"
+    assert child_alone.asking == "roll"
     child_alone.type(words)
     assert child_alone.asking is None
 
