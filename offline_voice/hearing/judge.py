@@ -143,12 +143,16 @@ class Judge:
     def _is_coaching(
         self, sentence: str | None, decodings: Decodings, likeliest: Heard | None
     ) -> bool:
-        """Whether it is said to a child. Moonshine's sentence settles that, if there is one.
+        """Whether it is said to a child.
 
+        Moonshine's sentence settles that, unless Vosk's guess has been accepted in spite of it.
         Otherwise coaching must pass its threshold, and be as likely as any meaning for the game.
         """
         if sentence:
-            return self._interpreter.interpret(sentence).meaning == COACHING
+            meaning = self._interpreter.interpret(sentence).meaning
+            is_overruled = likeliest and likeliest.is_understood and likeliest.means != meaning
+            if not is_overruled:
+                return meaning == COACHING
         coaching = decodings.mean_posterior(COACHING)
         for_the_game = decodings.mean_posterior(likeliest.means) if likeliest else 0
         return coaching >= max(for_the_game, self._thresholds.coaching_posterior)

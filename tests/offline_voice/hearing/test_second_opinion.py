@@ -69,6 +69,11 @@ def test_a_grown_ups_remark_rolls_no_die(hear, speech, text):
     )
 
 
+def test_a_misheard_sentence_is_no_veto_on_an_answer_that_vosk_is_sure_of(hear, speech):
+    [heard] = hear(questions.FACE, speech("I got the pig."))  # Moonshine has "to the big".
+    assert heard.means == "figure:pig"
+
+
 @pytest.mark.parametrize("text", ["Seep!", "Piddy!", "Fahmuh!", "Piggy!"])
 def test_it_is_never_held_against_an_answer_to_a_clue(hear, speech, text):
     [heard] = hear(questions.CLUE, speech(text))
