@@ -30,6 +30,8 @@ from training.scenes import (
 from training.speech_sets import HeldOutClip
 
 SCENES = 360
+# The scenes have too few distant voices to fit this, and its sign must favour a near one.
+FAR_TALK_WEIGHT = -0.8
 REVERBERATION_SECONDS = 0.1  # A clip still counts as sounding for this long after its end.
 
 # Each process loads these once.
@@ -83,9 +85,10 @@ def _source_of(heard: Heard, scene: TableScene, now_seconds: float) -> HeldOutCl
 
 def fit_weights(judged: list[JudgedGuess]) -> Features:
     """Returns a weight for each feature."""
-    features = np.array([guess.features for guess in judged], float)
+    features = np.array([guess.features._replace(far_talk=0) for guess in judged], float)
     was_meant = np.array([guess.was_meant for guess in judged])
-    return Features(*logistic_regression(features, was_meant))
+    weights = Features(*logistic_regression(features, was_meant))
+    return weights._replace(far_talk=FAR_TALK_WEIGHT)
 
 
 def weights_for_each_basis(work: Path, model: Path) -> str:
