@@ -21,9 +21,7 @@ SET_UP_FAILED = """Setting up failed. The message above says why. If it mentions
   a connection or a time-out: check the internet, and try again
   no module pip, or no option --python: install pip 22.3 or newer
   no matching distribution, or a build: this needs a 64-bit system, and perhaps an older Python
-  space or permission: move the folder to where you can write, with 700 MB free"""
-WITHOUT_MOONSHINE = """The game plays without Moonshine, but follows grown-ups less well.
-Once that is mended, run: {command} models get moonshine"""
+  space or permission: move the folder to where you can write, with 400 MB free"""
 
 
 def install(extras: str) -> None:
@@ -44,15 +42,7 @@ def install(extras: str) -> None:
     status = subprocess.call([*pip, "--editable", f".{extras}"], cwd=PROJECT, stdout=sys.stderr)
     if status != 0:
         sys.exit(SET_UP_FAILED)
-    fetch_moonshine()
     stamp.write_bytes(wanted)
-
-
-def fetch_moonshine() -> None:
-    """Fetches the model for grown-ups' sentences. If that fails, the game plays without it."""
-    command = [str(PYTHON), "-m", "offline_voice", "models", "get", "moonshine"]
-    if subprocess.call(command, stdout=sys.stderr) != 0:
-        print(WITHOUT_MOONSHINE.format(command=command_as_typed()), file=sys.stderr)
 
 
 def with_a_command(arguments: list[str]) -> list[str]:
@@ -81,7 +71,6 @@ def hand_over_to(command: list[str]) -> None:
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Tractor Ride needs Python 3.11 or newer: https://www.python.org/downloads/")
-    os.environ["TRACTOR_COMMAND"] = command_as_typed()
     if arguments[:1] == ["test"]:
         install("[test]")
         os.chdir(PROJECT)
@@ -89,11 +78,9 @@ def main(arguments: list[str]) -> None:
     else:
         install("")
         command = [str(PYTHON), "-m", "offline_voice", *with_a_command(arguments)]
+    os.environ["TRACTOR_COMMAND"] = command_as_typed()
     hand_over_to(command)
 
 
 if __name__ == "__main__":
-    try:
-        main(sys.argv[1:])
-    except KeyboardInterrupt:
-        sys.exit("Setting up was stopped. Run this again to finish it.")
+    main(sys.argv[1:])

@@ -9,9 +9,6 @@ from typing import Any
 
 import vosk
 
-from offline_voice.hearing.listener import Listener
-from offline_voice.hearing.moonshine.loading import after_waiting
-from offline_voice.hearing.taught.word_templates import on_this_computer
 from offline_voice.sound.audio import HEARING_RATE, Audio, decode
 from simulation.family import SimulatedFamily
 from simulation.room import SimulatedRoom, reverberant
@@ -39,6 +36,5 @@ def new_voice_game(
         contextlib.closing(SqliteStore(Path(folder, "saves"))) as saves,
     ):
         family = SimulatedFamily(saves, **options)
-        listener = Listener(model, taught=on_this_computer, moonshine=after_waiting)
-        with contextlib.closing(VoiceGame(model, family, room, canceller, listener)) as game:
+        with contextlib.closing(VoiceGame(model, family, room, canceller)) as game:
             yield game

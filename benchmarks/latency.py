@@ -1,7 +1,7 @@
 """This benchmark measures how soon the game replies, and how much processor and memory it uses.
 
 It runs real processes in real time, on a private PulseAudio server.
-Run it with `python -m benchmarks.latency`. It needs training/requirements.txt.
+Run it with `python -m benchmarks.latency`.
 """
 
 import argparse
@@ -17,12 +17,11 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from benchmarks import clips, sentences
+from benchmarks import clips
 from benchmarks.clips import SpeechSetClip
 from offline_voice.sound.audio import HEARING_RATE, Audio, silence
 from simulation.command import TractorProcess
 from simulation.pulse_audio import DeviceRecording, PulseAudioServer
-from skill import questions
 
 ANSWERS = 20
 FIGURES = ("pig", "sheep", "farmer")
@@ -38,8 +37,6 @@ SETTLING_SECONDS = 1
 CPU_SECONDS = 20  # The processor's load is measured for this long.
 QUIET_ROOM_LEVEL = 0.001
 KITCHEN_LEVEL = 0.02
-TALK_LEVEL = 0.05
-SYNTHESIS_CACHE = Path("build/training")
 
 # For each meaning, such as "roll", this gives one recording after another without end.
 AnswerSupply = dict[str, Iterator[SpeechSetClip]]
@@ -76,7 +73,7 @@ class StockTimes:
 class GameTimes:
     """These are the measurements of one run of our game."""
 
-    start_up_seconds: float = 0  # It took this long from launch to the first sound.
+    start_up_seconds: float  # It took this long from launch to the first sound.
     to_first_sound: list[float] = field(default_factory=list)  # They count from each answer's end.
     missed: list[str] = field(default_factory=list)  # These answers got no reply.
     megabytes: float = 0
@@ -146,26 +143,7 @@ def measure_game(room: RecordedRoom, answers: AnswerSupply, die: str) -> GameTim
                 reply = game.type("yes")
             game.await_listening()
             time.sleep(BETWEEN_ANSWERS_SECONDS)
-        times.megabytes = megabytes_used(game)
-    return times
-
-
-def measure_sentences(room: RecordedRoom) -> GameTimes:
-    """Has a grown-up make requests in their own words, each to a new game that awaits a roll."""
-    listed = sentences.read(sentences.FRESH, SYNTHESIS_CACHE, sentences.PIPER_VOICES)
-    requests = [each for each in listed if each.question is questions.ROLL and not each.is_coaching]
-    times = GameTimes()
-    for request in requests[:ANSWERS]:
-        clip = SpeechSetClip("", request.question, "", request.text, request.audio)
-        with TractorProcess("play", "--json", "--new", "--players", "1", "--die", "voice") as game:
-            game.reply()
-            game.await_listening()
-            began = time.monotonic()
-            speech_ended = room.say(clip)
-            if game.has_printed:
-                times.to_first_sound.append(room.first_sound(began) - speech_ended)
-            else:
-                times.missed.append(clip.text)
+        times.megabytes = sum(process.memory_info().rss for process in processes(game)) / 1e6
     return times
 
 
@@ -173,10 +151,6 @@ def processes(game: TractorProcess) -> list[psutil.Process]:
     """Returns the game's process and all that it has started."""
     parent = psutil.Process(game.process.pid)
     return [parent, *parent.children(recursive=True)]
-
-
-def megabytes_used(game: TractorProcess) -> float:
-    return sum(process.memory_info().rss for process in processes(game)) / 1e6
 
 
 def cpu_seconds_used(game: TractorProcess) -> float:
@@ -203,19 +177,6 @@ def percent_of_a_core(server: PulseAudioServer, noise: Audio, *, speaking: bool)
         return 100 * used / (time.monotonic() - began)
 
 
-def report_talk(server: PulseAudioServer, wild_set: Path) -> None:
-    """Plays the meetings to a game that awaits a roll, and prints its load and its memory."""
-    meetings = clips.read(wild_set, "talk")
-    talk = np.concatenate([clip.audio * TALK_LEVEL / clip.audio.std() for clip in meetings])
-    with TractorProcess("play", "--json", "--new", "--players", "1", "--die", "voice") as game:
-        game.reply()
-        game.await_listening()
-        used_before = cpu_seconds_used(game)
-        server.say(talk.clip(-1, 1))
-        percent = 100 * (cpu_seconds_used(game) - used_before) * HEARING_RATE / len(talk)
-        print(f"CPU in non-stop talk: {percent:.1f}%; {megabytes_used(game):.0f} MB")
-
-
 def summary(seconds: list[float]) -> str:
     median, slow = np.percentile(seconds, PERCENTILES) * 1000
     return f"median {median:.0f} ms, 95th percentile {slow:.0f} ms, of {len(seconds)}"
@@ -231,10 +192,6 @@ def report_delays(room: RecordedRoom, answers: AnswerSupply) -> None:
         print(f"Ours with --die {die}, end of speech to first sound:", summary(ours.to_first_sound))
         print(f"  over stock's median endpoint: {ratios.round(2)}; missed: {ours.missed}")
         print(f"  first sound after {ours.start_up_seconds:.2f} s; {ours.megabytes:.0f} MB")
-    requests = measure_sentences(room)
-    ratios = np.percentile(requests.to_first_sound, PERCENTILES) / np.median(stock.to_endpoint)
-    print("A grown-up's sentence, end of speech to first sound:", summary(requests.to_first_sound))
-    print(f"  over stock's median endpoint: {ratios.round(2)}; missed: {requests.missed}")
 
 
 def report_cpu(server: PulseAudioServer, speech_set: Path) -> None:
@@ -261,7 +218,6 @@ def main() -> None:
         with server.record("room") as microphone, server.record("speaker") as speaker:
             report_delays(RecordedRoom(server, microphone, speaker), answers)
         report_cpu(server, speech_set)
-        report_talk(server, speech_set.with_name("wild"))
 
 
 if __name__ == "__main__":

@@ -22,7 +22,6 @@ from benchmarks.markdown import print_header, print_row
 from offline_voice.commands.teach import learn_from
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener, answers
-from offline_voice.hearing.moonshine.loading import after_waiting
 from offline_voice.hearing.taught.word_templates import on_this_computer
 from offline_voice.sound.audio import HEARING_RATE, Audio, frames
 from offline_voice.sound.high_pass import HighPass
@@ -75,9 +74,7 @@ def _teach(meaning: str, takes: list[WordTake], model: Path) -> bool:
 
 def _figure_heard(take: WordTake, model: Path) -> Figure | None:
     """Returns the figure that the take is heard as, as strictly as for the wooden die."""
-    found = answers(
-        load_model(model), questions.FACE, [take.in_play], on_this_computer, after_waiting
-    )
+    found = answers(load_model(model), questions.FACE, [take.in_play], on_this_computer)
     heard = next(found, None)
     return heard.command.figure if heard else None
 

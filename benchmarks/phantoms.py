@@ -17,7 +17,6 @@ from benchmarks.games import impulse_responses, new_voice_game, seeds_and_respon
 from benchmarks.markdown import print_header, print_row
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener, answers
-from offline_voice.hearing.moonshine.loading import after_waiting
 from offline_voice.sound.audio import HEARING_RATE, Audio
 from offline_voice.understanding.meaning import understand
 from simulation.room import Acoustics, SimulatedRoom
@@ -129,7 +128,7 @@ def false_wakings(seeds: range, speech_set: Path, wild_set: Path, model_folder: 
     scenes = (home.scene(next(responses), np.random.default_rng(seed)) for seed in seeds)
     blocks = ((RESTING_TALK_LEVEL * scene).astype(np.float32) for scene in scenes)
     model = models.load(model_folder)
-    wakings = answers(model, questions.RESTING, blocks, moonshine=after_waiting)
+    wakings = answers(model, questions.RESTING, blocks)
     return [heard.text for heard in wakings]
 
 
@@ -158,7 +157,7 @@ def first_tries_taken(
         start = rng.integers(len(scene) - talk_samples)
         talk = scene[start : start + talk_samples] * clip.level
         pause = np.resize(answer[:NOISE_ONLY_SAMPLES], PAUSE_BEFORE_A_TRY_SECONDS * HEARING_RATE)
-        listener = Listener(model, moonshine=after_waiting)
+        listener = Listener(model)
         listener.expect(clip.asking)
         heard = list(listener.hear_all([np.concatenate([talk, pause, answer], dtype=np.float32)]))
         if heard and clip.asking.read(heard[-1].command).means == clip.means:

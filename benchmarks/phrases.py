@@ -11,7 +11,6 @@ from benchmarks import sentences
 from benchmarks.sentences import ListedSentence
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener
-from offline_voice.hearing.moonshine.loading import after_waiting
 from offline_voice.understanding.meaning import understand
 from simulation.speech import in_a_quiet_room
 from skill import Command, Intent, Via, questions
@@ -66,7 +65,7 @@ def measure(listed: list[ListedSentence]) -> tuple[SentenceScore, SentenceScore]
         names = () if question is questions.PLAYERS else NAMES
         typed.add(sentence, understand(sentence.text, question, names, Via.TYPED))
 
-        listener = Listener(model, moonshine=after_waiting)
+        listener = Listener(model)
         listener.expect(question, names)
         heard = next(listener.hear_all([in_a_quiet_room(sentence.audio)]), None)
         if heard:

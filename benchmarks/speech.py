@@ -18,7 +18,6 @@ from benchmarks.markdown import print_header, print_row
 from benchmarks.stock import StockRecogniser
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import Listener
-from offline_voice.hearing.moonshine.loading import after_waiting
 from offline_voice.sound.audio import Audio
 from skill import Question
 
@@ -44,7 +43,7 @@ def stock_meanings(model: vosk.Model, question: Question, audio: Audio) -> Itera
 
 
 def our_meanings(model: vosk.Model, question: Question, audio: Audio) -> Iterator[str]:
-    listener = Listener(model, moonshine=after_waiting)
+    listener = Listener(model)
     listener.expect(question)
     for heard in listener.hear_all([audio]):
         yield question.read(heard.command).means

@@ -18,7 +18,6 @@ from benchmarks.conditions import Conditions
 from benchmarks.markdown import print_header, print_row
 from offline_voice.hearing import models
 from offline_voice.hearing.listener import answers
-from offline_voice.hearing.moonshine.loading import after_waiting
 from offline_voice.sound.audio import Audio
 from skill import Question, questions
 
@@ -78,7 +77,7 @@ def hear(trial: Trial, speech: Path, model: Path) -> list[Outcome]:
 
 
 def _first_meaning(clip: SpeechSetClip, audio: Audio, model: Path) -> str:
-    heard = next(answers(_load_model(model), clip.asking, [audio], moonshine=after_waiting), None)
+    heard = next(answers(_load_model(model), clip.asking, [audio]), None)
     return clip.asking.read(heard.command).means if heard else NOTHING
 
 

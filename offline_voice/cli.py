@@ -78,7 +78,7 @@ def _parser() -> ArgumentParser:
     command("devices", "list microphones and speakers")
     command("voice-check", "find the speech model that understands your family best")
     _add_settings_options(command("settings", "show or change what is remembered"))
-    _add_models_options(command("models", "list speech models, or get Moonshine or Vosk's own"))
+    _add_models_options(command("models", "list speech models, or get Vosk's official small one"))
     _add_serve_options(command("serve", "run the Alexa endpoint"))
     bundle = command("bundle", "write a folder for `ask deploy` to AWS Lambda")
     bundle.add_argument("folder", nargs="?", type=Path, default="tractor-ride-lambda")
@@ -146,8 +146,6 @@ def _add_settings_options(parser: ArgumentParser) -> None:
 def _add_models_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("action", nargs="?", choices=("list", "get"), default="list")
-    add("name", nargs="?", type=_hyphenated, choices=("moonshine",), help="for grown-ups' talk")
-    add("--from", dest="folder", type=Path, metavar="DIR", help="take Moonshine from this folder")
     add("--url", help="get this zip instead")
     add("--sha256", help="the checksum of that zip, if it is another model")
 

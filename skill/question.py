@@ -25,7 +25,6 @@ class Cost(Enum):
 
     NOTHING = auto()
     CHECK = auto()  # The game asks or says something needless.
-    CHOICE = auto()  # Something changes that is remembered, such as the volume.
     MOVE = auto()  # The real table is put out of step.
 
 

@@ -7,7 +7,6 @@ import pytest
 from hypothesis import settings
 
 from offline_voice.hearing import models
-from offline_voice.hearing.moonshine import files, loading
 from simulation.command import TractorProcess
 from simulation.family import SimulatedFamily
 from simulation.pulse_audio import PulseAudioServer
@@ -73,14 +72,6 @@ def start():
 def model():
     """Gives the built-in speech model."""
     return models.load(models.BUILT_IN)
-
-
-@pytest.fixture(scope="session")
-def moonshine():
-    """Gives Moonshine, which is fetched into the user's cache if setting up hasn't done so."""
-    if not files.are_ready():
-        files.fetch()
-    return loading.load()
 
 
 @pytest.fixture(scope="session")

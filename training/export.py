@@ -23,8 +23,8 @@ from training.network import (
 SILENCE_BONUS = 0.3
 DECODER_OPTIONS = [
     "--min-active=200",
-    "--max-active=1500",
-    "--beam=12.0",
+    "--max-active=3000",
+    "--beam=14.0",
     f"--lattice-beam={LATTICE_BEAM}",
     "--acoustic-scale=1.0",
     f"--frame-subsampling-factor={SUBSAMPLING}",

@@ -17,8 +17,7 @@ import scipy.special
 from numpy.random import Generator
 
 from offline_voice.hearing import models
-from offline_voice.hearing.evidence import Evidence
-from offline_voice.hearing.features import WEIGHTS, Basis
+from offline_voice.hearing.evidence import WEIGHTS, Evidence
 from offline_voice.hearing.heard import DropReason, Heard, nothing_heard
 from offline_voice.hearing.listener import Listener
 from offline_voice.hearing.taught import embedder
@@ -33,7 +32,7 @@ from offline_voice.hearing.thresholds import THRESHOLDS
 from offline_voice.sound.audio import Audio
 from skill import questions
 from training.corpus import TakesByWord
-from training.regression import Floats, as_toml, logistic_regression, write_weights
+from training.regression import Floats, logistic_regression, write_weights
 from training.repeats import SimulatedHome, Trial, WordTake, speakers
 from training.speech_sets import KITCHEN_FILE, ROOMS_FOLDER, WILD_SET, read_set
 
@@ -194,8 +193,7 @@ def fit_weights(matches: list[JudgedMatch]) -> TaughtFeatures:
     scaled_weights = logistic_regression(features * FEATURE_SCALES, was_meant)
     weights = _calibrated(TaughtFeatures(*scaled_weights * FEATURE_SCALES), matches)
     # No match here has talk before it, so talk weighs as it does against a plain word.
-    plain = WEIGHTS[Basis.VOSK_ALONE]
-    return weights._replace(talk=plain.talk, far_talk=plain.far_talk)
+    return weights._replace(talk=WEIGHTS.talk, far_talk=WEIGHTS.far_talk)
 
 
 def _calibrated(weights: TaughtFeatures, matches: list[JudgedMatch]) -> TaughtFeatures:
@@ -239,7 +237,7 @@ def main() -> None:
     with ProcessPoolExecutor() as workers:
         by_speaker = workers.map(judge, speakers(options.data, held_out=False))
     weights = fit_weights([match for matches in by_speaker for match in matches])
-    write_weights(as_toml(weights._asdict()), WEIGHTS_FILE, written_by="training/own_words.py")
+    write_weights(weights._asdict(), WEIGHTS_FILE, written_by="training/own_words.py")
 
 
 if __name__ == "__main__":

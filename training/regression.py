@@ -32,11 +32,8 @@ def logistic_regression(features: Floats, labels: npt.NDArray[np.bool_]) -> Floa
     return np.asarray(scipy.optimize.minimize(loss_and_gradient, start, jac=True).x)
 
 
-def as_toml(weights: Mapping[str, float]) -> str:
-    """Returns a line for each weight. That of a feature which never varied from 0 is left out."""
-    return "".join(f"{name} = {weight:.3f}\n" for name, weight in weights.items() if weight)
-
-
-def write_weights(toml: str, path: Path, written_by: str) -> None:
-    """Writes the weights under a comment that names the file that fitted them."""
-    path.write_text(f"# Written by {written_by}.\n{toml}", encoding="utf-8")
+def write_weights(weights: Mapping[str, float], path: Path, written_by: str) -> None:
+    """Writes the weights as TOML, under a comment that names the file that fitted them."""
+    lines = [f"# Written by {written_by}.\n"]
+    lines += [f"{name} = {weight:.3f}\n" for name, weight in weights.items()]
+    path.write_text("".join(lines), encoding="utf-8")

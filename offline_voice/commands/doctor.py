@@ -1,4 +1,4 @@
-"""`tractor doctor` checks saving, the speech models, the voice, the speaker and the microphone.
+"""`tractor doctor` checks saving, the speech model, the voice, the speaker and the microphone.
 
 Each check returns what it found, or raises a `UserError` that names the fix.
 """
@@ -10,7 +10,6 @@ from collections.abc import Callable
 import numpy as np
 
 from offline_voice.hearing import models
-from offline_voice.hearing.moonshine import loading
 from offline_voice.hearing.recogniser import knows
 from offline_voice.home import COMMAND, data_folder, files, settings
 from offline_voice.home.settings import Settings
@@ -37,7 +36,6 @@ def run(options: Namespace) -> int:
         passed = [
             _report("Saving", _check_saving),
             _report("Model", lambda: _check_model(chosen)),
-            _report("Grown-ups' sentences", _check_moonshine),
             _report("Voice", lambda: _check_voice(chosen)),
             _report("Speaker", lambda: _check_speaker(recorder)),
         ]
@@ -53,8 +51,6 @@ def _report(name: str, check: Callable[[], str]) -> bool:
     """Runs a check, prints its line, and returns whether it passed."""
     try:
         print(f"ok       {name}: {check()}", flush=True)
-    except loading.NotInstalledError as error:  # The game plays without it.
-        print(f"missing  {name}: {error}", flush=True)
     except UserError as error:
         print(f"PROBLEM  {name}: {error}", flush=True)
         return False
@@ -90,11 +86,6 @@ def _check_model(chosen: Settings) -> str:
             f"{folder.name} lacks the game's words. Run: {COMMAND} settings --model default"
         )
     return folder.name
-
-
-def _check_moonshine() -> str:
-    loading.load()
-    return "Moonshine is installed"
 
 
 def _check_voice(chosen: Settings) -> str:

@@ -10,13 +10,11 @@ from offline_voice.hearing import models
 from offline_voice.hearing.files import read
 from offline_voice.hearing.heard import start_explaining
 from offline_voice.hearing.listener import answers
-from offline_voice.hearing.moonshine import loading
 from offline_voice.hearing.taught import word_templates
 from skill import Question, UserError, questions
 
 
 def run(options: Namespace) -> int:
-    loading.in_the_background()
     model = models.in_use(options.model)
     question = question_for(options.asking, options.die)
     status = 0
@@ -49,8 +47,7 @@ def _first_answer(
     """Returns the words and the meaning of the file's first answer, if it holds one."""
     if explain:
         start_explaining(prefix=f"{file}: ")
-    taught = word_templates.on_this_computer
-    found = answers(model, question, read(file), taught, loading.after_waiting)
+    found = answers(model, question, read(file), word_templates.on_this_computer)
     if explain:
         found = iter(list(found))  # The whole file is heard, so that all of it is explained.
     heard = next(found, None)

@@ -224,13 +224,11 @@ def _open_the_floor(
     """Loads the speech model and opens the devices, which `stack` closes again."""
     from offline_voice.hearing import models
     from offline_voice.hearing.listener import Listener
-    from offline_voice.hearing.moonshine.loading import once_loaded
     from offline_voice.hearing.taught.word_templates import on_this_computer
     from offline_voice.speaking.playback import Playback
     from offline_voice.table.floor import Floor
 
-    model = models.in_use(options.model, chosen)
-    listener = Listener(model, taught=on_this_computer, moonshine=once_loaded)
+    listener = Listener(models.in_use(options.model, chosen), taught=on_this_computer)
     playback = stack.enter_context(closing(Playback(chosen)))
     sound = stack.enter_context(closing(playback.connect(inputs.put)))
     _warn_of_missing_devices(options, sound)

@@ -1,8 +1,8 @@
 """The decoder runs the recognisers on an utterance, and has the judge give a verdict.
 
-Constrained decoding has the open question's grammar, so it finds even a toddler's answer, but it
-bends other speech into one. Open-vocabulary decoding knows every word, so it shows what else the
-sound may have been. Moonshine gives a second opinion, and for a sentence that is enough.
+Each utterance is decoded twice. Constrained decoding has the open question's grammar, so it finds
+even a toddler's answer, but it bends other speech into one. Open-vocabulary decoding knows every
+word, so it shows what else the sound may have been.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,8 +13,6 @@ from interaction_model import samples
 from offline_voice.hearing.evidence import Evidence
 from offline_voice.hearing.heard import DropReason, Heard, nothing_heard
 from offline_voice.hearing.judge import Judge
-from offline_voice.hearing.moonshine.loading import MoonshineSource
-from offline_voice.hearing.moonshine.second_opinion import SecondOpinion
 from offline_voice.hearing.recogniser import Hypothesis, cached_recogniser
 from offline_voice.hearing.taught import embedder
 from offline_voice.hearing.taught.word_templates import TaughtMatch, WordTemplate, nearest
@@ -37,12 +35,10 @@ class UtteranceDecoder:
         names: tuple[str, ...],
         thresholds: Thresholds,
         templates: TemplateSource,
-        moonshine: MoonshineSource,
     ) -> None:
         self._question = question
         self._thresholds = thresholds
         self._templates = templates
-        self._moonshine = moonshine
         self._judge = Judge(question, names, thresholds)
         self._open_vocabulary = cached_recogniser(model, None, names)
         self._constrained = cached_recogniser(model, question, names)
@@ -65,16 +61,11 @@ class UtteranceDecoder:
         if must_be_awaited and not self._seems_awaited(constrained[0], taught, evidence):
             return nothing_heard(DropReason.TABLE_TALK)
 
-        if self._is_left_to_moonshine(constrained[0], evidence):
-            # With no words here, Vosk has a guess only where it found a listed phrase.
-            open_vocabulary = [Hypothesis(words=[], posterior=1, score=constrained[0].score)]
-        else:
-            open_vocabulary = self._open_vocabulary.hypotheses(audio)
-        opinion = self._second_opinion(audio, evidence, [open_vocabulary[0], constrained[0]])
-        verdict = self._judge.verdict(constrained, open_vocabulary, evidence, taught, opinion)
+        open_vocabulary = self._open_vocabulary.hypotheses(audio)
+        verdict = self._judge.verdict(constrained, open_vocabulary, evidence, taught)
         fell_short = bool(verdict.means) and not verdict.is_understood
         if fell_short and not early and not verdict.taught_label:
-            return self._retry_if_drawn_out(verdict, audio, evidence, constrained[0], opinion)
+            return self._retry_if_drawn_out(verdict, audio, evidence, constrained[0])
         return verdict
 
     def is_talk(self, audio: Audio) -> bool:
@@ -82,23 +73,6 @@ class UtteranceDecoder:
         best = self._constrained.hypotheses(audio)[0]
         words = {word.text for word in best.words}
         return bool(words) and words.isdisjoint(samples()[Intent.ENGINE_NOISE])
-
-    def _is_left_to_moonshine(self, best: Hypothesis, evidence: Evidence) -> bool:
-        """Whether it is a sentence, for which open-vocabulary decoding is slow and adds little."""
-        is_long = evidence.duration_seconds > self._thresholds.sentence_seconds
-        is_a_sentence = is_long and not self._judge.is_a_listed_phrase(best, evidence)
-        return is_a_sentence and self._moonshine() is not None
-
-    def _second_opinion(
-        self, audio: Audio, evidence: Evidence, best: list[Hypothesis]
-    ) -> SecondOpinion | None:
-        """Returns Moonshine's opinion, if it is loaded and these hypotheses have any words."""
-        moonshine = self._moonshine()
-        spoken = [words for hypothesis in best if (words := evidence.spoken_words(hypothesis))]
-        if moonshine is None or not spoken:
-            return None
-        longest = max(spoken, key=lambda words: words[-1].end_seconds - words[0].start_seconds)
-        return SecondOpinion(moonshine, audio, longest)
 
     def _nearest_taught_word(self, audio: Audio, evidence: Evidence) -> TaughtMatch | None:
         """Returns the taught word most like the sound, if the question listens for its meaning.
@@ -128,12 +102,7 @@ class UtteranceDecoder:
         return self._judge.is_awaited_phrase(best, evidence)
 
     def _retry_if_drawn_out(
-        self,
-        verdict: Heard,
-        audio: Audio,
-        evidence: Evidence,
-        best: Hypothesis,
-        opinion: SecondOpinion | None,
+        self, verdict: Heard, audio: Audio, evidence: Evidence, best: Hypothesis
     ) -> Heard:
         """Decodes drawn-out speech again at a usual pace, after its meaning has fallen short.
 
@@ -145,7 +114,7 @@ class UtteranceDecoder:
         speed = min(slowness, 2 * self._thresholds.drawn_out_ratio)
         constrained = self._constrained.hypotheses(audio, speed)
         open_vocabulary = self._open_vocabulary.hypotheses(audio, speed)
-        retried = self._judge.verdict(constrained, open_vocabulary, evidence, opinion=opinion)
+        retried = self._judge.verdict(constrained, open_vocabulary, evidence)
         return retried if retried.is_understood and retried.means == verdict.means else verdict
 
 

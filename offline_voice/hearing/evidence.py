@@ -1,7 +1,13 @@
-"""The evidence is what an utterance sounded like: how loud, how voiced, and amid how much talk."""
+"""This module measures the features that show whether an utterance was meant for the game.
+
+A logistic regression weighs them into a probability.
+"""
 
 import math
+import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +16,57 @@ from offline_voice.hearing.recogniser import Hypothesis, Word
 from offline_voice.hearing.thresholds import Thresholds
 from offline_voice.sound.audio import FRAME_SECONDS, Audio
 
+WEIGHTS_FILE = Path(__file__).with_name("weights.toml")  # training/weighing.py writes this file.
 USUAL_SECONDS_PER_LETTER = 0.075
 FEWEST_LETTERS = 3  # A shorter word takes about as long to say.
 WORD_TAIL_FRAMES = 4  # A word's sound dies away for so long after its end.
+MOST_SIGNAL_TO_NOISE = 20  # A clearer voice is no more likely to be a player's.
 MOST_TALK_SECONDS = 12  # The weights were fitted on no more than this.
+
+
+def logistic_regression(features: Sequence[float], weights: Sequence[float]) -> float:
+    """Returns the probability whose log odds are the weighted sum of the features."""
+    log_odds = np.dot(features, weights)
+    return (1 + math.tanh(log_odds / 2)) / 2  # This form of the sigmoid can't overflow.
+
+
+class Features(NamedTuple):
+    """These are the regression's inputs for one meaning. The same record holds their weights."""
+
+    # This is the log of the posterior of all other meanings, in the constrained decoding.
+    constrained_rivals: float
+    # This is the same in the open-vocabulary decoding.
+    open_rivals: float
+    # This is the log of its own open-vocabulary posterior, times `log_letters`. That decoding
+    # should find a long phrase, so it counts for more if it doesn't.
+    open_posterior: float
+    # This is its best score, less that of its best rival in the open-vocabulary decoding.
+    score_margin: float
+    # This is the log of its weight at this question, relative to that of an expected answer.
+    log_prior: float
+    # This is 1 for one of the usual wordings of matching.toml, and otherwise 0.
+    is_usual_wording: float
+    # This is 1 if the words match no listed phrase, or match one only loosely, and otherwise 0.
+    is_loose_match: float
+    # This grows with the words that the phrase leaves over.
+    log_match_cost: float
+    # This is the log of the number of characters in its words.
+    log_letters: float
+    # The next five are described in `AcousticFeatures`.
+    mean_voice_probability: float
+    energy_share: float
+    log_signal_to_noise: float
+    talk: float
+    far_talk: float
+    bias: float = 1
+
+    @property
+    def probability(self) -> float:
+        """The probability that somebody said this meaning to the game."""
+        return logistic_regression(self, WEIGHTS)
+
+
+WEIGHTS = Features(**tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8")))
 
 
 class AcousticFeatures(NamedTuple):
@@ -23,6 +76,8 @@ class AcousticFeatures(NamedTuple):
     mean_voice_probability: float
     # This is the share of the utterance's voiced energy that the words account for.
     energy_share: float
+    # This compares their level with the noise floor, background speech and residual echo together.
+    log_signal_to_noise: float
     # This is the log of 1 plus the seconds of other talk since the last command.
     talk: float
     # This is `talk`, times the log of how much fainter the words are than any player has been.
@@ -81,6 +136,7 @@ class Evidence:
         return AcousticFeatures(
             mean_voice_probability=float(self._voice_probabilities_of(words).mean()),
             energy_share=self._energy_share(words),
+            log_signal_to_noise=math.log(min(self._signal_to_noise(words), MOST_SIGNAL_TO_NOISE)),
             talk=talk,
             far_talk=talk * math.log(self._faintness(words)),
         )
@@ -96,6 +152,12 @@ class Evidence:
         span = _frames_of(words)
         within_the_words = energy[span.start : span.stop + WORD_TAIL_FRAMES].sum()
         return float(within_the_words / (energy.sum() + 1e-20))
+
+    def _signal_to_noise(self, words: list[Word]) -> float:
+        """Returns the words' level over the sum of noise floor, background speech and echo."""
+        noise_to_signal = (self.noise_floor + self.background_level) / self.peak_level(words)
+        echo_to_signal = 1 / self.signal_to_echo(words)
+        return 1 / (noise_to_signal + echo_to_signal)
 
     def _faintness(self, words: list[Word]) -> float:
         """Returns how far the words are below the quietest player, or 1 if not noticeably."""

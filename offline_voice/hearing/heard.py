@@ -11,7 +11,7 @@ from offline_voice.hearing.grammar import UNKNOWN
 from skill import Command, Intent
 
 if TYPE_CHECKING:
-    from offline_voice.hearing.features import Guess
+    from offline_voice.hearing.evidence import Features
     from offline_voice.hearing.taught.embedder import Embedding
 
 log = logging.getLogger(__name__)
@@ -54,7 +54,7 @@ class Heard:
     means: str = ""  # This is its likeliest meaning, as `--json` names it, such as "figure:pig".
     probability: float = 0  # This is how likely it is that somebody meant that for the game.
     threshold: float = 0  # This is the probability that it needs, or 0 if it has no meaning.
-    guesses: "tuple[Guess, ...]" = ()  # The judge weighed these. Training reads them.
+    features: "Features | None" = None  # The probability came from these, which training reads.
     taught_label: str = ""  # This names the taught word that it is, as in "Mia's word for pig".
     embedding: "Embedding | None" = None  # Only a try in a lesson has one.
     unsure_command: Command | None = None  # This would be its command, had it been sure enough.

@@ -81,9 +81,6 @@ class Interpreter:
     def listens_for(self, text: str) -> bool:
         return self.interpret(text).meaning != NO_MEANING
 
-    def is_for_the_game(self, text: str) -> bool:
-        return self.interpret(text).meaning not in (NO_MEANING, COACHING)
-
     def is_a_listed_phrase(self, text: str) -> bool:
         """Whether the text is one of phrases.toml's own, with nothing but fillers around it."""
         return any(not match.is_loose for match in self.matches(text))

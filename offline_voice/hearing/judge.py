@@ -1,17 +1,21 @@
 """The judge decides whether a decoded utterance was meant for the game, and as what."""
 
+import math
 from dataclasses import replace
 
-from offline_voice.hearing.evidence import Evidence
-from offline_voice.hearing.features import Guess, Guesser
+from offline_voice.hearing.evidence import Evidence, Features
+from offline_voice.hearing.grammar import UNKNOWN, USUAL_WORDINGS
 from offline_voice.hearing.heard import DropReason, Heard, nothing_heard
-from offline_voice.hearing.interpreter import COACHING, Decodings, Interpreter
-from offline_voice.hearing.moonshine.second_opinion import SecondOpinion
+from offline_voice.hearing.interpreter import COACHING, Candidate, Decodings, Interpreter, posterior
 from offline_voice.hearing.recogniser import Hypothesis, Word, text_of
 from offline_voice.hearing.taught.word_templates import TaughtMatch
 from offline_voice.hearing.thresholds import Thresholds
-from offline_voice.understanding.meaning import BRIEF_SPEECH_WORDS
 from skill import Answer, Chance, Command, Cost, Intent, Question
+
+# These bounds keep any one feature from outweighing all the others.
+WIDEST_SCORE_MARGIN = 10
+POSTERIOR_FLOOR = 0.005  # It is added to a posterior before the log is taken.
+MOST_LETTERS = 20
 
 LONGEST_NAMING_WORDS = 2  # A child who tries to name a figure uses no more.
 
@@ -27,9 +31,6 @@ class Judge:
     def listens_for(self, text: str) -> bool:
         """Whether these words have any meaning at this question."""
         return self._interpreter.listens_for(text)
-
-    def is_a_listed_phrase(self, hypothesis: Hypothesis, evidence: Evidence) -> bool:
-        return self._interpreter.is_a_listed_phrase(text_of(evidence.spoken_words(hypothesis)))
 
     def is_awaited_phrase(self, hypothesis: Hypothesis, evidence: Evidence) -> bool:
         """Whether the hypothesis is a listed phrase for one of the question's `quick` intents.
@@ -49,75 +50,65 @@ class Judge:
         open_vocabulary: list[Hypothesis],
         evidence: Evidence,
         taught: TaughtMatch | None = None,
-        opinion: SecondOpinion | None = None,
     ) -> Heard:
-        """Judges an utterance by Vosk's N-best lists, the nearest taught word, and Moonshine.
+        """Judges an utterance by its two N-best lists and the taught word that is nearest to it.
 
         The likeliest meaning is taken if it reaches its threshold and is not coaching. Otherwise
         the utterance is a try, a near miss, or dropped.
         """
         decodings = self._interpreter.pool(constrained, open_vocabulary, evidence)
-        guesser = Guesser(self._question, self._interpreter, decodings, evidence)
-        by_vosk = guesser.by_vosk()
-        guesses = [by_vosk] if by_vosk else []
-        likeliest = self._likeliest(guesses, evidence)
+        likeliest = self._likeliest(decodings, evidence)
+        is_coaching = self._is_coaching(decodings, likeliest)
         words = evidence.spoken_words(open_vocabulary[0]) or evidence.spoken_words(constrained[0])
-
-        sentence = None
-        if opinion and not self._is_a_harmless_answer(likeliest):
-            rivals = guesser.with_moonshine(by_vosk, opinion)
-            likeliest = self._likeliest(rivals, evidence)
-            guesses += rivals
-            sentence = opinion.text if opinion.is_a_grown_ups_sentence else None
-        is_coaching = self._is_coaching(sentence, decodings, likeliest)
-
         if taught and self._taught_word_wins(taught, likeliest):
             likeliest = self._as_taught_word(taught, evidence)
             words = words or [taught.word]
             if taught.probability >= self._thresholds.move_probability:
                 is_coaching = False
 
-        text = sentence or text_of(words)
-        verdict = self._decide(likeliest, text, words, evidence, is_coaching=is_coaching)
-        return replace(verdict, guesses=tuple(guesses))
-
-    def _is_a_harmless_answer(self, heard: Heard | None) -> bool:
-        """Whether it is understood as something like a clue's answer, where Moonshine has no say.
-
-        Moonshine would object to a toddler's "seep", and would keep the child waiting.
-        """
-        if heard is None or not heard.is_understood:
-            return False
-        return self._is_as_harmless_as_a_try(self._question[heard.command.intent])
-
-    def _likeliest(self, guesses: list[Guess], evidence: Evidence) -> Heard | None:
-        """Returns the likeliest guess as a verdict, with its probability and its threshold."""
-        if not guesses:
-            return None
-        best = max(guesses, key=lambda guess: guess.probability)
-        heard = _heard_as(best.command, best.words, evidence)
-        heard = replace(heard, text=best.text, means=best.meaning)
-        return self._with_probability(heard, best.probability, evidence)
-
-    def _decide(
-        self,
-        likeliest: Heard | None,
-        text: str,
-        words: list[Word],
-        evidence: Evidence,
-        *,
-        is_coaching: bool,
-    ) -> Heard:
-        """Takes the likeliest meaning, or else says what becomes of the words that were heard."""
-        if likeliest and likeliest.is_understood and not is_coaching:
+        if likeliest and likeliest.probability >= likeliest.threshold and not is_coaching:
             return likeliest
         if not words:
             return nothing_heard(DropReason.NO_WORDS)
-        unclear = replace(_as_unclear(likeliest, words, evidence), text=text)
+        unclear = _as_unclear(likeliest, words, evidence)
         if is_coaching:
             unclear = replace(unclear, probability=0, threshold=0, unsure_command=None)
             return replace(unclear, dropped=DropReason.COACHING)
         return self._try_or_near_miss(unclear, words, evidence)
+
+    def _likeliest(self, decodings: Decodings, evidence: Evidence) -> Heard | None:
+        """Returns the likeliest meaning with its probability, or None if none is for the game."""
+        meaning = decodings.likeliest_meaning()
+        if meaning is None:
+            return None
+        best = max(decodings.candidates_for(meaning), key=lambda candidate: candidate.posterior)
+        features = self._features(meaning, best, decodings, evidence)
+        heard = _heard_as(best.command, best.words, evidence)
+        heard = replace(heard, means=meaning, features=features)
+        return self._with_probability(heard, features.probability, evidence)
+
+    def _features(
+        self, meaning: str, candidate: Candidate, decodings: Decodings, evidence: Evidence
+    ) -> Features:
+        """Measures the logistic regression's inputs for a meaning, as that candidate words it."""
+        text = text_of(candidate.words)
+        matches = self._interpreter.matches(text)
+        constrained_posterior = posterior(decodings.constrained, meaning)
+        open_posterior = posterior(decodings.open_vocabulary, meaning)
+        log_letters = math.log(min(len(text.replace(UNKNOWN, "")), MOST_LETTERS))
+        prior = self._question[candidate.command.intent].chance / Chance.EXPECTED
+        return Features(
+            constrained_rivals=math.log(POSTERIOR_FLOOR + 1 - constrained_posterior),
+            open_rivals=math.log(POSTERIOR_FLOOR + 1 - open_posterior),
+            open_posterior=math.log(POSTERIOR_FLOOR + open_posterior) * log_letters,
+            score_margin=_score_margin(meaning, decodings),
+            log_prior=math.log(prior),
+            is_usual_wording=float(text in USUAL_WORDINGS),
+            is_loose_match=float(not matches or matches[0].is_loose),
+            log_match_cost=math.log1p(matches[0].cost) if matches else 0,
+            log_letters=log_letters,
+            **evidence.acoustic_features(candidate.words)._asdict(),
+        )
 
     def _with_probability(self, heard: Heard, probability: float, evidence: Evidence) -> Heard:
         """Adds the probability, the threshold for this command, and whether it is doubtful.
@@ -127,32 +118,17 @@ class Judge:
         """
         thresholds = self._thresholds
         answer = self._question[heard.command.intent]
-        needed_to_be_sure = thresholds.needed_to_be_sure(answer.cost, evidence.talk_seconds)
-        is_brief = len(heard.text.split()) <= BRIEF_SPEECH_WORDS
         if self._question.holds:
             threshold = thresholds.beyond_doubt_probability
-        elif answer.cost is Cost.CHOICE and is_brief:
-            threshold = needed_to_be_sure  # Babble or a tractor noise can pass for a word or two.
         else:
             threshold = thresholds.needed_to_accept(answer.cost, evidence.talk_seconds)
-        is_sure = probability >= needed_to_be_sure
+        is_sure = probability >= thresholds.needed_to_be_sure(answer.cost, evidence.talk_seconds)
         counts_as_a_try = self._is_as_harmless_as_a_try(answer) and not evidence.is_amid_much_talk
         command = replace(heard.command, doubtful=not (is_sure or counts_as_a_try))
         return replace(heard, command=command, probability=probability, threshold=threshold)
 
-    def _is_coaching(
-        self, sentence: str | None, decodings: Decodings, likeliest: Heard | None
-    ) -> bool:
-        """Whether it is said to a child.
-
-        Moonshine's sentence settles that, unless Vosk's guess has been accepted in spite of it.
-        Otherwise coaching must pass its threshold, and be as likely as any meaning for the game.
-        """
-        if sentence:
-            meaning = self._interpreter.interpret(sentence).meaning
-            is_overruled = likeliest and likeliest.is_understood and likeliest.means != meaning
-            if not is_overruled:
-                return meaning == COACHING
+    def _is_coaching(self, decodings: Decodings, likeliest: Heard | None) -> bool:
+        """Whether coaching passes its threshold, and is as likely as any meaning for the game."""
         coaching = decodings.mean_posterior(COACHING)
         for_the_game = decodings.mean_posterior(likeliest.means) if likeliest else 0
         return coaching >= max(for_the_game, self._thresholds.coaching_posterior)
@@ -193,8 +169,7 @@ class Judge:
         if self._question.takes(Intent.ATTEMPT):
             # An unsure "done" must not count as a try, which would start the ride.
             may_mean_otherwise = is_nearly_expected and not self._is_as_harmless_as_a_try(answer)
-            is_a_try = self._sounds_like_a_try(words, evidence) and not may_mean_otherwise
-            if is_a_try and not self._is_grown_up_talk(unclear.text):
+            if not may_mean_otherwise and self._sounds_like_a_try(words, evidence):
                 attempt = Command(Intent.ATTEMPT, doubtful=evidence.is_amid_much_talk)
                 return replace(unclear, command=attempt)
         elif is_nearly_expected:
@@ -213,10 +188,13 @@ class Judge:
         return answer.cost is Cost.NOTHING or answer.means is attempt.means
 
     def _sounds_like_a_try(self, words: list[Word], evidence: Evidence) -> bool:
-        """Whether the words are short, and come from the table."""
+        """Whether the words are short, come from the table, and are not a grown-up's talk."""
         duration_seconds = words[-1].end_seconds - words[0].start_seconds
-        is_short = duration_seconds <= self._thresholds.longest_try_seconds
-        return is_short and self._is_at_the_table(words, evidence)
+        return (
+            duration_seconds <= self._thresholds.longest_try_seconds
+            and self._is_at_the_table(words, evidence)
+            and not self._is_grown_up_talk(words)
+        )
 
     def _is_at_the_table(self, words: list[Word], evidence: Evidence) -> bool:
         """Whether the words are loud and, amid much talk, not far fainter than the players."""
@@ -226,14 +204,26 @@ class Judge:
         is_distant = level * self._thresholds.audible_ratio < evidence.quietest_player_level
         return is_loud and not (is_distant and evidence.is_amid_much_talk)
 
-    def _is_grown_up_talk(self, text: str) -> bool:
+    def _is_grown_up_talk(self, words: list[Word]) -> bool:
         """Whether the words are coaching, table talk, or a whole remark about a figure."""
+        text = text_of(words)
         if self._interpreter.is_babble(text):
             return False
         command = self._interpreter.interpret(text).command
         is_talk = self._question[command.intent].means in (Intent.TABLE_TALK, Intent.COACHING)
-        is_about_a_figure = command.figure is not None and len(text.split()) > LONGEST_NAMING_WORDS
+        is_about_a_figure = command.figure is not None and len(words) > LONGEST_NAMING_WORDS
         return is_talk or is_about_a_figure
+
+
+def _score_margin(meaning: str, decodings: Decodings) -> float:
+    """Returns a meaning's best score, less its best open-vocabulary rival's, within bounds."""
+    own_score = max(candidate.score for candidate in decodings.candidates_for(meaning))
+    rival_score = max(
+        rival.score
+        for rival_meaning, rival in decodings.open_vocabulary.items()
+        if rival_meaning != meaning
+    )
+    return max(-WIDEST_SCORE_MARGIN, min(own_score - rival_score, WIDEST_SCORE_MARGIN))
 
 
 def _heard_as(command: Command, words: list[Word], evidence: Evidence) -> Heard:
@@ -252,4 +242,6 @@ def _as_unclear(likeliest: Heard | None, words: list[Word], evidence: Evidence) 
     unclear = Command(Intent.UNCLEAR, doubtful=True)
     if likeliest is None:
         return _heard_as(unclear, words, evidence)
-    return replace(likeliest, command=unclear, unsure_command=likeliest.command)
+    return replace(
+        likeliest, text=text_of(words), command=unclear, unsure_command=likeliest.command
+    )

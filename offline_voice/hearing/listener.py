@@ -15,7 +15,6 @@ from offline_voice.hearing.endpointer import Endpointer, Utterance
 from offline_voice.hearing.evidence import Evidence
 from offline_voice.hearing.grammar import as_spoken
 from offline_voice.hearing.heard import DropReason, Heard, explain, nothing_heard
-from offline_voice.hearing.moonshine.loading import MoonshineSource, never
 from offline_voice.hearing.near_misses import NearMissMemory
 from offline_voice.hearing.recogniser import knows
 from offline_voice.hearing.taught.lesson import as_a_try
@@ -48,12 +47,10 @@ class Listener:
         model: vosk.Model,
         thresholds: Thresholds = THRESHOLDS,
         taught: TemplateSource = no_taught_words,
-        moonshine: MoonshineSource = never,
     ) -> None:
         self.thresholds = thresholds
         self._model = model
         self._taught = taught
-        self._moonshine = moonshine
         self._endpointer = Endpointer(thresholds)
         self._near_misses = NearMissMemory(thresholds.repeat_window_seconds)
         self._pending: _PendingVerdict | None = None
@@ -73,17 +70,14 @@ class Listener:
 
         In a lesson, `teaching` is the game's word, for which the child is to say their own.
         """
-        # These are slow on their first call, which must not come after a child has spoken.
+        # These two are slow on their first call, which must not come after a child has spoken.
         self._taught()
         intent_classifier()
-        self._moonshine()
 
         self._question = question
         self._teaching = teaching
         templates = no_taught_words if teaching else self._taught
-        self._decoder = UtteranceDecoder(
-            self._model, question, names, self.thresholds, templates, self._moonshine
-        )
+        self._decoder = UtteranceDecoder(self._model, question, names, self.thresholds, templates)
         self._endpointer.abandon_the_utterance()
 
     def start_afresh(self) -> None:
@@ -202,10 +196,9 @@ def answers(
     question: Question,
     blocks: Iterable[Audio],
     taught: TemplateSource = no_taught_words,
-    moonshine: MoonshineSource = never,
 ) -> Iterator[Heard]:
     """Returns what the game would act on in a recording. Near misses are left out."""
-    listener = Listener(model, taught=taught, moonshine=moonshine)
+    listener = Listener(model, taught=taught)
     listener.expect(question)
     taken = listener.hear_all(blocks)
     return (heard for heard in taken if heard.command.intent is not Intent.UNCLEAR)

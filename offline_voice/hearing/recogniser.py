@@ -14,7 +14,7 @@ from offline_voice.sound.audio import HEARING_RATE, Audio, at_speed, frames
 from skill import Question
 
 N_BEST = 12
-LATTICE_BEAM = 6  # A hypothesis that scores this much less than the best is not listed.
+LATTICE_BEAM = 7  # A hypothesis that scores this much less than the best is not listed.
 PCM_PEAK_LEVEL = 5000  # The model expects the loudest frame at this level, on the 16-bit scale.
 # Vosk's cache grows with all that it decodes. So it is replaced between questions after this much
 # speech, and in the middle of one only after twice as much.

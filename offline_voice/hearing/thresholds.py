@@ -14,7 +14,7 @@ class Thresholds:
     harmless_probability: float = 0.25
     # A command needs this where a mistake costs a needless question or remark.
     check_probability: float = 0.5
-    # A command needs this where a mistake moves a figure. So does a word for a remembered choice.
+    # A command needs this where a mistake moves a figure.
     move_probability: float = 0.85
     # A command needs this to wake the game, or to move a figure amid much talk.
     beyond_doubt_probability: float = 0.95
@@ -51,8 +51,6 @@ class Thresholds:
     talk_pause_seconds: float = 0.7
     # A child's try at an answer lasts no longer than this.
     longest_try_seconds: float = 1.3
-    # An utterance that lasts longer than this, with its pre-roll and pause, may be a sentence.
-    sentence_seconds: float = 2.2
     # An utterance that lasts longer than this is dropped without being decoded.
     longest_utterance_seconds: float = 6
     # Two near misses with the same meaning add up if they come within this time.
@@ -68,9 +66,9 @@ class Thresholds:
         """Returns the probability that a command needs, given what a mistake would cost."""
         if cost is Cost.NOTHING:
             return self.harmless_probability
-        if cost is Cost.MOVE:
-            return self._needed_for_a_move(talk_seconds)
-        return self.check_probability
+        if cost is Cost.CHECK:
+            return self.check_probability
+        return self._needed_for_a_move(talk_seconds)
 
     def needed_to_be_sure(self, cost: Cost, talk_seconds: float) -> float:
         """Returns the probability at which a command also shows that somebody is playing.

@@ -1,4 +1,4 @@
-"""A download is the offline game's only use of the internet, at set-up or on request."""
+"""A download is the offline game's only use of the internet, and happens only on request."""
 
 import logging
 from pathlib import Path

@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from offline_voice.hearing.evidence import Evidence
-from offline_voice.hearing.features import logistic_regression
+from offline_voice.hearing.evidence import Evidence, logistic_regression
 from offline_voice.hearing.recogniser import Word
 from offline_voice.hearing.taught import embedder
 from offline_voice.home import COMMAND, taught_words

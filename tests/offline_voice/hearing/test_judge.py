@@ -142,13 +142,6 @@ def test_what_moves_a_figure_must_really_be_heard():
     assert outcome(unsure_pig, question=questions.CLUE) == "figure:pig"
 
 
-@pytest.mark.parametrize("text", ["louder", "slower", "easy clues", "more time", "real dice"])
-def test_a_choice_that_is_remembered_is_never_taken_in_doubt(text):
-    verdicts = [verdict_on({text: share, "plate": 1 - share}) for share in np.arange(1, 100) / 100]
-    assert {verdict.threshold for verdict in verdicts} == {THRESHOLDS.move_probability}
-    assert not any(verdict.command.doubtful for verdict in verdicts if verdict.is_understood)
-
-
 def test_only_a_near_miss_is_asked_about():
     assert outcome({"plate": 1}) is DropReason.TABLE_TALK
     distant_talk = {"talk_seconds": 15, "quietest_player_level": PLAYER_MUCH_LOUDER}

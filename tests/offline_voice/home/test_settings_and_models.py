@@ -131,7 +131,6 @@ def test_the_doctor_names_the_fix_for_missing_devices():
     result = run("doctor")
     assert result.returncode == 1
     reports = [line for line in result.stdout.splitlines() if not line.startswith(" ")]
-    reports = [line for line in reports if "Moonshine" not in line]  # That has tests of its own.
     verdicts = [line.split()[0] for line in reports]
     assert verdicts == ["ok", "ok", "ok", "PROBLEM", "PROBLEM"]
     assert result.stdout.count("offline_voice devices") == 2
